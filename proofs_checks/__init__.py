@@ -1,0 +1,1 @@
+"""The bundled claims, one package a paper."""

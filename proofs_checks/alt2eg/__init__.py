@@ -1,0 +1,1 @@
+"""Kim and Kim, Double-Step Alternating Extragradient with Increasing Timescale Separation (ICML 2024)"""

@@ -1,0 +1,1 @@
+"""Beyond Kim and Kim: other powers of τ in the inner step"""

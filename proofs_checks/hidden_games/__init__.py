@@ -1,0 +1,1 @@
+"""Pan's review of Flokas, Vlatakis-Gkaragkounis and Piliouras, Solving Min-Max Optimization with Hidden Structure"""

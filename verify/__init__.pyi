@@ -1,0 +1,9 @@
+from . import games as games
+from .epsilon import eps as eps
+from .errors import InputError as InputError
+from .evidence import Verdict as Verdict
+from .games.game import Game as Game
+from .statements.cited import Cited as Cited
+from .statements.forall import ForAll as ForAll
+from .suite.claim import Claim as Claim
+from .suite.claim import NotChecked as NotChecked

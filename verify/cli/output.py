@@ -1,0 +1,54 @@
+"""Where a command's output goes: the terminal, a JSON file, or JSON alone on standard output."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JsonOption = Annotated[
+    str | None, typer.Option("--json", metavar="FILE", help="Write the result as JSON; - is standard output.")
+]
+
+
+def console(json: str | None = None) -> "Console":
+    """The console for people. It reads no markup, and moves to standard error when JSON takes standard output."""
+    from rich.console import Console
+
+    return Console(stderr=json == "-", markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def write_json(json: str | None, document: object) -> None:
+    from verify.suite.storage import encode, write_atomically
+
+    if json == "-":
+        sys.stdout.buffer.write(encode(document))
+        sys.stdout.flush()
+    elif json is not None:
+        write_atomically(Path(json), encode(document))
+
+
+@contextmanager
+def progress(what: str, total: int | None = None) -> Iterator[Callable[[str], None]]:
+    """A progress bar on standard error, or a line for every tenth in a log. Yields what to call for a finished item."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    errors = Console(stderr=True, markup=False, highlight=False)
+    columns = (TextColumn(what), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    last = TextColumn("{task.description}", markup=False)
+    with Progress(*columns, last, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("", total=total)
+
+        def advance(item: str) -> None:
+            bar.update(task, advance=1, description=item)
+            done = int(bar.tasks[0].completed)
+            if not errors.is_terminal and total and total >= 10 and done % (total // 10) == 0:
+                errors.print(f"{what} {done}/{total}")
+
+        yield advance

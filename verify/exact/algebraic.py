@@ -1,0 +1,141 @@
+"""Exact algebraic numbers: a minimal polynomial and one of its certified roots."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from flint import acb, ctx, fmpq, fmpq_poly, fmpz_poly
+
+from verify.exact.convert import to_sympy
+
+PRECISIONS = tuple(64 << doublings for doublings in range(10))
+
+
+class Inconclusive(ArithmeticError):
+    """Exact arithmetic could not settle a value. It is never a reason to pass or to refute."""
+
+
+@lru_cache(maxsize=4096)
+def _root_balls(minimal: tuple[int, ...], bits: int) -> tuple[acb, ...]:
+    """Disjoint balls, one for each root. The real roots come first, ascending, with imaginary part exactly 0."""
+    with ctx.workprec(bits):
+        return tuple(ball for ball, _ in fmpz_poly(list(minimal)).complex_roots())
+
+
+@dataclass(frozen=True)
+class Algebraic:
+    """Root number ``index`` of the irreducible integer polynomial ``minimal``, lowest coefficient first.
+
+    The form is canonical, so ``==`` is exact equality.
+    """
+
+    minimal: tuple[int, ...]
+    index: int = 0
+
+    @staticmethod
+    def of(value: fmpq | int) -> "Algebraic":
+        value = fmpq(value)
+        return Algebraic((-int(value.p), int(value.q)))
+
+    @staticmethod
+    def roots(polynomial: fmpq_poly | fmpz_poly) -> "list[Algebraic]":
+        """Every complex root of a nonzero polynomial, as often as it occurs."""
+        found = []
+        for factor, multiplicity in fmpq_poly(polynomial).numer().factor()[1]:
+            minimal = tuple(map(int, factor.coeffs()))
+            found += [Algebraic(minimal, index) for index in range(factor.degree()) for _ in range(multiplicity)]
+        return found
+
+    @staticmethod
+    def identify(polynomial: fmpq_poly | fmpz_poly, enclosure: Callable[[], acb]) -> "Algebraic":
+        """The root of ``polynomial`` that ``enclosure`` encloses, ever more tightly as the precision grows."""
+        candidates = list(dict.fromkeys(Algebraic.roots(polynomial)))
+        for bits in PRECISIONS:
+            with ctx.workprec(bits):
+                ball = enclosure()
+            if ball.is_finite():  # a NaN ball overlaps everything
+                candidates = [root for root in candidates if root.ball(bits).overlaps(ball)]
+                if len(candidates) == 1:
+                    return candidates[0]
+        raise Inconclusive("an algebraic number could not be told from its conjugates")
+
+    @property
+    def degree(self) -> int:
+        return len(self.minimal) - 1
+
+    @property
+    def rational(self) -> fmpq | None:
+        return fmpq(-self.minimal[0], self.minimal[1]) if self.degree == 1 else None
+
+    @property
+    def is_zero(self) -> bool:
+        return self.minimal == (0, 1)
+
+    @property
+    def is_real(self) -> bool:
+        return bool(self.ball().imag.is_zero())
+
+    def ball(self, bits: int = PRECISIONS[0]) -> acb:
+        """An enclosure that is accurate to about ``bits`` relative bits."""
+        if self.degree == 1:
+            with ctx.workprec(bits):
+                return acb(self.rational)
+        isolating = _root_balls(self.minimal, PRECISIONS[0])[self.index]
+        while True:
+            inside = [ball for ball in _root_balls(self.minimal, max(bits, PRECISIONS[0])) if ball.overlaps(isolating)]
+            if len(inside) == 1:
+                return inside[0]
+            bits *= 2
+
+    def sign(self) -> int:
+        """The sign of a real number."""
+        if self.is_zero:
+            return 0
+        for bits in PRECISIONS:
+            real = self.ball(bits).real
+            if real > 0 or real < 0:
+                return 1 if real > 0 else -1
+        raise Inconclusive("the sign of an algebraic number was not found")
+
+    def __complex__(self) -> complex:
+        return complex(self.ball())
+
+    def as_expr(self) -> sympy.Expr:
+        """The number in SymPy: in radicals where they are short, else as a ``Root``."""
+        if self.degree == 1:
+            return to_sympy(self.rational)
+        if self.degree == 2:
+            c, b, a = self.minimal
+            upper = self.index == 1 if self.is_real else self.ball().imag > 0
+            return (-b + (1 if upper else -1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
+        return Root(sympy.Tuple(*self.minimal), sympy.Integer(self.index))
+
+
+class Root(sympy.Expr):
+    """An ``Algebraic`` inside SymPy expressions. Unlike ``CRootOf`` it evaluates at once at any degree."""
+
+    is_number = True
+    is_commutative = True
+    is_algebraic = True
+    is_zero = False
+
+    @property
+    def value(self) -> Algebraic:
+        return Algebraic(tuple(map(int, self.args[0])), int(self.args[1]))
+
+    def _eval_is_extended_real(self) -> bool:
+        return self.value.is_real
+
+    def _eval_evalf(self, bits: int) -> sympy.Expr:
+        ball = self.value.ball(bits + 10)
+        real, imag = (sympy.Float(part.mid()._mpf_, precision=bits) for part in (ball.real, ball.imag))
+        return real if self.value.is_real else real + sympy.I * imag
+
+    def _sympystr(self, printer: Any) -> str:
+        polynomial = sympy.Poly(self.value.minimal[::-1], sympy.Symbol("x")).as_expr()
+        return f"root({polynomial} near {self.evalf(12)})"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\left({sympy.latex(self.evalf(12))}\ldots\right)"

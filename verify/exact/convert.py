@@ -1,0 +1,60 @@
+"""The one place where numbers and matrices cross between Python, SymPy and FLINT."""
+
+import numbers
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpq_mat, fmpz
+
+from verify.errors import InputError
+
+
+def rational(value: Any) -> fmpq:
+    """A number as an exact rational. A float counts as the decimal that it prints as, so 0.1 is 1/10."""
+    if isinstance(value, fmpq | fmpz | int):
+        return fmpq(value)
+    if isinstance(value, numbers.Rational):
+        return fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, numbers.Real | Decimal | sympy.Float | str):
+        try:
+            return rational(Fraction(str(value)))
+        except (ValueError, ZeroDivisionError):
+            pass
+    raise InputError(f"{value} is not a finite rational number")
+
+
+def to_sympy(value: fmpq) -> sympy.Rational:
+    return sympy.Rational(int(value.p), int(value.q))
+
+
+def matrix_to_sympy(matrix: fmpq_mat) -> sympy.ImmutableMatrix:
+    return sympy.ImmutableMatrix(matrix.nrows(), matrix.ncols(), [to_sympy(entry) for entry in matrix.entries()])
+
+
+def matrix_to_text(matrix: fmpq_mat) -> list[list[str]]:
+    return [[str(entry) for entry in row] for row in matrix.tolist()]
+
+
+def diagonal(entries: Sequence[fmpq | int]) -> fmpq_mat:
+    matrix = fmpq_mat(len(entries), len(entries))
+    for i, entry in enumerate(entries):
+        matrix[i, i] = entry
+    return matrix
+
+
+def identity(size: int) -> fmpq_mat:
+    return diagonal([1] * size)
+
+
+def from_blocks(blocks: Sequence[Sequence[fmpq_mat]]) -> fmpq_mat:
+    """Join blocks, empty ones included."""
+    entries: list[fmpq] = []
+    for row in blocks:
+        tables = [block.tolist() for block in row]
+        for i in range(row[0].nrows()):
+            for table in tables:
+                entries.extend(table[i])
+    return fmpq_mat(sum(row[0].nrows() for row in blocks), sum(block.ncols() for block in blocks[0]), entries)

@@ -1,0 +1,29 @@
+"""Kernels, pseudo-inverses and inertia over ℚ, empty matrices included."""
+
+from itertools import pairwise
+
+from flint import fmpq_mat, fmpq_poly
+
+
+def kernel(matrix: fmpq_mat) -> fmpq_mat:
+    """A matrix whose columns are a basis of the kernel."""
+    basis, nullity = matrix.numer_denom()[0].nullspace()
+    n = matrix.ncols()
+    return fmpq_mat(n, nullity, [basis[i, j] for i in range(n) for j in range(nullity)])
+
+
+def left_inverse(basis: fmpq_mat) -> fmpq_mat:
+    """(NᵀN)⁻¹Nᵀ for independent columns N."""
+    return (basis.transpose() * basis).solve(basis.transpose())
+
+
+def nonzero_part(polynomial: fmpq_poly) -> fmpq_poly:
+    """The polynomial without its roots at 0."""
+    return polynomial.right_shift(next(k for k, c in enumerate(polynomial.coeffs()) if c))
+
+
+def inertia(polynomial: fmpq_poly) -> tuple[int, int, int]:
+    """How many roots are negative, zero and positive, if all are real: Descartes' rule is then exact."""
+    nonzero = nonzero_part(polynomial)
+    positive = sum(a * b < 0 for a, b in pairwise(c for c in nonzero.coeffs() if c))
+    return nonzero.degree() - positive, polynomial.degree() - nonzero.degree(), positive

@@ -1,0 +1,26 @@
+"""The symbols of a game at a stationary point."""
+
+import sympy
+
+from verify.symbolic.symmetric import SymmetricMatrix
+
+d1, d2 = sympy.symbols("d1 d2", integer=True, positive=True)
+# The ranks of B and of C₂, the restriction of C to the kernel of B.
+r, q = sympy.symbols("r q", integer=True, nonnegative=True)
+
+A = SymmetricMatrix("A", d1, d1)
+B = SymmetricMatrix("B", d2, d2)
+C = sympy.MatrixSymbol("C", d1, d2)
+I1, I2 = sympy.Identity(d1), sympy.Identity(d2)
+
+# These two are for hypotheses: the restricted Schur complement, and the Jacobian [[A, C], [−Cᵀ, −B]].
+S_res = SymmetricMatrix("S_res", d1 - q, d1 - q)
+H = sympy.MatrixSymbol("H", d1 + d2, d1 + d2)
+
+eta = sympy.Symbol("eta", positive=True)
+# Each nonzero singular value of C₂, each eigenvalue of S_res, and each nonzero eigenvalue of −B.
+sigma = sympy.Symbol("sigma", positive=True)
+mu = sympy.Symbol("mu", real=True)
+nu = sympy.Symbol("nu", real=True, nonzero=True)
+
+GAME_SYMBOLS = (d1, d2, r, q, A, B, C, S_res, H, eta, sigma, mu, nu)

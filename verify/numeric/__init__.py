@@ -1,0 +1,1 @@
+"""Floating-point evidence from mpmath and SciPy. Nothing here uses the exact kernel."""

@@ -1,0 +1,1 @@
+"""Users' text as exact values. Nothing read here is evaluated as Python."""

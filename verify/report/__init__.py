@@ -1,0 +1,1 @@
+"""Views of a run's results. Nothing here computes a verdict."""

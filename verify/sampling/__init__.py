@@ -1,0 +1,1 @@
+"""Hypothesis strategies and the seeded search for a small counterexample."""

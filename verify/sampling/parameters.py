@@ -1,0 +1,67 @@
+"""Rational values for a statement's scalar symbols."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Protocol, TypeVar
+
+import sympy
+from hypothesis import strategies
+
+T = TypeVar("T")
+
+
+class Choose(Protocol):
+    """Picks one of at most 100 options, which are listed simplest first: a Hypothesis draw, or ``Random.choice``."""
+
+    def __call__(self, options: Sequence[T], /) -> T: ...
+
+
+def choosing(build: Callable[[Choose], T]) -> strategies.SearchStrategy[T]:
+    """The strategy that lets Hypothesis make, and shrink, the choices of ``build``."""
+
+    @strategies.composite
+    def strategy(draw: strategies.DrawFn) -> T:
+        def choose(options: Sequence[T], /) -> T:
+            return options[draw(_index(len(options)))]
+
+        return build(choose)  # type: ignore[arg-type]
+
+    return strategy()
+
+
+@lru_cache(maxsize=128)
+def _index(count: int) -> strategies.SearchStrategy[int]:
+    return strategies.integers(0, count - 1)
+
+
+_SIMPLE = ("1", "2", "1/2", "3", "1/3", "4", "1/4", "3/2", "2/3", "5", "1/5", "10", "1/10", "9/10", "11/10", "100")
+_EXTREME = ("1/100", "99/100", "101/100", "1000", "1/1000", "1000000", "1/1000000", "1e30", "1e-30")
+
+
+def landmarks(conditions: Iterable[sympy.Basic]) -> tuple[sympy.Rational, ...]:
+    """Values on, near and between the bounds that conditions set, so that a narrow range is reached."""
+    relations = {relation for condition in conditions for relation in condition.atoms(sympy.Rel)}
+    bounds = sorted({side for relation in relations for side in relation.args if side.is_Rational})[:8]
+    nudge = sympy.Rational(1, 1000)
+    near = [value for bound in bounds for value in (bound, bound * (1 - nudge), bound * (1 + nudge), bound / 2)]
+    return (*near, *((low + high) / 2 for low, high in pairwise(bounds)))
+
+
+@lru_cache(maxsize=1024)
+def values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...] = ()) -> tuple[sympy.Rational, ...]:
+    """The values to try for a symbol, simplest first, that agree with its SymPy assumptions."""
+    simple, extreme = ([sign * sympy.Rational(v) for v in group for sign in (1, -1)] for group in (_SIMPLE, _EXTREME))
+    pool = dict.fromkeys([sympy.S.Zero, *simple, *extra, *extreme])
+    return tuple(value for value in pool if admits(symbol, value))[:100]
+
+
+def admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
+    """Whether a value agrees with the symbol's SymPy assumptions."""
+    return all(getattr(value, f"is_{fact}") == wanted for fact, wanted in symbol.assumptions0.items())
+
+
+def choose_point(
+    choose: Choose, symbols: Sequence[sympy.Symbol], extra: tuple[sympy.Rational, ...] = ()
+) -> dict[sympy.Symbol, sympy.Rational]:
+    return {symbol: choose(values(symbol, extra)) for symbol in symbols}

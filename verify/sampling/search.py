@@ -1,0 +1,73 @@
+"""A seeded Hypothesis search that shrinks its first failure."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity, strategies
+from hypothesis.errors import Unsatisfiable
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Search(Generic[T]):
+    """The smallest failing draw, if any; and how many passing draws there were, in all and in each stratum."""
+
+    failure: T | None
+    counts: dict[str, int]
+
+    @property
+    def draws(self) -> int:
+        return self.counts.get("draws", 0)
+
+
+class _Failed(Exception):
+    pass
+
+
+def search(
+    strategy: strategies.SearchStrategy[T],
+    holds: Callable[[T], bool | None],
+    *,
+    draws: int,
+    seed: int,
+    strata: Callable[[T], Iterable[str]] = lambda _: (),
+) -> Search[T]:
+    """Test up to ``draws`` draws. ``holds`` returns None for a draw that does not satisfy the hypotheses.
+
+    For one seed to give one result, a strategy draws integers only between −99 and 99: into wider ranges Hypothesis
+    mixes constants from whichever modules happen to be imported.
+    """
+    counts: Counter[str] = Counter()
+    failures: list[T] = []
+
+    # Every setting is explicit, since Hypothesis changes its defaults when it sees CI.
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=draws,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[Phase.generate, Phase.shrink],
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def test(instance: T) -> None:
+        outcome = holds(instance)
+        hypothesis.assume(outcome is not None)
+        if not outcome:
+            failures[:] = [instance]
+            raise _Failed
+        if not failures:
+            counts.update(["draws", *strata(instance)])
+
+    with suppress(_Failed, Unsatisfiable):
+        test()
+    return Search(failures[0] if failures else None, dict(counts))

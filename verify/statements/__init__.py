@@ -1,0 +1,1 @@
+"""What can be claimed: one module, or one package, for each kind of statement."""

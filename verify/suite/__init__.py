@@ -1,0 +1,1 @@
+"""Claims, their collection, the workers that check them, and the results."""

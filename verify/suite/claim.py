@@ -1,0 +1,70 @@
+"""A named statement and its place in a paper."""
+
+import inspect
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from verify.errors import InputError
+from verify.statements.statement import Statement
+
+_ID = re.compile(r"[\w'-]+(\.[\w'-]+)*")
+MAX_ID_LENGTH = 120
+
+
+def _origin() -> str:
+    """The file and line of the code that is building a claim."""
+    frame = inspect.currentframe()
+    while frame and (frame.f_globals.get("__name__") == __name__ or frame.f_code.co_filename == "<string>"):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
+
+
+def _check_id(text: object) -> None:
+    if not isinstance(text, str) or len(text) > MAX_ID_LENGTH or not _ID.fullmatch(text):
+        raise InputError(
+            f"{text!r} is no id: use up to {MAX_ID_LENGTH} letters, digits, '-' and '_' in dotted segments, "
+            "as in 'mine.thm-1'"
+        )
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement with an id and a title. Any claim that a module-level name holds is collected.
+
+    ``uses`` names the claims that its proof rests on. ``step_of`` marks a line of another claim's proof, which then
+    uses it. ``repairs`` names the refuted claim that this one puts right. ``note`` is shown as plain text.
+    """
+
+    id: str
+    title: str
+    statement: Statement
+    _: KW_ONLY
+    uses: Sequence[str] = ()
+    repairs: str | None = None
+    step_of: str | None = None
+    note: str = ""
+    origin: str = field(default_factory=_origin, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "uses", (self.uses,) if isinstance(self.uses, str) else tuple(self.uses))
+        for text in (self.id, *self.uses, *filter(None, (self.repairs, self.step_of))):
+            _check_id(text)
+        if not isinstance(self.title, str) or not isinstance(self.note, str):
+            raise InputError(f"the title and the note of {self.id} must be text")
+        if not isinstance(self.statement, Statement):
+            raise InputError(f"{self.id} needs a statement such as Spectrum, ForAll or Equal, not {self.statement!r}")
+        if self.id in (self.repairs, self.step_of):
+            raise InputError(f"{self.id} cannot repair itself or be a step of itself")
+
+
+@dataclass(frozen=True)
+class NotChecked:
+    """Something that a paper states and no claim covers. It has no verdict; reports list it, with ``why``."""
+
+    id: str
+    title: str
+    why: str
+
+    def __post_init__(self) -> None:
+        _check_id(self.id)

@@ -1,0 +1,153 @@
+"""From targets on the command line to the claims to check."""
+
+import difflib
+import graphlib
+import importlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from verify.errors import InputError
+from verify.suite.claim import Claim, NotChecked
+from verify.suite.loading import claim_files, load
+
+
+def within(claim_id: str, prefix: str) -> bool:
+    """Whether an id starts with ``prefix``, by whole dotted segments."""
+    return f"{claim_id}.".startswith(f"{prefix}.")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A claim, the file that a worker finds it in, and all that it uses, its own steps included."""
+
+    claim: Claim
+    file: Path
+    uses: tuple[str, ...] = ()
+    bundled: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The claims that the targets name, with their ancestors and repairs, in the order written."""
+
+    entries: dict[str, Entry]
+    targeted: frozenset[str]
+    not_checked: tuple[NotChecked, ...]
+    papers: dict[str, str]
+
+
+@dataclass
+class _Catalogue:
+    """Every claim loaded so far. A bundled paper loads when an id first points into it."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    not_checked: dict[str, NotChecked] = field(default_factory=dict)
+    papers: dict[str, str] = field(default_factory=dict)
+    unopened: dict[str, str] = field(
+        default_factory=lambda: {point.name: point.value for point in entry_points(group="verify.claims")}
+    )
+
+    def add(self, path: Path, *, bundled: bool = False) -> list[str]:
+        ids = []
+        for file in claim_files(path) if path.is_dir() else [path]:
+            for item in load(file):
+                ids.append(item.id)
+                if not bundled:
+                    self.open_paper(item.id)
+                if isinstance(item, NotChecked):
+                    self.not_checked[item.id] = item
+                    continue
+                first = self.entries.setdefault(item.id, Entry(item, file.resolve(), bundled=bundled))
+                # A file that another imports is run twice, and yields each of its claims twice.
+                if first.claim is not item and (first.claim.origin != item.origin or first.file == file.resolve()):
+                    raise InputError(f"two claims have the id {item.id}: {first.claim.origin} and {item.origin}")
+        return ids
+
+    def open_paper(self, claim_id: str) -> None:
+        name = claim_id.partition(".")[0]
+        if name in self.unopened:
+            package = importlib.import_module(self.unopened.pop(name))
+            self.papers[name] = (package.__doc__ or name).splitlines()[0]
+            self.add(Path(package.__path__[0]), bundled=True)
+
+    def resolve(self, target: str) -> list[str]:
+        path = Path(target)
+        self.open_paper(target)
+        ids = [known for known in (*self.entries, *self.not_checked) if within(known, target)]
+        if path.is_file() or (path.is_dir() and not ids):
+            if path.is_file() and path.suffix != ".py":
+                raise InputError(f"{target} is not a Python file")
+            ids = self.add(path)
+        elif not ids:
+            for name in list(self.unopened):
+                self.open_paper(name)
+            close = difflib.get_close_matches(target, self.entries, n=1, cutoff=0.7)
+            raise InputError(f"{target} is no claim, file or folder" + (f"; did you mean {close[0]}?" if close else ""))
+        if not any(known in self.entries for known in ids):
+            why = self.not_checked[target].why if target in self.not_checked else ""
+            raise InputError(f"{target} holds no claim" + (f"; it is not checked: {why}" if why else ""))
+        return ids
+
+    def linked(self) -> dict[str, Entry]:
+        """The entries with their steps added to ``uses``, once every reference is known to name a claim."""
+        checked: set[str] = set()
+        steps = defaultdict(list)
+        while pending := [entry.claim for claim_id, entry in self.entries.items() if claim_id not in checked]:
+            for claim in pending:
+                checked.add(claim.id)
+                references = [("uses", claim.uses), ("repairs", [claim.repairs]), ("is a step of", [claim.step_of])]
+                for verb, others in references:
+                    for other in filter(None, others):
+                        self.open_paper(other)
+                        if other not in self.entries and not (verb == "is a step of" and other in self.not_checked):
+                            raise InputError(f"{claim.origin}: {claim.id} {verb} {other}, which is no claim")
+                if claim.step_of and not claim.repairs:
+                    steps[claim.step_of].append(claim.id)
+        uses = {key: tuple(dict.fromkeys([*entry.claim.uses, *steps[key]])) for key, entry in self.entries.items()}
+        try:
+            graphlib.TopologicalSorter(uses).prepare()
+        except graphlib.CycleError as error:
+            raise InputError("claims use one another in a cycle: " + " → ".join(reversed(error.args[1]))) from None
+        return {key: Entry(entry.claim, entry.file, uses[key], entry.bundled) for key, entry in self.entries.items()}
+
+
+def _closure(entries: dict[str, Entry], ids: Iterable[str]) -> set[str]:
+    """The ids with their ancestors. A claim and its repair always run together."""
+    neighbours = {key: list(entry.uses) for key, entry in entries.items()}
+    for key, entry in entries.items():
+        if entry.claim.repairs:
+            neighbours[key].append(entry.claim.repairs)
+            neighbours[entry.claim.repairs].append(key)
+    reached: set[str] = set()
+    pending = list(ids)
+    while pending:
+        if (key := pending.pop()) not in reached:
+            reached.add(key)
+            pending += neighbours[key]
+    return reached
+
+
+def collect(targets: Sequence[str] = ()) -> Selection:
+    """The claims of the ids, files and folders named; with no target, every bundled claim."""
+    catalogue = _Catalogue()
+    if targets:
+        # Files first, so that an id may name a claim in one of them.
+        named = {
+            key for target in sorted(targets, key=lambda t: not Path(t).exists()) for key in catalogue.resolve(target)
+        }
+    else:
+        for name in sorted(catalogue.unopened):
+            catalogue.open_paper(name)
+        named = {*catalogue.entries, *catalogue.not_checked}
+    entries = catalogue.linked()
+    targeted = frozenset(named & entries.keys())
+    wanted = _closure(entries, targeted)
+    return Selection(
+        {key: entry for key, entry in entries.items() if key in wanted},
+        targeted,
+        tuple(item for key, item in catalogue.not_checked.items() if key in named),
+        catalogue.papers,
+    )

@@ -1,0 +1,91 @@
+"""Import claim files, and find the claims in them."""
+
+import ast
+import contextlib
+import hashlib
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+
+from verify.errors import InputError
+from verify.suite.claim import Claim, NotChecked
+
+_SKIPPED_FILES = ("conftest.py", "setup.py", "__main__.py")
+
+
+def claim_files(folder: Path) -> Iterator[Path]:
+    """The Python files below a folder, leaving out hidden folders and virtual environments."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name in _SKIPPED_FILES:
+            continue
+        if path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
+            yield from claim_files(path)
+        elif path.is_file() and path.suffix == ".py":
+            yield path
+
+
+def _import(path: Path) -> ModuleType:
+    """Import a file as Python would: within its package if it has one, and with its neighbours importable."""
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    if str(root) not in sys.path:
+        sys.path.append(str(root))
+    if root != path.parent:
+        name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        module = importlib.import_module(name)
+        if Path(module.__file__ or "").resolve() != path:
+            raise InputError(f"its module name, {name}, already belongs to {module.__file__}")
+        return module
+    name = "claims_" + hashlib.sha256(bytes(path)).hexdigest()[:16]
+    if name not in sys.modules:
+        module = ModuleType(name)
+        module.__file__ = str(path)
+        sys.modules[name] = module
+        try:
+            # From the source, not from cached bytecode, which misses a quick edit that keeps the file's size.
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _refuse_unnamed_claims(path: Path) -> None:
+    """A claim that no name holds would go unchecked, and the run would pass."""
+    names: dict[str, int] = {}
+    for node in ast.parse(path.read_bytes(), path).body:
+        if isinstance(node, ast.Expr | ast.Assign) and isinstance(node.value, ast.Call):
+            if ast.unparse(node.value.func).removeprefix("verify.") != "Claim":
+                continue
+            if isinstance(node, ast.Expr):
+                raise InputError(f"{path}:{node.lineno}: assign this claim to a name, or it cannot be collected")
+            name = ast.unparse(node.targets[0])
+            if names.setdefault(name, node.lineno) != node.lineno:
+                raise InputError(
+                    f"{path}:{node.lineno}: this claim overwrites '{name}', the claim of line {names[name]}"
+                )
+
+
+def _members(value: object) -> Iterator[Claim | NotChecked]:
+    for item in value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]:  # type: ignore[attr-defined]
+        if isinstance(item, Claim | NotChecked):
+            yield item
+
+
+def load(path: Path) -> list[Claim | NotChecked]:
+    """What a file's module-level names hold, directly or in a list, tuple or dict, in the order written."""
+    path = path.resolve()
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # standard output may be carrying JSON
+            module = _import(path)
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        line = error.lineno if isinstance(error, SyntaxError) and not lines else lines[-1] if lines else None
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"{path}{f':{line}' if line else ''}: {cause}") from error
+    _refuse_unnamed_claims(path)
+    values = [value for name, value in vars(module).items() if not name.startswith("__")]
+    return list({id(item): item for value in values for item in _members(value)}.values())

@@ -1,0 +1,83 @@
+"""Check a selection of claims and put their results together."""
+
+import graphlib
+import os
+import platform
+import shlex
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from importlib.metadata import version
+
+from verify.evidence import Values, Verdict, smallest_witness
+from verify.statements.statement import Effort
+from verify.suite.checking import Check, Checked, check
+from verify.suite.collection import Entry, Selection
+from verify.suite.results import ClaimResult, Results, Unchecked
+from verify.suite.workers import Failure, Limits, distribute
+
+_LIBRARIES = ("minimax-verify", "sympy", "mpmath", "python-flint", "z3-solver", "hypothesis", "numpy", "scipy")
+
+
+def _command(entry: Entry, effort: Effort) -> str:
+    target = entry.claim.id if entry.bundled else os.path.relpath(entry.file)
+    return shlex.join(["verify", "run", target, "--profile", effort.profile, "--seed", str(effort.seed)])
+
+
+def assemble(selection: Selection, checked: Mapping[str, Checked], effort: Effort) -> Results:
+    """Add what depends on several claims: what each rests on, and which refutations are errata."""
+    entries = selection.entries
+    ancestors: dict[str, set[str]] = {}
+    for key in graphlib.TopologicalSorter({key: entry.uses for key, entry in entries.items()}).static_order():
+        shaky = {used for used in entries[key].uses if not checked[used].verdict.holds}
+        ancestors[key] = shaky.union(*(ancestors[used] for used in entries[key].uses))
+    sound = {key for key in entries if checked[key].verdict.holds or checked[key].verdict is Verdict.CITED}
+    repaired = {entries[key].claim.repairs for key in sound}
+    claims = []
+    for key, entry in entries.items():
+        claim, outcome = entry.claim, checked[key]
+        refuted = outcome.verdict is Verdict.REFUTED
+        claims.append(
+            ClaimResult(
+                key,
+                claim.title,
+                outcome.verdict,
+                outcome.reason,
+                uses=entry.uses,
+                rests_on=tuple(sorted(ancestors[key])),
+                repairs=claim.repairs,
+                step_of=claim.step_of or (entries[claim.repairs].claim.step_of if claim.repairs else None),
+                erratum=refuted and key in repaired,
+                note=claim.note,
+                command=_command(entry, effort),
+                statement=outcome.statement or claim.statement.typeset(),
+                witness=smallest_witness(outcome.evidence) if refuted else None,
+                evidence=outcome.evidence,
+            )
+        )
+    return Results(
+        seed=effort.seed,
+        profile=effort.profile,
+        claims=tuple(claims),
+        not_checked=tuple(Unchecked(item.id, item.title, item.why) for item in selection.not_checked),
+        papers=selection.papers,
+        versions={"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+    )
+
+
+def run(
+    selection: Selection,
+    effort: Effort,
+    limits: Limits,
+    *,
+    witnesses: Mapping[str, Values] | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Results:
+    """Check every claim in a worker. ``witnesses`` are replayed first; ``progress`` hears each finished id."""
+    tasks = [Check(entry.file, key, effort, (witnesses or {}).get(key)) for key, entry in selection.entries.items()]
+    checked = {}
+    with closing(distribute(check, tasks, replace(limits, jobs=min(limits.jobs, len(tasks))))) as outcomes:
+        for task, outcome in outcomes:
+            checked[task.id] = Checked(Verdict.UNDECIDED, outcome.why) if isinstance(outcome, Failure) else outcome
+            progress(task.id)
+    return assemble(selection, checked, effort)

@@ -1,0 +1,37 @@
+"""Results as plain text, for the terminal, pytest and JUnit."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable
+
+from verify.evidence import Formula, Verdict, Witness
+from verify.suite.results import ClaimResult, Results
+
+
+def formulas(lines: Iterable[Formula]) -> str:
+    return "\n".join(f"  {line.label}: {line.body}" for line in lines)
+
+
+def _witness(witness: Witness) -> str:
+    values = ", ".join(f"{name} = {value}".replace("'", "") for name, value in witness.values.items())
+    lines = [Formula("witness", values)] if values else []
+    lines += [Formula("predicted", witness.predicted), Formula("actual", witness.actual)]
+    text = formulas([*lines, Formula("recheck", witness.recheck)])
+    return text + ("\n\n" + textwrap.indent(witness.snippet.rstrip(), "    ") if witness.snippet else "")
+
+
+def describe(claim: ClaimResult) -> str:
+    """Why a claim has its verdict, with its smallest witness."""
+    heading = f"{claim.id} is {claim.verdict}: {claim.reason}"
+    return heading + ("\n" + _witness(claim.witness) if claim.witness else "")
+
+
+def summary(results: Results) -> str:
+    counts = Counter(claim.verdict for claim in results.claims)
+    errata = sum(claim.erratum for claim in results.claims)
+    parts = [
+        f"{counts[verdict]} {verdict}" + (f" ({errata} repaired)" if verdict is Verdict.REFUTED else "")
+        for verdict in Verdict
+        if counts[verdict]
+    ]
+    return ", ".join(parts + [f"{len(results.not_checked)} not checked"] * bool(results.not_checked))

@@ -1,0 +1,103 @@
+"""Killable worker processes with a time and a memory limit. Signals cannot interrupt FLINT or z3; a kill can."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+import platformdirs
+from pebble import ProcessExpired, ProcessPool
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+_PRELOADED = ["verify.suite.checking", "verify.statements.forall"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """``timeout`` is in seconds a task, and ``memory`` in MiB a worker."""
+
+    jobs: int = os.cpu_count() or 1
+    timeout: float = 300
+    memory: int = 4096
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A task that gave no result."""
+
+    why: str
+
+
+def _context() -> Any:
+    if sys.platform == "win32":
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    return context
+
+
+def warm_up() -> None:
+    """Let the workers' libraries load while this process collects the claims."""
+    if sys.platform != "win32":
+        from multiprocessing import forkserver
+
+        _context()
+        forkserver.ensure_running()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _prepare(memory: int) -> None:
+    os.dup2(2, 1)  # standard output may be carrying JSON
+    # Hypothesis would otherwise leave a cache in the user's working folder.
+    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_dir("minimax-verify"))
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (memory << 20 if hard < 0 else min(memory << 20, hard), hard))
+
+
+def _outcome(future: Future[Outcome], limits: Limits) -> Outcome | Failure:
+    try:
+        return future.result()
+    except TimeoutError:
+        return Failure(f"timed out after {limits.timeout:g} s")
+    except ProcessExpired as error:
+        return Failure(f"the worker died with status {error.exitcode}")
+    except MemoryError:
+        return Failure(f"out of memory at {limits.memory} MiB")
+    except Exception as error:
+        return Failure(f"crashed: {type(error).__name__}: {error}")
+
+
+def distribute(
+    work: Callable[[Task], Outcome], tasks: Iterable[Task], limits: Limits
+) -> Generator[tuple[Task, Outcome | Failure], None, None]:
+    """Each task with its outcome, as they finish. Tasks are taken lazily; closing the iterator kills the workers."""
+    pool = ProcessPool(limits.jobs, initializer=_prepare, initargs=[limits.memory], context=_context())
+    waiting = iter(tasks)
+    running: dict[Future[Outcome], Task] = {}
+    try:
+        while True:
+            for task in islice(waiting, 2 * limits.jobs - len(running)):
+                running[pool.schedule(work, [task], timeout=limits.timeout)] = task
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), _outcome(future, limits)
+    finally:
+        pool.stop()
+        pool.join()
