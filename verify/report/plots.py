@@ -25,6 +25,7 @@ _METADATA: dict[str, dict[str, None]] = {
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
+    "font.family": ["DejaVu Sans", "STIXGeneral", "sans-serif"],  # the second has script capitals
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.spines.top": False,
