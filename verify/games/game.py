@@ -94,11 +94,15 @@ class Game:
         return self.blocks["C"] * self._projector * self.blocks["C"].transpose()
 
     @cached_property
+    def B_pinv(self) -> fmpq_mat:
+        """B†, the Moore–Penrose inverse."""
+        return (self.blocks["B"] + self._projector).inv() - self._projector
+
+    @cached_property
     def _schur(self) -> tuple[fmpq_mat, fmpq_mat]:
         """A − CB†Cᵀ, and a basis of the complement of C₂'s range."""
-        A, B, C = self.blocks.values()
-        pseudo_inverse = (B + self._projector).inv() - self._projector
-        return A - C * pseudo_inverse * C.transpose(), kernel(self._coupling)
+        A, _, C = self.blocks.values()
+        return A - C * self.B_pinv * C.transpose(), kernel(self._coupling)
 
     @cached_property
     def S_res(self) -> sympy.ImmutableMatrix:
