@@ -1,0 +1,203 @@
+"""Concrete quadratic games and vectors for a statement about an objective: thousands screened in floats at once."""
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, reduce
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import sympy
+
+from verify.sampling import parameters
+from verify.symbolic.function_classes import Stationary
+from verify.symbolic.premises import Premises, difference
+from verify.symbolic.vectors import Dot, Evaluation, Norm, is_parameter, space_of
+
+Instance = dict[sympy.Symbol, sympy.Expr]
+
+_COORDINATES = tuple(map(sympy.Rational, (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, "1/2", "-1/2", 10, "-1/10")))
+# Parts of a Lipschitz constant or a modulus. 3/5 and 4/5 let a row of the Hessian attain the constant.
+_SHARES = tuple(sympy.Rational(share) * sign for share in (0, 0, 1, 1, "3/5", "4/5", "1/2", 2) for sign in (1, -1))
+OFFSET = sympy.Dummy("offset")
+
+
+@cache
+def hessian(size: int) -> tuple[sympy.ImmutableMatrix, ...]:
+    """The blocks A, B and C, with symbols for entries."""
+    A, B, C = (sympy.Matrix(size, size, lambda i, j: sympy.Dummy(real=True)) for _ in range(3))
+    symmetric = [sympy.Matrix(size, size, lambda i, j, M=M: M[min(i, j), max(i, j)]) for M in (A, B)]
+    return tuple(map(sympy.ImmutableMatrix, (*symmetric, C)))
+
+
+@cache
+def coordinates(vector: sympy.Symbol, size: int) -> tuple[sympy.Dummy, ...]:
+    return tuple(sympy.Dummy(real=True) for _ in range(size))
+
+
+class Evaluator:
+    """Values on f = offset + ½xᵀAx + xᵀCy + ½yᵀBy, moved to the declared stationary point.
+
+    The symbols have exact values, or arrays of floats. A vector is a list of coordinates.
+    """
+
+    def __init__(self, premises: Premises, size: int, values: Mapping[sympy.Symbol, Any], *, exact: bool) -> None:
+        self.premises, self.size, self.exact = premises, size, exact
+        self.known: dict[sympy.Basic, Any] = dict(values)
+        self.centre = next((part.args[1:] for part in premises.classes if isinstance(part, Stationary)), (0, 0))
+
+    def vector(self, node: sympy.Expr) -> list[Any]:
+        return [0] * self.size if node == 0 else self(node)
+
+    def __call__(self, node: sympy.Expr) -> Any:
+        if node not in self.known:
+            self.known[node] = self._evaluate(node)
+        return self.known[node]
+
+    def _evaluate(self, node: sympy.Expr) -> Any:
+        if node in self.premises.definitions:
+            return (self.vector if space_of(node) else self)(self.premises.definitions[node])
+        if node.is_number:
+            return node if self.exact else np.float64(node)
+        if isinstance(node, Evaluation):
+            return self._objective(node)
+        if isinstance(node, Dot):
+            return _dot(*map(self.vector, node.args))
+        if isinstance(node, Norm):
+            return sum(_dot(part, part) for part in map(self.vector, node.args)) ** self(sympy.S.Half)
+        if space_of(node):
+            if node.is_Symbol:
+                return [self.known[entry] for entry in coordinates(node, self.size)]
+            parts = [self(part) if space_of(part) else [self(part)] * self.size for part in node.args]
+            return [reduce(operator.add if node.is_Add else operator.mul, row) for row in zip(*parts, strict=True)]
+        arguments = [self(part) for part in node.args]
+        if self.exact:
+            return node.func(*arguments)
+        if node.is_Add or node.is_Mul or node.is_Pow:
+            return reduce(operator.add if node.is_Add else operator.mul if node.is_Mul else operator.pow, arguments)
+        slots = sympy.symbols(f"a:{len(arguments)}")
+        return sympy.lambdify(slots, node.func(*slots), "numpy")(*arguments)
+
+    def _objective(self, node: Evaluation) -> Any:
+        x, y = (
+            [a - b for a, b in zip(self.vector(part), self.vector(centre), strict=True)]
+            for part, centre in zip(node.operands, self.centre, strict=True)
+        )
+        A, B, C = hessian(self.size)
+        gradients = {
+            space: [_dot(list(map(self, row)), x + y) for row in left.row_join(right).tolist()]
+            for space, left, right in (("x", A, C), ("y", C.T, B))
+            if node.space in (space, None)
+        }
+        if node.space:
+            return gradients[node.space]
+        return self(OFFSET) + (_dot(gradients["x"], x) + _dot(gradients["y"], y)) / 2
+
+    def condition(self, node: sympy.Basic) -> Any:
+        """Exactly, the condition between numbers. In floats, where it holds to within rounding."""
+        if isinstance(node, sympy.logic.boolalg.BooleanAtom):
+            return node if self.exact else np.bool_(bool(node))
+        if not isinstance(node, sympy.Rel):
+            parts = map(self.condition, node.args)
+            if self.exact:
+                return node.func(*parts)
+            return reduce(operator.and_ if isinstance(node, sympy.And) else operator.or_, parts)
+        term = difference(node)
+        if self.exact:
+            return sympy.Rel(self(term.expression), 0, term.sign, evaluate=False)
+        gap = self(term.expression)
+        rounding = 1e-11 * sum(abs(self(part)) for part in sympy.Add.make_args(term.expression)) + 1e-20
+        return {">=": gap >= -rounding, ">": gap > rounding, "==": abs(gap) <= rounding}[term.sign]
+
+
+def _dot(a: Sequence[Any], b: Sequence[Any]) -> Any:
+    return sum(p * q for p, q in zip(a, b, strict=True))
+
+
+def membership(premises: Premises, size: int) -> list[sympy.Basic]:
+    """The quadratic lies in the declared classes: every principal minor of their matrices is nonnegative."""
+    return [minor for source in premises.classes for minor in _minors(source, size)]
+
+
+@cache
+def _minors(source: Any, size: int) -> list[sympy.Basic]:
+    minors = []
+    for M in source.semidefinite(*hessian(size)):
+        minors += [M[i, i] for i in range(size)]
+        minors += [M[i, i] * M[j, j] - M[i, j] ** 2 for i, j in combinations(range(size), 2)]
+    return [sympy.Ge(minor, 0, evaluate=False) for minor in minors]
+
+
+class Draws:
+    """Instances in dimension ``size`` + ``size``, for a size of 1 or 2, that satisfy the premises in floats.
+
+    Parameters, then the game, then the vectors are drawn, each stage from the survivors of the one before.
+    """
+
+    def __init__(self, premises: Premises, symbols: Sequence[sympy.Symbol], size: int, count: int, seed: int) -> None:
+        self.premises, self.size, self.count = premises, size, count
+        self._random = np.random.default_rng([seed % 2**63, size])
+        self._pools: dict[sympy.Symbol, Sequence[sympy.Expr]] = {}
+        self._picks: dict[sympy.Symbol, np.ndarray] = {}
+        self._floats: dict[sympy.Symbol, np.ndarray] = {}
+        free = [symbol for symbol in symbols if symbol not in premises.definitions]
+        scalar = [part for part in premises.relations if is_parameter(part)]
+        extra = parameters.landmarks(scalar)
+        self._stage({symbol: _moderate(symbol, extra) for symbol in free if is_parameter(symbol)}, scalar)
+        constants = [c for source in premises.classes for c in source.args[1:] if c != 0 and is_parameter(c)]
+        shares = [share * constant for constant in (1, *constants) for share in _SHARES]
+        entries = dict.fromkeys(entry for block in hessian(size) for entry in block)
+        self._stage(dict.fromkeys(entries, shares), membership(premises, size))
+        entries = dict.fromkeys(entry for symbol in free if space_of(symbol) for entry in coordinates(symbol, size))
+        others = [part for part in premises.relations if not is_parameter(part)]
+        self._stage(dict.fromkeys([OFFSET, *entries], _COORDINATES), others)
+
+    def _stage(self, pools: Mapping[sympy.Symbol, Sequence[sympy.Expr]], conditions: Sequence[sympy.Basic]) -> None:
+        if not len(self) or not all(pools.values()):
+            self.count = 0
+            return
+        self._keep(np.resize(np.arange(len(self)), self.count))
+        evaluate, rows = self._evaluator(), np.arange(self.count)
+        for symbol, pool in pools.items():
+            self._pools[symbol] = pool
+            self._picks[symbol] = self._random.integers(len(pool), size=self.count)
+            with np.errstate(all="ignore"):
+                table = np.array([np.broadcast_to(evaluate(value), self.count) for value in pool])
+            self._floats[symbol] = table[self._picks[symbol], rows]
+        self._keep(np.flatnonzero(self.where(conditions)))
+
+    def _keep(self, rows: np.ndarray) -> None:
+        self._picks = {symbol: picks[rows] for symbol, picks in self._picks.items()}
+        self._floats = {symbol: values[rows] for symbol, values in self._floats.items()}
+
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.premises, self.size, self._floats, exact=False)
+
+    def __len__(self) -> int:
+        return min([self.count, *map(len, self._picks.values())])
+
+    def where(self, conditions: Sequence[sympy.Basic]) -> np.ndarray:
+        evaluate = self._evaluator()
+        with np.errstate(all="ignore"):
+            return reduce(operator.and_, map(evaluate.condition, conditions), np.ones(len(self), bool))
+
+    def instances(self, chosen: np.ndarray, *, generic: bool = False) -> Iterator[Instance]:
+        """The chosen draws in exact values, simplest first; or those with the fewest coincidences first."""
+        values = np.abs(np.array(list(self._floats.values())))
+        if generic:
+            named = values[[not symbol.is_Dummy for symbol in self._floats]]
+            ordered = np.sort(np.vstack([named, np.zeros(len(self)), np.ones(len(self))]), axis=0)
+            cost = (np.diff(ordered, axis=0) == 0).sum(axis=0) + (abs(np.log(named + 1e-9)) > 2.5).sum(axis=0)
+        else:
+            cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + 2 * (values % 1 != 0)).sum(axis=0)
+        for row in np.flatnonzero(chosen)[np.argsort(cost[chosen], kind="stable")]:
+            instance: Instance = {}
+            for symbol, pool in self._pools.items():
+                instance[symbol] = self.premises.resolved(pool[self._picks[symbol][row]]).xreplace(instance)
+            yield instance
+
+
+def _moderate(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> list[sympy.Rational]:
+    """Values that floats can screen. The simplest come twice, so that coincidences such as L_x = L_y are drawn."""
+    pool = [v for v in parameters.values(symbol, extra) if v in extra or max(abs(v.p), v.q) <= 1000]
+    return pool[:4] + pool

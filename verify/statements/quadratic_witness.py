@@ -1,0 +1,120 @@
+"""A quadratic game and vectors as a witness, rechecked from the formula for f in plain SymPy."""
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Values, Witness
+from verify.exact.algebraic import Inconclusive
+from verify.exact.convert import rational, to_sympy
+from verify.exact.evaluate import Undefined, truth
+from verify.sampling import parameters
+from verify.sampling.quadratics import OFFSET, Evaluator, Instance, coordinates, hessian, membership
+from verify.statements import snippet
+from verify.symbolic.premises import Premises
+from verify.symbolic.vectors import Dot, GradientX, GradientY, Norm, Operation, Value, norm2, space_of
+from verify.typeset import math
+
+_BLOCKS = ("hessian_xx", "hessian_yy", "hessian_xy")
+_NAMES = {Dot: "dot", Norm: "norm", Value: "objective", GradientX: "grad_x", GradientY: "grad_y"}
+_CALCULUS = """\
+def at(value, x, y): return value.subs(dict(zip([*vary_x, *vary_y], [*x, *y])))
+def objective(x, y): return at(formula, x, y)
+def grad_x(x, y): return at(Matrix([formula.diff(t) for t in vary_x]), x, y)
+def grad_y(x, y): return at(Matrix([formula.diff(t) for t in vary_y]), x, y)
+def dot(a, b): return a.dot(b)
+def norm(*parts): return sqrt(sum(dot(a, a) for a in parts))"""
+
+
+def holds(premises: Premises, conclusion: sympy.Basic, size: int, instance: Instance) -> bool | None:
+    """The exact truth of the conclusion; None outside the hypotheses, or where something has no value."""
+    if not all(parameters.admits(symbol, value) for symbol, value in instance.items() if not symbol.is_Dummy):
+        return None
+    evaluate = Evaluator(premises, size, instance, exact=True)
+    try:
+        hypotheses = [*premises.relations, *membership(premises, size)]
+        if all(truth(evaluate.condition(part), {}) for part in hypotheses):
+            return truth(evaluate.condition(conclusion), {})
+    except (Undefined, Inconclusive, TypeError):  # SymPy raises TypeError on comparing a non-real number
+        pass
+    return None
+
+
+def _layout(symbols: list[sympy.Symbol], size: int, objective: bool) -> dict[str, sympy.Basic]:
+    """The name of each part of an instance, and its symbol or matrix of symbols."""
+    game = {**dict(zip(_BLOCKS, hessian(size), strict=True)), "offset": OFFSET} if objective else {}
+    return game | {str(s): sympy.ImmutableMatrix(coordinates(s, size)) if space_of(s) else s for s in symbols}
+
+
+def read(values: Values, symbols: list[sympy.Symbol], size: int, objective: bool) -> Instance | None:
+    """The instance that a witness's values describe, if they fit this size."""
+    instance: Instance = dict.fromkeys([OFFSET, *(entry for block in hessian(size) for entry in block)], sympy.S.Zero)
+    try:
+        for name, slot in _layout(symbols, size, objective).items():
+            texts = [text for row in values[name] for text in row] if slot.is_Matrix else [values[name]]
+            instance.update(
+                zip(slot if slot.is_Matrix else [slot], (to_sympy(rational(t)) for t in texts), strict=True)
+            )
+    except (KeyError, InputError, ValueError, TypeError):
+        return None
+    return instance
+
+
+def _source(node: sympy.Basic, vector: bool = False) -> str:
+    def plain(part: sympy.Basic, vector: bool = False) -> sympy.Basic:
+        if vector and part == 0:
+            return sympy.Symbol("origin")
+        if isinstance(part, Operation):
+            return sympy.Function(_NAMES[type(part)])(*(plain(operand, True) for operand in part.operands))
+        if isinstance(part, sympy.Rel):
+            sides = (norm2(part.lhs - part.rhs), sympy.S.Zero) if any(map(space_of, part.args)) else part.args
+            return part.func(*map(plain, sides), evaluate=False)
+        return part.func(*map(plain, part.args)) if part.args else part
+
+    return snippet.source(plain(node, vector))
+
+
+def witness(
+    premises: Premises, conclusion: sympy.Basic, symbols: list[sympy.Symbol], size: int, instance: Instance, game: bool
+) -> Witness | None:
+    """The witness, if the lines that a reader is given confirm it."""
+    evaluate = Evaluator(premises, size, instance, exact=True)
+    parts = {name: slot.xreplace(instance) for name, slot in _layout(symbols, size, True).items()}
+    lines = [snippet.assignment(sympy.Symbol(name), value) for name, value in parts.items()]
+    centre = [snippet.source(sympy.Matrix(evaluate.vector(part))) for part in evaluate.centre]
+    lines += [
+        f"origin, vary_x, vary_y = zeros({size}, 1), symbols('x:{size}'), symbols('y:{size}')",
+        f"from_x, from_y = Matrix(vary_x) - {centre[0]}, Matrix(vary_y) - {centre[1]}",
+        "formula = offset + from_x.dot(hessian_xx*from_x/2 + hessian_xy*from_y) + from_y.dot(hessian_yy*from_y)/2",
+        _CALCULUS,
+    ]
+    for symbol, value in premises.definitions.items():
+        lines.append(f"{snippet.identifier(symbol)} = sympify({_source(value, bool(space_of(symbol)))})")
+    for source in premises.classes:
+        blocks = (sympy.MatrixSymbol(name, size, size) for name in _BLOCKS)
+        for matrix in source.semidefinite(*blocks):
+            lines.append(f"assert ({snippet.source(matrix)}).is_positive_semidefinite  # {source}")
+    lines += [f"assert simplify({_source(part)})  # a hypothesis" for part in premises.relations]
+    recheck = snippet.script([*lines, f"assert not simplify({_source(conclusion)})  # the conclusion fails"])
+    if not snippet.confirms(recheck):
+        return None
+    failed = next(r for r in sympy.And.make_args(conclusion) if not truth(evaluate.condition(r), {}))
+    sides = [sympy.Matrix(evaluate(side)) if space_of(side) else evaluate(side) for side in failed.args]
+    return Witness(
+        {
+            name: [list(map(str, row)) for row in parts[name].tolist()] if parts[name].is_Matrix else str(parts[name])
+            for name in _layout(symbols, size, game)
+        },
+        predicted=math(failed),
+        actual=math(
+            *sides,
+            between="≠"
+            if isinstance(failed, sympy.Eq)
+            else "="
+            if sides[0] == sides[1]
+            else "<"
+            if failed.rel_op[0] == ">"
+            else ">",
+        ),
+        recheck="evaluated exactly from the Hessian, and again by differentiating the quadratic in SymPy",
+        snippet=recheck,
+    )

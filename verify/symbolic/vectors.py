@@ -1,0 +1,164 @@
+"""Vectors of any dimension, inner products, norms, and the values and gradients of an objective f(x, y)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import sympy
+from sympy.core.symbol import Str
+
+from verify.errors import InputError
+
+Space = Literal["x", "y"]
+
+
+class XVector(sympy.Symbol):
+    """A vector of the minimising player's space."""
+
+
+class YVector(sympy.Symbol):
+    """A vector of the maximising player's space."""
+
+
+def vectors(names: str, space: Space = "x") -> Any:
+    """Vector symbols, named as in ``sympy.symbols``, in the space of x or of y."""
+    if space not in ("x", "y"):
+        raise InputError(f"a vector lies in the space 'x' or 'y', not {space!r}")
+    return sympy.symbols(names, cls=XVector if space == "x" else YVector)
+
+
+class Operation(sympy.Expr):
+    """A node that SymPy carries and prints, and never evaluates. The templates wrap its arguments."""
+
+    is_commutative = True
+    text: str
+    latex: str
+
+    def __new__(cls, *args: Any) -> "Operation":
+        try:
+            return super().__new__(cls, *(sympy.sympify(arg, strict=True) for arg in args))
+        except sympy.SympifyError:
+            raise InputError(f"expected vectors, not {args!r}") from None
+
+    @property
+    def operands(self) -> tuple[sympy.Expr, ...]:
+        return self.args
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.text % ", ".join(map(printer._print, self.operands))
+
+    def _latex(self, printer: Any) -> str:
+        return self.latex % ", ".join(map(printer._print, self.operands))
+
+
+class Dot(Operation):
+    is_real = True
+    text, latex = "⟨%s⟩", r"\left\langle %s \right\rangle"
+
+
+class Norm(Operation):
+    """Not declared nonnegative, or SymPy would decide ‖a‖ ≥ 0 before the checker saw it."""
+
+    is_real = True
+
+    @property
+    def text(self) -> str:  # type: ignore[override]
+        return "‖%s‖" if len(self.args) == 1 else "‖(%s)‖"
+
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        return r"\left\| %s \right\|" if len(self.args) == 1 else r"\left\| \left( %s \right) \right\|"
+
+
+class Evaluation(Operation):
+    """An objective, or a gradient of it, at a point. The arguments are its name, x and y."""
+
+    space: Space | None = None
+
+    @property
+    def operands(self) -> tuple[sympy.Expr, ...]:
+        return self.args[1:]
+
+    def _sympystr(self, printer: Any) -> str:
+        nabla = {"x": "∇ₓ", "y": "∇ᵧ", None: ""}[self.space]
+        return f"{nabla}{self.args[0]}({', '.join(map(printer._print, self.operands))})"
+
+    def _latex(self, printer: Any) -> str:
+        nabla = rf"\nabla_{self.space} " if self.space else ""
+        name = printer._print(sympy.Symbol(self.args[0].name))
+        return rf"{nabla}{name}\left({', '.join(map(printer._print, self.operands))}\right)"
+
+
+class Value(Evaluation):
+    is_real = True
+
+
+class GradientX(Evaluation):
+    space = "x"
+
+
+class GradientY(Evaluation):
+    space = "y"
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A differentiable function f(x, y), about which nothing is known beyond a statement's hypotheses."""
+
+    name: str = "f"
+
+    def __call__(self, x: Any, y: Any) -> sympy.Expr:
+        return Value(Str(self.name), x, y)
+
+    def grad_x(self, x: Any, y: Any) -> sympy.Expr:
+        return GradientX(Str(self.name), x, y)
+
+    def grad_y(self, x: Any, y: Any) -> sympy.Expr:
+        return GradientY(Str(self.name), x, y)
+
+
+def dot(a: Any, b: Any) -> sympy.Expr:
+    return Dot(a, b)
+
+
+def norm(*parts: Any) -> sympy.Expr:
+    """The Euclidean norm of a vector, or of several stacked: ``norm(u - x, v - y)`` is ‖(u, v) − (x, y)‖."""
+    return Norm(*parts)
+
+
+def norm2(*parts: Any) -> sympy.Expr:
+    return Norm(*parts) ** 2
+
+
+def require(node: sympy.Basic, space: Space | None) -> None:
+    """Refuse a node that is not a vector of this space or, for None, a scalar. 0 is both."""
+    if node != 0 and space_of(node) != space:
+        raise InputError(f"{node} must be " + (f"a vector in the space of {space}" if space else "a scalar"))
+
+
+@lru_cache(maxsize=4096)
+def space_of(node: sympy.Basic) -> Space | None:
+    """The space of a vector, or None for a scalar or a condition. An expression that is none of them is refused."""
+    if isinstance(node, XVector | YVector):
+        return "x" if isinstance(node, XVector) else "y"
+    if isinstance(node, Evaluation):
+        require(node.operands[0], "x")
+        require(node.operands[1], "y")
+        return node.space
+    spaces = [space_of(arg) for arg in node.args if arg != 0]
+    if isinstance(node, Dot | Norm) and None in spaces:
+        raise InputError(f"{node} takes vectors, not scalars")
+    if isinstance(node, Dot | sympy.Add | sympy.Eq | sympy.Ne) and len(set(spaces)) > 1:
+        raise InputError(f"{node} mixes a vector with a scalar, or with a vector of the other space")
+    found = [space for space in spaces if space]
+    if not found or isinstance(node, Dot | Norm | sympy.Eq | sympy.Ne):
+        return None
+    if node.is_Add or (node.is_Mul and len(found) == 1):
+        return found[0]
+    raise InputError(f"{node} treats a vector as a number; use dot, norm or norm2")
+
+
+@lru_cache(maxsize=4096)
+def is_parameter(node: sympy.Basic) -> bool:
+    """Whether no vector occurs in a node."""
+    return not isinstance(node, XVector | YVector | Operation) and all(map(is_parameter, node.args))
