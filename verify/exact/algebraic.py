@@ -42,11 +42,15 @@ class Algebraic:
     @staticmethod
     def roots(polynomial: fmpq_poly | fmpz_poly) -> "list[Algebraic]":
         """Every complex root of a nonzero polynomial, as often as it occurs."""
-        found = []
-        for factor, multiplicity in fmpq_poly(polynomial).numer().factor()[1]:
-            minimal = tuple(map(int, factor.coeffs()))
-            found += [Algebraic(minimal, index) for index in range(factor.degree()) for _ in range(multiplicity)]
-        return found
+        factors = fmpq_poly(polynomial).numer().factor()[1]
+        return [root for factor, power in factors for root in Algebraic.conjugates(factor) for _ in range(power)]
+
+    @staticmethod
+    def conjugates(irreducible: fmpq_poly | fmpz_poly) -> "list[Algebraic]":
+        """The roots of a polynomial that is known to be irreducible."""
+        monic = fmpq_poly(irreducible) / irreducible.leading_coefficient()
+        minimal = tuple(map(int, monic.numer().coeffs()))
+        return [Algebraic(minimal, index) for index in range(monic.degree())]
 
     @staticmethod
     def identify(polynomial: fmpq_poly | fmpz_poly, enclosure: Callable[[], acb]) -> "Algebraic":

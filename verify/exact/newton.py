@@ -1,11 +1,16 @@
 """The Newton polygon: its slopes are the roots' orders, and its edges give their leading coefficients."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 from flint import fmpq, fmpq_poly
 
+from verify.evidence import Plot, Series
 from verify.exact.charpoly import EpsPolynomial
+
+Height = TypeVar("Height", int, fmpq)
 
 
 @dataclass(frozen=True)
@@ -30,21 +35,28 @@ class NewtonPolygon:
         return self.vertices[0][0]
 
 
+def lower_hull(points: Iterable[tuple[int, Height]]) -> list[tuple[int, Height]]:
+    """The vertices of the lower convex hull of points that come from left to right."""
+    hull: list[tuple[int, Height]] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (x0, y0), (x1, y1) = hull[-2:]
+            if (y1 - y0) * (x - x0) < (y - y0) * (x1 - x0):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return hull
+
+
 def newton_polygon(polynomial: EpsPolynomial) -> NewtonPolygon:
     """The polygon, with the edges in ascending order: the largest roots first."""
-    lowest = {
-        k: next((fmpq(power, polynomial.ramification), c) for power, c in enumerate(coefficient.coeffs()) if c)
-        for k, coefficient in enumerate(polynomial.coefficients)
-        if coefficient
-    }
+    lowest = {}
+    for k, coefficient in enumerate(polynomial.coefficients):
+        if coefficient:
+            power = next(power for power, c in enumerate(coefficient.numer().coeffs()) if c)
+            lowest[k] = fmpq(power, polynomial.ramification), coefficient[power]
     points = tuple((k, order) for k, (order, _) in lowest.items())
-    hull: list[tuple[int, fmpq]] = []
-    for k, order in points:
-        while len(hull) > 1 and (hull[-1][1] - hull[-2][1]) * (k - hull[-2][0]) >= (order - hull[-2][1]) * (
-            hull[-1][0] - hull[-2][0]
-        ):
-            hull.pop()
-        hull.append((k, order))
+    hull = lower_hull(points)
     edges = []
     for (left, top), (right, bottom) in pairwise(hull):
         order = (top - bottom) / (right - left)
@@ -54,3 +66,16 @@ def newton_polygon(polynomial: EpsPolynomial) -> NewtonPolygon:
         ]
         edges.append(Edge(order, fmpq_poly(on_edge) / on_edge[-1]))
     return NewtonPolygon(points, tuple(hull), tuple(reversed(edges)))
+
+
+def polygon_plot(polygon: NewtonPolygon) -> Plot:
+    """The polygon's points, and each edge labelled with the roots that it stands for."""
+
+    def coordinates(points: Sequence[tuple[int, fmpq]]) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        # Negative powers of ε were cleared from the polynomial; this draws the monic one.
+        return tuple(float(k) for k, _ in points), tuple(float(order - polygon.points[-1][1]) for _, order in points)
+
+    series = [Series("coefficients", *coordinates(polygon.points), style="points")]
+    for edge, ends in zip(polygon.edges, reversed(list(pairwise(polygon.vertices))), strict=True):
+        series.append(Series(f"{edge.polynomial.degree()} of order {edge.order}", *coordinates(ends)))
+    return Plot("Newton polygon", "power of λ", "order in ε of its coefficient", tuple(series))

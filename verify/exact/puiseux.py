@@ -1,21 +1,156 @@
-"""Puiseux expansions of the roots of a polynomial whose coefficients depend on ε."""
+"""Puiseux expansions of the roots of a polynomial whose coefficients depend on ε.
 
-from flint import fmpq
+Each edge of the Newton polygon gives a term c·sᵖ. Putting λ = sᵖ(c + y) leaves a polynomial in y whose small roots are
+the rest of the series. Conjugate roots are expanded together, in the number field that their coefficients generate.
+"""
 
-from verify.exact.algebraic import Algebraic, Inconclusive
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from math import comb
+
+from flint import fmpq, fmpq_poly
+
+from verify.exact.algebraic import Algebraic
 from verify.exact.charpoly import EpsPolynomial
-from verify.exact.newton import newton_polygon
+from verify.exact.newton import lower_hull, newton_polygon
+from verify.exact.numberfield import RATIONALS, AdjoinedRoot, Element, NumberField
 
 # Nonzero terms (power of ε, coefficient), powers ascending. An identically zero root has none.
 Expansion = tuple[tuple[fmpq, Algebraic], ...]
+# Σ monomials[i, j]·sⁱyʲ, with no zero coefficient.
+Monomials = Mapping[tuple[int, int], Element]
 
 
 def expansions(polynomial: EpsPolynomial, terms: int = 1) -> list[Expansion]:
     """The first ``terms`` nonzero terms of every root, with multiplicity. A root with fewer is exactly their sum."""
-    if terms > 1:
-        raise Inconclusive("only leading terms are computed")
-    polygon = newton_polygon(polynomial)
-    leading: list[Expansion] = [
-        ((edge.order, root),) for edge in polygon.edges for root in Algebraic.roots(edge.polynomial)
-    ]
-    return leading + [()] * polygon.zero_roots
+    if terms == 1:
+        polygon = newton_polygon(polynomial)
+        leading: list[Expansion] = [
+            ((edge.order, root),) for edge in polygon.edges for root in Algebraic.roots(edge.polynomial)
+        ]
+        return leading + [()] * polygon.zero_roots
+    monomials = {
+        (i, j): fmpq_poly(c)
+        for j, coefficient in enumerate(polynomial.coefficients)
+        for i, c in enumerate(coefficient.coeffs())
+        if c
+    }
+    return expansions_over(RATIONALS, Algebraic.of(0), monomials, polynomial.ramification, terms)
+
+
+def expansions_over(
+    field: NumberField, theta: Algebraic, monomials: Monomials, ramification: int, terms: int
+) -> list[Expansion]:
+    """``expansions`` for coefficients in a number field whose generator has the value ``theta``."""
+    # θ travels as a term of its own, so that the roots which belong to its conjugates can be left out at the end.
+    start = _Series(field, (_Term(fmpq(0), field.generator, field.modulus),), max(j for _, j in monomials))
+    found: list[Expansion] = []
+    for series in _continue(start, _Remainder(monomials, ramification, None), terms):
+        orders = [term.order for term in series.terms[1:]]
+        values = [series.field.values(term.coefficient, term.minimal) for term in series.terms]
+        for generator, *coefficients in zip(*values, strict=True):
+            if generator == theta:
+                found += [tuple(zip(orders, coefficients, strict=True))] * series.multiplicity
+    return found
+
+
+@dataclass(frozen=True)
+class _Term:
+    order: fmpq
+    coefficient: Element
+    minimal: fmpq_poly
+
+
+@dataclass(frozen=True)
+class _Series:
+    """The terms that ``multiplicity`` roots begin with, for each embedding of the field."""
+
+    field: NumberField
+    terms: tuple[_Term, ...]
+    multiplicity: int
+
+    def extended(self, root: AdjoinedRoot, gap: fmpq, divisor: Element) -> "_Series":
+        earlier = (_Term(term.order, root.lift(term.coefficient), term.minimal) for term in self.terms)
+        minimal = root.field.minimal_polynomial(root.value, root.lift(divisor))
+        return _Series(
+            root.field, (*earlier, _Term(self.terms[-1].order + gap, root.value, minimal)), root.multiplicity
+        )
+
+
+@dataclass(frozen=True)
+class _Remainder:
+    """The polynomial that the rest y of a series solves, with ε = s^ramification.
+
+    For m roots y, each of order 1/m or more in s, it lacks the monomials with i + j/m ≥ ``precision``, if that is set.
+    """
+
+    monomials: Monomials
+    ramification: int
+    precision: int | None
+
+
+class _TooShort(Exception):
+    """The next term lies among the monomials that were left out."""
+
+
+def _continue(series: _Series, remainder: _Remainder, terms: int) -> Iterator[_Series]:
+    """Every way in which ``terms`` more terms follow the series, the largest first."""
+    lowest: dict[int, int] = {}
+    for i, j in remainder.monomials:
+        if j <= series.multiplicity:
+            lowest[j] = min(i, lowest.get(j, i))
+    # The whole polygon lies below the constant coefficient's point, so it is known as soon as that point is.
+    if remainder.precision is not None and 0 not in lowest:
+        raise _TooShort
+    hull = lower_hull(sorted(lowest.items()))
+    for (left, top), (right, bottom) in reversed(list(pairwise(hull))):
+        slope = fmpq(top - bottom, right - left)
+        p, q = int(slope.p), int(slope.q)
+        level = q * top + p * left
+        edge = [
+            remainder.monomials[lowest[j], j] if j in lowest and q * lowest[j] + p * j == level else fmpq_poly()
+            for j in range(left, right + 1)
+        ]
+        for root in series.field.roots(edge):
+            longer = series.extended(root, slope / remainder.ramification, edge[-1])
+            if terms == 1:
+                yield longer
+                continue
+            # Few monomials matter as a rule. Only a series that ends needs them all, to show that it does.
+            precision = terms * root.multiplicity if remainder.precision is None else q * remainder.precision - level
+            while True:
+                try:
+                    rest = _substitute(remainder, root, p, q, level, precision, last=terms == 2)
+                    yield from list(_continue(longer, rest, terms - 1))
+                    break
+                except _TooShort:
+                    if remainder.precision is not None:
+                        raise
+                    precision *= 2
+    if ended := hull[0][0]:
+        yield _Series(series.field, series.terms, ended)
+
+
+def _substitute(
+    remainder: _Remainder, root: AdjoinedRoot, p: int, q: int, level: int, precision: int, *, last: bool
+) -> _Remainder:
+    """Replace s by s^q and y by sᵖ(root + y), and divide by s^level. The ``last`` term needs only low powers of y."""
+    modulus, m = root.field.modulus, root.multiplicity
+    complete = remainder.precision is None
+    powers = [fmpq_poly(1)]
+    sums: dict[tuple[int, int], Element] = defaultdict(fmpq_poly)
+    for (i, j), coefficient in remainder.monomials.items():
+        order = q * i + p * j - level
+        needed = min(j, m) + 1 if last else j + 1
+        kept = min(needed, (precision - order) * m)
+        complete &= kept == needed
+        if kept > 0:
+            lifted = root.lift(coefficient)
+            while len(powers) <= j:
+                powers.append(powers[-1] * root.value % modulus)
+            for k in range(kept):
+                sums[order, k] += comb(j, k) * lifted * powers[j - k]
+    monomials = {key: reduced for key, total in sums.items() if (reduced := total % modulus)}
+    return _Remainder(monomials, remainder.ramification * q, None if complete else precision)
