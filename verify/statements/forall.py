@@ -1,24 +1,20 @@
 """A statement about real numbers: for all values that satisfy the hypotheses, the conclusion holds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import ClassVar
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness, abstention
-from verify.exact.algebraic import Inconclusive, Root
-from verify.exact.convert import rational, to_sympy
-from verify.exact.evaluate import Undefined, sign, truth, value
-from verify.sampling import parameters
-from verify.sampling.search import search
-from verify.statements import authoring, snippet
+from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
+from verify.statements import authoring
 from verify.statements.statement import Effort, Role, Statement
-from verify.symbolic.solver import prove
 from verify.typeset import math
 
-Assignment = Mapping[sympy.Symbol, sympy.Expr]
+if TYPE_CHECKING:
+    from verify.statements.points import Points
 
 
 def domain(symbol: sympy.Symbol) -> Math:
@@ -62,93 +58,59 @@ class ForAll(Statement):
         ranges = [Formula("for all", math(*map(domain, self.variables), between=","))] if self.variables else []
         return (*ranges, *(Formula("given", math(part)) for part in self.given), Formula("then", math(self.then)))
 
-    def check(self, effort: Effort) -> Iterator[Evidence]:
-        drawn = self.draw(effort)
-        solved = self._solve(seconds=2 if drawn.witness else 60)
-        yield replace(solved, abstains=True) if drawn.witness and solved.verdict is Verdict.UNDECIDED else solved
-        yield drawn
+    @cached_property
+    def _points(self) -> "Points":
+        from verify.statements.points import Points
+
+        return Points(self.variables, self.given, self.then)
 
     def draw(self, effort: Effort) -> Evidence:
-        extra = parameters.landmarks([*self.given, self.then])
-        if not all(parameters.values(variable, extra) for variable in self.variables):
-            return abstention(Layer.RANDOM, "no rational value agrees with the symbols' assumptions")
-        points = parameters.choosing(lambda choose: parameters.choose_point(choose, self.variables, extra))
-        found = search(points, self._holds, draws=effort.pick(quick=20, full=200), seed=effort.seed)
-        if found.failure is not None:
-            return self._refutation(Layer.RANDOM, found.failure)
-        if not found.draws:
-            return abstention(Layer.RANDOM, "no draw satisfied the hypotheses")
-        scope = f"{found.draws} rational points, each decided exactly"
-        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts=found.counts)
+        from verify.statements.counterexample import drawn
+
+        return drawn(self._points, effort)
 
     def replay(self, values: Values) -> Evidence | None:
-        try:
-            point = {variable: to_sympy(rational(values[str(variable)])) for variable in self.variables}
-        except (KeyError, InputError):
-            return None
-        return self._refutation(Layer.EXACT, point) if self._holds(point) is False else None
+        from verify.statements.counterexample import replayed
 
-    def _solve(self, seconds: float) -> Evidence:
-        answer = prove(self.given, self.then, seconds=seconds)
-        point = {variable: answer.point.get(variable, _any_value(variable)) for variable in self.variables}
-        if answer.status == "proved":
-            if any(v.is_integer for v in self.variables) and not self._satisfiable(point):
-                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "no integers were found that satisfy the hypotheses")
+        return replayed(self._points, values)
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        from verify.statements.counterexample import attack_and_prove
+
+        return attack_and_prove(self._points, effort, self._prove)
+
+    def _evaluated(self) -> tuple[list[sympy.Basic], sympy.Basic]:
+        """The hypotheses and the conclusion in real symbols, with derivatives, limits and integrals worked out."""
+        from verify.statements.points import substituted
+        from verify.symbolic.calculus import Calculus
+
+        real = {v: sympy.Symbol(v.name, **(v.assumptions0 | {"real": True})) for v in self.variables if not v.is_real}
+        parts: list[sympy.Basic] = []
+        for part in (*self.given, self.then):
+            parts.append(Calculus(parts, fold=False).evaluate(substituted(part, real) if real else part))
+        return parts[:-1], parts[-1]
+
+    def _prove(self, inhabited: bool) -> Evidence:
+        from verify.statements.counterexample import from_guess
+        from verify.symbolic.identity import cancels
+        from verify.symbolic.solver import entails, prove, satisfy
+
+        given, then = self._evaluated()
+        if inhabited and isinstance(then, sympy.Eq) and cancels(then.lhs - then.rhs):
+            defined = sympy.And(*(sympy.Eq(side, side, evaluate=False) for side in then.args))
+            if entails(given, defined):
+                return Evidence(Layer.SYMBOLIC, Verdict.PROVED, "both sides have a value, and their difference cancels")
+        answer = prove(given, then, inhabited=inhabited)
+        named = {symbol.name: number for symbol, number in answer.point.items()}
+        guess = {variable: named[variable.name] for variable in self.variables if variable.name in named}
+        if answer.status == "proved" or (answer.status == "valid" and self._points.is_inhabited(guess)):
             return Evidence(
                 Layer.SOLVER, Verdict.PROVED, "z3: the negation is unsatisfiable, and the hypotheses are not"
             )
-        if answer.status == "candidate" and self._holds(point) is False:
-            return self._refutation(Layer.SOLVER, point)
-        return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why or "z3's counterexample failed the exact recheck")
-
-    def _satisfiable(self, near: Assignment) -> bool:
-        """z3 treats integers as reals, so its model shows that the hypotheses can hold only once it is rounded."""
-        roundings = (sympy.floor, sympy.ceiling)
-        points = ({v: rounded(x) if v.is_integer else x for v, x in near.items()} for rounded in roundings)
-        return any(self._holds(point) for point in points) or not self.draw(Effort()).abstains
-
-    def _holds(self, assignment: Assignment) -> bool | None:
-        """The exact truth of the conclusion; None outside the hypotheses, or where it has no value."""
-        if not all(parameters.admits(variable, number) for variable, number in assignment.items()):
-            return None
-        try:
-            point = {variable: value(_exact(number), {}) for variable, number in assignment.items()}
-            return truth(self.then, point) if all(truth(part, point) for part in self.given) else None
-        except (Undefined, Inconclusive):
-            return None
-
-    def _refutation(self, layer: Layer, point: Assignment) -> Evidence:
-        lines = [snippet.assignment(variable, number) for variable, number in point.items()]
-        lines += [f"assert simplify({snippet.source(part)})  # a hypothesis" for part in self.given]
-        recheck = snippet.script([*lines, f"assert not simplify({snippet.source(self.then)})  # the conclusion fails"])
-        if not snippet.confirms(recheck):
-            return Evidence(layer, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {dict(point)}")
-        sides = {relation: [side.xreplace(point) for side in relation.args] for relation in self.then.atoms(sympy.Rel)}
-        actual = [
-            math(sympy.Rel(*pair, _relation(*pair), evaluate=False)) for _, pair in sorted(sides.items(), key=str)
-        ]
-        witness = Witness(
-            {str(variable): str(number) for variable, number in point.items()},
-            predicted=math(self.then),
-            actual=math(*actual, between=","),
-            recheck="found with FLINT's exact arithmetic, and confirmed by substitution in SymPy",
-            snippet=recheck,
-        )
-        return Evidence(
-            layer, Verdict.REFUTED, "false at an exact point that satisfies the hypotheses", witness=witness
-        )
-
-
-def _any_value(variable: sympy.Symbol) -> sympy.Expr:
-    """A value for a variable that the statement does not mention."""
-    return sympy.Integer(-1 if variable.is_nonpositive else 1)
-
-
-def _exact(number: sympy.Expr) -> sympy.Expr:
-    """Both libraries number the real roots of an irreducible polynomial in ascending order."""
-    roots = number.atoms(sympy.CRootOf)
-    return number.xreplace({x: Root(sympy.Tuple(*x.poly.all_coeffs()[::-1]), sympy.Integer(x.index)) for x in roots})
-
-
-def _relation(left: sympy.Expr, right: sympy.Expr) -> str:
-    return {-1: "<", 0: "==", 1: ">"}[sign(_exact(left - right), {})]
+        if answer.status != "candidate":
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
+        if self._points.functions:
+            *hypotheses, conclusion = self._points.conditions
+            guess = satisfy([*hypotheses, sympy.Not(conclusion, evaluate=False)]).point
+        why = "z3 found no proof, and its candidate is no counterexample"
+        return from_guess(self._points, guess) or Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)

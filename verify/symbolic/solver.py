@@ -1,151 +1,139 @@
 """Real arithmetic by z3."""
 
-import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache
 from typing import Literal
 
 import sympy
 import z3
 
-_RELATIONS = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-}  # fmt: skip
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+from verify.symbolic.abstraction import Abstraction
+from verify.symbolic.axioms import TIERS
+from verify.symbolic.complex_parts import Unsupported
+
+# z3's own count of its work. Unlike seconds, it gives the same answer on a busy machine.
+BUDGETS = (20_000, 200_000, 2_000_000, 20_000_000)
+SIDE_BUDGETS = BUDGETS[:2]
 
 
 @dataclass(frozen=True)
 class Answer:
-    """``candidate`` comes with a point to recheck exactly; ``unknown`` and ``vacuous`` with the reason."""
+    """``candidate`` comes with a point to recheck exactly; ``unknown`` and ``vacuous`` with the reason.
 
-    status: Literal["proved", "candidate", "vacuous", "unknown"]
+    ``valid`` means that the conclusion follows, but that z3 cannot tell whether anything satisfies the hypotheses,
+    since it sees integers as reals and transcendental terms as variables. ``point`` is then its guess.
+    """
+
+    status: Literal["proved", "valid", "candidate", "vacuous", "unknown"]
     why: str = ""
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
 
 
-class _Unsupported(Exception):
-    pass
+class _Problem:
+    """Hypotheses, read simplest first so that they can settle the side conditions of later ones."""
 
+    def __init__(self, given: Sequence[sympy.Basic], budgets: Sequence[int], seconds: float) -> None:
+        self.budgets, self.seconds = budgets, seconds
+        self.translation = Abstraction(entails)
+        self.hypotheses: list[z3.BoolRef] = []
+        for hypothesis in sorted(given, key=lambda part: sum(1 for _ in sympy.preorder_traversal(part))):
+            try:
+                self.hypotheses.append(self.translation.formula(hypothesis).true)
+                self.translation.known.append(hypothesis)
+            except Unsupported:  # a proof that does without a hypothesis is still a proof
+                self.translation.exact = False
 
-class _Translation:
-    """SymPy to z3, in a context of its own so that no earlier query can change an answer.
+    def _attempts(self, formulas: Sequence[z3.BoolRef], budget: int) -> Iterator[tuple[z3.CheckSatResult, z3.Solver]]:
+        """The cost of a cylindrical decomposition hangs on the order of the variables, so several are tried."""
+        context = self.translation.context
+        for seed in range(3):
+            if seed == 1:
+                solver = z3.SimpleSolver(ctx=context)
+            else:
+                tactic = z3.Tactic("qfnra-nlsat", context)
+                solver = (z3.With(tactic, shuffle_vars=True, reorder=False, seed=budget) if seed else tactic).solver()
+            solver.set(rlimit=budget, timeout=int(self.seconds * 1000))
+            solver.add(*self.translation.facts, *self.hypotheses, *formulas)
+            yield solver.check(), solver
 
-    z3 gives x/0 and the root of a negative number arbitrary values, so each quotient and root is a fresh variable that
-    is pinned only where it is defined. Integers are relaxed to reals, which keeps proofs sound.
-    """
-
-    def __init__(self) -> None:
-        self.context = z3.Context()
-        self.variables: dict[sympy.Basic, z3.ArithRef] = {}
-        self.facts: list[z3.BoolRef] = []
-        self.domains: dict[sympy.Basic, z3.BoolRef] = {}
-
-    def _fresh(self, node: sympy.Basic) -> z3.ArithRef:
-        self.variables[node] = z3.Real(f"v{len(self.variables)}", self.context)
-        return self.variables[node]
-
-    def defined(self, node: sympy.Basic) -> z3.BoolRef:
-        """Every quotient and root inside a node that was translated has a value."""
-        return z3.And(*(domain for part, domain in self.domains.items() if node.has(part)), self.context)
-
-    def formula(self, node: sympy.Basic) -> z3.BoolRef:
-        if isinstance(node, sympy.Rel):
-            return _RELATIONS[node.rel_op](self.term(node.lhs), self.term(node.rhs))
-        if node in (sympy.true, sympy.false):
-            return z3.BoolVal(bool(node), self.context)
-        if isinstance(node, sympy.And | sympy.Or | sympy.Not | sympy.Implies):
-            return getattr(z3, type(node).__name__)(*map(self.formula, node.args))
-        if isinstance(node, sympy.Equivalent):
-            first, *others = map(self.formula, node.args)
-            return z3.And(*(first == other for other in others))
-        raise _Unsupported(node)
-
-    def term(self, node: sympy.Expr) -> z3.ArithRef:
-        if node in self.variables:
-            return self.variables[node]
-        if node.is_Rational:
-            return z3.RealVal(f"{node.p}/{node.q}", self.context)
-        if node.is_Symbol:
-            return self._symbol(node)
-        if node.is_Add or node.is_Mul:
-            return reduce(operator.add if node.is_Add else operator.mul, map(self.term, node.args))
-        if node.is_Pow and node.exp.is_Rational:
-            return self._power(node)
-        if isinstance(node, sympy.Abs):
-            inner = self.term(node.args[0])
-            return z3.If(inner >= 0, inner, -inner)
-        if isinstance(node, sympy.Max | sympy.Min):
-            wins = operator.ge if isinstance(node, sympy.Max) else operator.le
-            return reduce(lambda a, b: z3.If(wins(a, b), a, b), map(self.term, node.args))
-        raise _Unsupported(node)
-
-    def _symbol(self, symbol: sympy.Symbol) -> z3.ArithRef:
-        variable = self._fresh(symbol)
-        self.facts += [_RELATIONS[op](variable, 0) for fact, op in _SIGNS.items() if getattr(symbol, f"is_{fact}")]
-        if symbol.is_integer:
-            self.facts.append(z3.Or(variable <= -1, variable == 0, variable >= 1))
-        return variable
-
-    def _power(self, node: sympy.Pow) -> z3.ArithRef:
-        base, power = self.term(node.base), node.exp
-        if power.q > 1:
-            key = sympy.Tuple(node.base, power.q)
-            if key not in self.variables:
-                root = self._fresh(key)
-                self.facts.append(z3.Implies(base >= 0, z3.And(root >= 0, z3.Product([root] * power.q) == base)))
-            self.domains[node] = base >= 0 if power > 0 else base > 0
-            base = self.variables[key]
-        elif power < 0:
-            self.domains[node] = base != 0
-        if power < 0:
-            key = sympy.Tuple(node.base, -power.q)
-            if key not in self.variables:
-                self.facts.append(z3.Implies(base != 0, self._fresh(key) * base == 1))
-            base = self.variables[key]
-        return z3.Product([base] * abs(power.p)) if power else z3.RealVal(1, self.context)
-
-    def solve(self, formulas: Sequence[z3.BoolRef], seconds: float) -> tuple[z3.CheckSatResult, z3.Solver]:
-        solver = z3.SolverFor("QF_NRA", ctx=self.context)
-        solver.set(timeout=int(seconds * 1000))
-        solver.add(*self.facts, *formulas)
-        return solver.check(), solver
+    def solve(self, *formulas: z3.BoolRef, tiers: int = TIERS) -> tuple[z3.CheckSatResult, z3.ModelRef | None]:
+        """``unsat`` from any tier of axioms; else the model of the highest tier that has one."""
+        graphs = self.translation.graphs
+        pending, model = list(range(tiers if graphs else 1)), None
+        for budget in self.budgets:
+            for tier in list(pending):
+                for status, solver in self._attempts([*graphs.axioms(tier), *formulas], budget):
+                    if status == z3.unsat:
+                        return z3.unsat, None
+                    if status == z3.sat:
+                        pending, model = [higher for higher in pending if higher > tier], solver.model()
+                        break
+                    if solver.reason_unknown() == "timeout":
+                        return z3.unknown, None
+        return z3.unknown if model is None else z3.sat, model
 
     def point(self, model: z3.ModelRef) -> dict[sympy.Symbol, sympy.Expr]:
         point = {}
-        for symbol, variable in self.variables.items():
-            if symbol.is_Symbol:
-                value = model.eval(variable, model_completion=True)
-                if z3.is_rational_value(value):
-                    point[symbol] = sympy.Rational(value.as_fraction())
-                else:
-                    coefficients = [sympy.Rational(c.as_fraction()) for c in reversed(value.poly())]
-                    point[symbol] = sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), value.index() - 1)
+        for symbol, variable in self.translation.symbols.items():
+            value = model.eval(variable, model_completion=True)
+            if z3.is_rational_value(value):
+                point[symbol] = sympy.Rational(value.as_fraction())
+            else:
+                coefficients = [sympy.Rational(c.as_fraction()) for c in reversed(value.poly())]
+                point[symbol] = sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), value.index() - 1)
         return point
 
 
-def prove(given: Sequence[sympy.Basic], then: sympy.Basic, *, seconds: float = 30) -> Answer:
-    """Whether ``then`` is defined and true for all real values that satisfy ``given`` and the symbols' assumptions."""
-    translation = _Translation()
-    try:
-        hypotheses = [translation.formula(hypothesis) for hypothesis in given]
-        conclusion = translation.formula(then)
-    except _Unsupported as unsupported:
-        return Answer("unknown", f"z3 has no theory of {unsupported}")
-    # A single relation cannot hold where it is undefined; a disjunction can.
-    hypotheses += [translation.defined(hypothesis) for hypothesis in given if isinstance(hypothesis, sympy.Rel)]
-    defined = translation.defined(then)
+def entails(given: Sequence[sympy.Basic], then: sympy.Basic, budgets: Sequence[int] = SIDE_BUDGETS) -> bool:
+    """Whether z3 shows that ``then`` is defined and true wherever ``given`` is, which may be nowhere."""
+    return _entails(tuple(given), then, tuple(budgets))
 
-    status, solver = translation.solve([*hypotheses, defined, z3.Not(conclusion)], seconds)
-    if status == z3.sat:
-        return Answer("candidate", point=translation.point(solver.model()))
-    if status != z3.unsat:
-        return Answer("unknown", f"z3 answered unknown ({solver.reason_unknown()})")
-    if translation.solve([*hypotheses, z3.Not(defined)], seconds)[0] != z3.unsat:
-        return Answer("unknown", "the hypotheses do not keep every denominator nonzero and every radicand nonnegative")
-    status, solver = translation.solve(hypotheses, seconds)
+
+@lru_cache(maxsize=4096)
+def _entails(given: tuple[sympy.Basic, ...], then: sympy.Basic, budgets: tuple[int, ...]) -> bool:
+    if then is sympy.true:
+        return True
+    problem = _Problem(given, budgets, seconds=30)
+    try:
+        return bool(problem.solve(z3.Not(problem.translation.formula(then).true))[0] == z3.unsat)
+    except Unsupported:
+        return False
+
+
+def satisfy(given: Sequence[sympy.Basic], *, seconds: float = 30) -> Answer:
+    """Whether anything satisfies ``given``: ``proved`` if so, with the point."""
+    return _satisfy(_Problem(given, BUDGETS[:3], seconds))
+
+
+def _satisfy(problem: _Problem) -> Answer:
+    status, model = problem.solve()
     if status == z3.unsat:
         return Answer("vacuous", "the hypotheses contradict one another")
-    if status != z3.sat:
-        return Answer("unknown", "z3 could not show that the hypotheses can be satisfied")
-    return Answer("proved", point=translation.point(solver.model()))
+    if model is not None and problem.translation.exact:
+        return Answer("proved", point=problem.point(model))
+    return Answer("valid", "nothing was found that satisfies the hypotheses", problem.point(model) if model else {})
+
+
+def prove(given: Sequence[sympy.Basic], then: sympy.Basic, *, seconds: float = 30, inhabited: bool = False) -> Answer:
+    """Whether ``then`` is defined and true for all real values that satisfy ``given`` and the symbols' assumptions.
+
+    ``inhabited`` says that the caller has a point that satisfies them. ``seconds`` only stops a query that z3 does not
+    charge to its budget.
+    """
+    problem = _Problem(given, BUDGETS, seconds)
+    try:
+        conclusion = problem.translation.formula(then)
+    except Unsupported as unsupported:
+        return Answer("unknown", str(unsupported))
+    status, model = problem.solve(z3.Not(conclusion.true))
+    if status == z3.unsat:
+        return Answer("proved") if inhabited else _satisfy(problem)
+    if model is None:
+        return Answer("unknown", "z3 answered unknown")
+    if not z3.is_true(model.eval(conclusion.false, model_completion=True)):
+        _, model = problem.solve(conclusion.false)
+    if model is None:
+        why = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
+        return Answer("unknown", why)
+    return Answer("candidate", point=problem.point(model))

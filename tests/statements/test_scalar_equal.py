@@ -1,0 +1,153 @@
+import pytest
+from sympy import (
+    Abs,
+    Derivative,
+    E,
+    Eq,
+    Function,
+    I,
+    Integral,
+    Limit,
+    Matrix,
+    O,
+    Product,
+    Rational,
+    Sum,
+    asinh,
+    atan,
+    conjugate,
+    cos,
+    exp,
+    log,
+    oo,
+    pi,
+    sign,
+    sin,
+    sqrt,
+    symbols,
+)
+
+from verify import InputError
+from verify.statements import snippet
+from verify.statements.scalar_equal import ScalarEqual
+from verify.statements.statement import Effort
+from verify.suite.checking import examine
+
+x, y, t, s, a = symbols("x y t s a", real=True)
+p, q = symbols("p q", positive=True)
+n, j = symbols("n j", integer=True, positive=True)
+z = symbols("z")
+f, g, h = symbols("f g h", cls=Function)
+tiny = Rational(1, 10**40)
+
+TRUE = {
+    "polynomial": ((z + 1) ** 2, z**2 + 2 * z + 1),
+    "quotient": ((x**2 - 1) / (x - 1), x + 1),
+    "tuple": ((x * (x + 1), 2), Matrix([x**2 + x, 2])),
+    "radicand": (sqrt(4 * p**2 - p**4), p * sqrt(4 - p**2)),
+    "principal root": (sqrt(x - 4), I * sqrt(4 - x), x < 4),
+    "nested root": (sqrt(3 + 2 * sqrt(2)), 1 + sqrt(2)),
+    "modulus": (Abs(z) ** 2, z * conjugate(z)),
+    "bounded symbol": (sqrt(z**2), z, z > 0),
+    "trigonometric": (sin(2 * x), 2 * sin(x) * cos(x)),
+    "logarithms": (asinh(1), -log(sqrt(2) - 1)),
+    "symbolic power": (p ** (1 + q), p * p**q),
+    "equation given": (x**2, 1 - y**2, Eq(x**2 + y**2, 1)),
+    "sigmoid": (Derivative(1 / (1 + exp(-x)), x), exp(x) / (1 + exp(x)) ** 2),
+    "chain rule": (Derivative(f(g(t)), t), Derivative(f(g(t)), g(t)) * Derivative(g(t), t)),
+    "along a flow": (Derivative(g(t) ** 2, t), -2 * g(t) * f(g(t)), Eq(Derivative(g(t), t), -f(g(t)))),
+    "Leibniz": (Derivative(Integral(h(s), (s, 0, g(t))), t), h(g(t)) * Derivative(g(t), t)),
+    "two arguments": (
+        Derivative(h(f(x, y), g(t)), x),
+        f(x, y).diff(x) * h(a, s).diff(a).subs({a: f(x, y), s: g(t)}),
+    ),
+    "time change": (f(Integral(h(s), (s, 0, t))).diff(t), h(t) * f(s).diff(s).subs(s, Integral(h(s), (s, 0, t)))),
+    "moment": (Integral((a * s) ** 2 * exp(-(s**2) / 2) / sqrt(2 * pi), (s, -oo, oo)), a**2),
+    "integral": (Integral(1 / (1 + s**2), (s, 0, x)), atan(x)),
+    "improper": (Integral(exp(-p * s), (s, 0, oo)), 1 / p),
+    "Gaussian": (Integral(exp(-(s**2)), (s, -oo, oo)), sqrt(pi)),
+    "limit": (Limit((1 + 1 / n) ** n, n, oo), E),
+    "limit with a parameter": (Limit(sin(a * x) / x, x, 0), a),
+    "sum": (Sum(j**2, (j, 1, n)), n * (n + 1) * (2 * n + 1) / 6),
+    "product": (Product(1 + 1 / j, (j, 1, n)), n + 1),
+    "linearity": (Sum(2 * f(j) + 1, (j, 1, n)), 2 * Sum(f(j), (j, 1, n)) + n),
+    "Basel": (Sum(1 / j**2, (j, 1, oo)), pi**2 / 6),
+    "divergent": (Sum(j ** (-1 / (1 + p)), (j, n, oo)), oo),
+    "series": (sqrt(1 + a * p), 1 + a * p / 2 + O(p**2, p)),
+}
+FALSE = {
+    "tiny error": ((x + 1) ** 2, x**2 + 2 * x + 1 + tiny),
+    "tuple": ((x, 2), (x, 3)),
+    "root of a square": (sqrt(z**2), z),
+    "product of roots": (sqrt(x) * sqrt(y), sqrt(x * y)),
+    "logarithm of a square": (log(x**2), 2 * log(x)),
+    "wrong branch": (sqrt(x - 4), -I * sqrt(4 - x), x < 4),
+    "one point": (sign(7 * x - 13) ** 2, 1),
+    "narrow": (Abs(x - 1234), x - 1234, x > Rational(123399, 100)),
+    "chain rule": (Derivative(f(g(t)), t), Derivative(f(g(t)), g(t))),
+    "along a flow": (Derivative(g(t) ** 2, t), 2 * g(t) * f(g(t)), Eq(Derivative(g(t), t), -f(g(t)))),
+    "Leibniz": (Derivative(Integral(h(s), (s, 0, g(t))), t), h(g(t))),
+    "two arguments": (h(f(x, y), g(t)).diff(x), -f(x, y).diff(x) * h(a, s).diff(a).subs({a: f(x, y), s: g(t)})),
+    "time change": (f(Integral(g(s), (s, 0, t))).diff(t), f(s).diff(s).subs(s, Integral(g(s), (s, 0, t)))),
+    "weight": (Derivative(Integral((s - a) / h(s), (s, a, x)), x), (x + a) / h(x)),
+    "integral": (Integral(s**2, (s, 0, x)), x**3 / 3 + 1),
+    "limit": (Limit((1 + 1 / n) ** n, n, oo), 1),
+    "generic limit": (Limit(a * x / (a * x + 1), x, oo), 1),
+    "sum": (Sum(j, (j, 1, n)), n * (n - 1) / 2),
+    "convergent": (Sum(1 / j**2, (j, 1, oo)), oo),
+    "series": (sqrt(1 + a * p), 1 + a * p + O(p**2, p)),
+}
+NEVER_PROVED = {
+    "across a pole": (Integral(1 / s**2, (s, -1, 1)), -2),
+    "across a jump": (Integral(1 / (2 + cos(s)), (s, 0, 2 * pi)), 0),
+    "at a kink": (Derivative(Abs(x), x), sign(x)),
+    "special parameter": (Limit((7 * a - 13) * x / ((7 * a - 13) * x + 1), x, oo), 1),
+    "no limit": (Limit(sin(x), x, oo), 0),
+    "one side only": (Limit(Abs(x) / x, x, 0, "+-"), 1),
+    "outside the radius": (Sum(p**j, (j, 1, oo)), p / (1 - p)),
+    "complex symbol": (Abs(z) ** 2, z**2),
+    "contradiction": (x, x + 1, x > 1, x < 0),
+    "no value anywhere": (x / ((x + 1) ** 2 - x**2 - 2 * x - 1), x / ((x + 1) ** 2 - x**2 - 2 * x - 1)),
+    "almost an integer": (exp(pi * sqrt(163)), 640320**3 + 744),
+}
+
+
+def checked(lhs, rhs, *given):
+    return examine(ScalarEqual(lhs, rhs, given=given), Effort())
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_true_identities_are_proved(name):
+    result = checked(*TRUE[name])
+    assert result.verdict == "proved", result.reason
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_identities_get_a_witness_that_replays(name):
+    lhs, rhs, *given = FALSE[name]
+    result = checked(lhs, rhs, *given)
+    assert result.verdict == "refuted", result.reason
+    witness = next(item.witness for item in result.evidence if item.witness)
+    assert snippet.confirms(witness.snippet)
+    assert ScalarEqual(lhs, rhs, given=given).replay(witness.values).verdict == "refuted"
+
+
+@pytest.mark.parametrize("name", NEVER_PROVED)
+def test_traps_do_not_hold(name):
+    result = checked(*NEVER_PROVED[name])
+    assert not result.verdict.holds
+    assert "crashed" not in result.reason
+
+
+def test_a_proof_lists_its_divisors():
+    proof = checked(*TRUE["quotient"]).evidence[0]
+    assert [formula.body.text for formula in proof.formulas] == ["x - 1 ≠ 0"]
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [((x, y), x), (x, 0.5), ("x", x), (x > 0, x), (Integral(x, x), x**2 / 2), (x + O(x**2), x + O(x**3))],
+)
+def test_bad_input_is_refused(lhs, rhs):
+    with pytest.raises(InputError):
+        ScalarEqual(lhs, rhs)

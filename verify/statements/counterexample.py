@@ -1,0 +1,135 @@
+"""Evidence from exact points: draws, and counterexamples that plain SymPy confirms."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.core.symbol import Str
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Layer, Math, Values, Verdict, Witness, abstention
+from verify.exact.convert import rational, to_sympy
+from verify.statements import snippet
+from verify.statements.points import Assignment, Points, substituted
+from verify.statements.statement import Effort
+from verify.symbolic.calculus import OPERATORS, Calculus
+from verify.symbolic.complex_parts import Unsupported
+from verify.typeset import math
+
+_TIES = [
+    "def with_ties(condition):  # SymPy leaves a relation open when its sides are equal in disguise",
+    "    tied = lambda part: part.is_Relational and minimal_polynomial(part.lhs - part.rhs).is_Symbol",
+    "    return condition.replace(tied, lambda part: part.func(0, 0))",
+]
+
+
+def drawn(points: Points, effort: Effort, persistence: int = 1) -> Evidence:
+    """The random layer. ``counts["admitted"]`` says how many draws satisfied the hypotheses."""
+    count = effort.pick(quick=4, full=8) if points.is_slow else effort.pick(quick=10, full=40)
+    outcomes = []
+    for point in points.draws(count * persistence, effort.seed):
+        outcomes.append(points.holds(point))
+        if outcomes[-1] is False:
+            return refutation(points, Layer.RANDOM, points.shrunk(point))
+    counts = {"admitted": len(outcomes), "draws": outcomes.count(True)}
+    if not counts["draws"]:
+        why = "no draw could be decided exactly" if outcomes else "no draw satisfied the hypotheses"
+        return replace(abstention(Layer.RANDOM, why), counts=counts)
+    return Evidence(
+        Layer.RANDOM, Verdict.CERTIFIED, f"{counts['draws']} rational points, each decided exactly", counts=counts
+    )
+
+
+def attack_and_prove(points: Points, effort: Effort, prove: Callable[[bool], Evidence]) -> Iterator[Evidence]:
+    """A few draws; then the proof, told whether any satisfied the hypotheses; then, if it fails, many more draws.
+
+    A failed proof does not abstain, so that draws alone never make a statement hold.
+    """
+    draws = drawn(points, effort)
+    if not draws.witness:
+        try:
+            proof = prove(bool(draws.counts.get("admitted")))
+        except Unsupported as unsupported:
+            proof = Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, str(unsupported))
+        if proof.verdict is Verdict.UNDECIDED:
+            draws = drawn(points, effort, persistence=5 if points.is_slow else 30)
+        yield replace(proof, abstains=True) if draws.witness else proof
+    yield draws
+
+
+def from_guess(points: Points, guess: Assignment) -> Evidence | None:
+    """A refutation at or near the solver's point, if exact arithmetic bears it out."""
+    point = next((point for point in points.near(guess) if points.holds(point) is False), None)
+    return None if point is None else refutation(points, Layer.SOLVER, points.shrunk(point))
+
+
+def replayed(points: Points, values: Values) -> Evidence | None:
+    try:
+        point = {variable: to_sympy(rational(values[str(variable)])) for variable in points.variables}
+    except (KeyError, InputError):
+        return None
+    return refutation(points, Layer.EXACT, point) if points.refutes(point) else None
+
+
+def refutation(points: Points, layer: Layer, point: Assignment) -> Evidence:
+    functions = {f: sympy.Lambda(g.variables, g.expr.xreplace(point)) for f, g in points.functions.items()}
+    recheck = next((script for script in _scripts(points, point, functions) if _confirms(script)), None)
+    if recheck is None:
+        return Evidence(layer, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {dict(point)}")
+    shown = [math(sympy.Eq(f(*g.variables), g.expr, evaluate=False)) for f, g in functions.items()]
+    witness = Witness(
+        {str(variable): str(number) for variable, number in point.items()},
+        predicted=math(points.stated[-1]),
+        actual=math(*_comparisons(points.conditions[-1], point), *shown, between=","),
+        recheck="found with FLINT's exact arithmetic, and confirmed by substitution in SymPy",
+        snippet=recheck,
+    )
+    return Evidence(layer, Verdict.REFUTED, "false at an exact point that satisfies the hypotheses", witness=witness)
+
+
+def _confirms(script: str) -> bool:
+    try:
+        return snippet.confirms(script)
+    except (
+        TypeError,
+        ValueError,
+        sympy.polys.polyerrors.NotAlgebraic,
+    ):  # SymPy could not decide a relation, or sum a series
+        return False
+
+
+def _source(condition: sympy.Basic) -> str:
+    """SymPy stores the side of a limit as a symbol, which must not be printed as a Python name."""
+    call = sympy.Function("Limit")
+    with sympy.evaluate(False):
+        quoted = condition.replace(sympy.Limit, lambda *args: call(*args[:3], Str(repr(args[3].name))))
+    return snippet.source(quoted)
+
+
+def _scripts(points: Points, point: Assignment, functions: dict[type[AppliedUndef], sympy.Lambda]) -> Iterator[str]:
+    """The recheck as the statement was written: first as it is, then with a way to settle exact ties."""
+    symbols = set().union(*(part.atoms(sympy.Symbol) for part in (*points.stated, *functions.values())))
+    values = {symbol: number for symbol, number in point.items() if symbol in symbols}
+    lines, evaluated = [snippet.assignment(*pair) for pair in values.items()], "({})"
+    if any(part.has(*OPERATORS, AppliedUndef) for part in points.stated):
+        names = [symbol for symbol in sorted(symbols, key=str) if symbol.name not in ("+", "-", "+-")]
+        lines = [f"{snippet.identifier(symbol)} = {sympy.srepr(symbol)}" for symbol in names]
+        lines += [f"{f.__name__} = {snippet.source(g)}" for f, g in functions.items()]
+        lines.append(f"the_point = {snippet.source(sympy.Dict(values))}")
+        evaluated = "({}).subs(the_point).doit()"
+    *given, then = (evaluated.format(_source(part)) for part in points.stated)
+    for preamble, decide in (([], "{}"), (_TIES, "with_ties({})")):
+        checks = [f"assert {decide.format(part)}  # a hypothesis" for part in given]
+        yield snippet.script([*preamble, *lines, *checks, f"assert not {decide.format(then)}  # the conclusion fails"])
+
+
+def _comparisons(conclusion: sympy.Basic, point: Assignment) -> Iterator[Math]:
+    """What the two sides of each relation come to."""
+    for relation in sympy.ordered(conclusion.atoms(sympy.Rel) if not conclusion.is_Relational else [conclusion]):
+        try:
+            sides = [Calculus(fold=False).evaluate(substituted(side, point)) for side in relation.args]
+        except Unsupported:
+            continue
+        sides = [side if len(str(side)) <= 60 or not side.is_number else side.evalf(12) for side in sides]
+        yield math(sides[0], Math("against", r"\text{ against }"), sides[1])

@@ -1,0 +1,185 @@
+"""SymPy to z3.
+
+z3 gives x/0 and the root of a negative number arbitrary values. So every term carries the condition under which it has
+a real value, and a relation with a side that has none is neither true nor false.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import sympy
+import z3
+
+from verify.symbolic.complex_parts import MAX_DEGREE, Splitter, Unsupported
+
+RELATIONS = {
+    "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+Entails = Callable[[Sequence[sympy.Basic], sympy.Basic], bool]
+
+
+class Term(NamedTuple):
+    value: z3.ArithRef
+    needs: tuple[z3.BoolRef, ...] = ()
+
+
+class Truth(NamedTuple):
+    true: z3.BoolRef
+    false: z3.BoolRef
+
+
+def needs_of(*terms: Term) -> tuple[z3.BoolRef, ...]:
+    return tuple({need.get_id(): need for term in terms for need in term.needs}.values())
+
+
+class Translation:
+    """The algebraic terms, in a context of their own so that no earlier query can change an answer.
+
+    ``known`` holds the hypotheses read so far, and ``entails`` settles side conditions from them. While ``exact``
+    is true, every model of the translation is a real point.
+    """
+
+    def __init__(self, entails: Entails) -> None:
+        self.context = z3.Context()
+        self.entails = entails
+        self.known: list[sympy.Basic] = []
+        self.exact = True
+        self.facts: list[z3.BoolRef] = []
+        self.symbols: dict[sympy.Symbol, z3.ArithRef] = {}
+        self._terms: dict[sympy.Basic, Term] = {}
+        self._variables: dict[object, z3.ArithRef] = {}
+        self._splitter = Splitter(self.holds)
+
+    def holds(self, condition: sympy.Basic, *also: sympy.Basic) -> bool:
+        return self.entails((*self.known, *also), condition)
+
+    def variable(self, key: object) -> tuple[z3.ArithRef, bool]:
+        """The variable for a key, and whether it is new."""
+        new = key not in self._variables
+        if new:
+            self._variables[key] = z3.Real(f"v{len(self._variables)}", self.context)
+        return self._variables[key], new
+
+    def every(self, *conditions: z3.BoolRef) -> z3.BoolRef:
+        return conditions[0] if len(conditions) == 1 else z3.And(*conditions, self.context)
+
+    def formula(self, node: sympy.Basic) -> Truth:
+        if isinstance(node, sympy.Rel):
+            return self._relation(node)
+        if node in (sympy.true, sympy.false):
+            return Truth(z3.BoolVal(bool(node), self.context), z3.BoolVal(not node, self.context))
+        if not isinstance(node, sympy.And | sympy.Or | sympy.Not | sympy.Implies | sympy.Equivalent):
+            raise Unsupported(f"z3 has no theory of {node}")
+        true, false = zip(
+            *map(self.formula, sympy.ordered(node.args) if node.func is sympy.Equivalent else node.args), strict=True
+        )
+        if isinstance(node, sympy.And):
+            return Truth(z3.And(*true), z3.Or(*false))
+        if isinstance(node, sympy.Or):
+            return Truth(z3.Or(*true), z3.And(*false))
+        if isinstance(node, sympy.Not):
+            return Truth(false[0], true[0])
+        if isinstance(node, sympy.Implies):
+            return Truth(z3.Or(false[0], true[1]), z3.And(true[0], false[1]))
+        return Truth(z3.Or(z3.And(*true), z3.And(*false)), z3.And(z3.Or(*true), z3.Or(*false)))
+
+    def _relation(self, node: sympy.Rel) -> Truth:
+        if not all(isinstance(side, sympy.Expr) and not side.is_Matrix for side in node.args):
+            raise Unsupported(f"{node} does not compare numbers")
+        if node.rel_op in ("==", "!="):
+            (a, b), (c, d) = ([self.term(part) for part in self._splitter.parts(side)] for side in node.args)
+            equal = z3.And(a.value == c.value, b.value == d.value)
+            relation, needs = equal if node.rel_op == "==" else z3.Not(equal), needs_of(a, b, c, d)
+        else:
+            a, c = map(self.term, node.args)
+            relation, needs = RELATIONS[node.rel_op](a.value, c.value), needs_of(a, c)
+        if not self.exact and node.lhs.is_integer and node.rhs.is_integer:
+            self.facts.append(z3.Implies(self.every(*needs), self.whole(a.value - c.value)))
+        return Truth(self.every(*needs, relation), self.every(*needs, z3.Not(relation)))
+
+    def whole(self, value: z3.ArithRef) -> z3.BoolRef:
+        """What the reals can say of an integer. Relaxing integers keeps proofs sound."""
+        self.exact = False
+        return z3.Or(value <= -1, value == 0, value >= 1)
+
+    def assumptions(self, node: sympy.Expr, value: z3.ArithRef) -> None:
+        self.facts += [RELATIONS[op](value, 0) for fact, op in SIGNS.items() if getattr(node, f"is_{fact}")][:1]
+        if node.is_integer:
+            self.facts.append(self.whole(value))
+
+    def term(self, node: sympy.Expr) -> Term:
+        if node not in self._terms:
+            self._terms[node] = self._translate(node)
+        return self._terms[node]
+
+    def _translate(self, node: sympy.Expr) -> Term:
+        if node.is_Rational:
+            return Term(z3.RealVal(f"{node.p}/{node.q}", self.context))
+        if node.is_Symbol:
+            return self._symbol(node)
+        if node.is_Pow and node.exp.is_Rational:
+            return self.power(self.term(node.base), node.exp)
+        if isinstance(node, sympy.Abs | sympy.re | sympy.im):
+            real, imaginary = self._splitter.parts(node.args[0])
+            a, b = self.term(real), self.term(imaginary)
+            if not isinstance(node, sympy.Abs):
+                return Term((a if isinstance(node, sympy.re) else b).value, needs_of(a, b))
+            if imaginary == 0:
+                return Term(z3.If(a.value >= 0, a.value, -a.value), a.needs)
+            return Term(self.power(Term(a.value * a.value + b.value * b.value), sympy.S.Half).value, needs_of(a, b))
+        if isinstance(node, sympy.Piecewise):
+            return self._piecewise(node)
+        combine = {
+            sympy.Add: operator.add,
+            sympy.Mul: operator.mul,
+            sympy.Max: lambda a, b: z3.If(a >= b, a, b),
+            sympy.Min: lambda a, b: z3.If(a <= b, a, b),
+        }.get(node.func)
+        if combine:
+            terms = [self.term(argument) for argument in node.args]
+            return Term(reduce(combine, (term.value for term in terms)), needs_of(*terms))
+        if isinstance(node, sympy.sign):
+            value, needs = self.term(node.args[0])
+            return Term(z3.If(value > 0, z3.RealVal(1, self.context), z3.If(value < 0, -1, 0 * value)), needs)
+        self.exact = False
+        return self.beyond_algebra(node)
+
+    def beyond_algebra(self, node: sympy.Expr) -> Term:
+        raise Unsupported(f"z3 has no theory of {node}")
+
+    def _symbol(self, symbol: sympy.Symbol) -> Term:
+        if symbol.is_real is False or not symbol.is_commutative:
+            raise Unsupported(f"{symbol} is not real")
+        self.symbols[symbol], _ = self.variable(symbol)
+        self.assumptions(symbol, self.symbols[symbol])
+        signs = {fact: True for fact in ("real", *SIGNS) if getattr(symbol, f"is_{fact}")}
+        self.exact &= sympy.Symbol(symbol.name, **signs).assumptions0 == symbol.assumptions0
+        return Term(self.symbols[symbol])
+
+    def _piecewise(self, node: sympy.Piecewise) -> Term:
+        value, defined = z3.RealVal(0, self.context), z3.BoolVal(False, self.context)
+        for piece, condition in reversed(node.args):
+            term, truth = self.term(piece), self.formula(condition)
+            value = z3.If(truth.true, term.value, value)
+            defined = z3.Or(self.every(truth.true, *term.needs), z3.And(truth.false, defined))
+        return Term(value, (defined,))
+
+    def power(self, base: Term, exponent: sympy.Rational) -> Term:
+        """Each root and reciprocal is a fresh variable that is pinned only where it is defined."""
+        if max(abs(exponent.p), exponent.q) > MAX_DEGREE:
+            raise Unsupported(f"the exponent {exponent} is beyond the solver's limit of {MAX_DEGREE}")
+        value, needs = base
+        if exponent.q > 1:
+            root, new = self.variable((value.sexpr(), exponent.q))
+            if new:
+                self.facts.append(z3.Implies(value >= 0, z3.And(root >= 0, z3.Product([root] * exponent.q) == value)))
+            value, needs = root, (*needs, value >= 0)
+        if exponent < 0:
+            reciprocal, new = self.variable((value.sexpr(), -1))
+            if new:
+                self.facts.append(z3.Implies(value != 0, reciprocal * value == 1))
+            value, needs = reciprocal, (*needs, value != 0)
+        return Term(reduce(operator.mul, [value] * abs(exponent.p) or [z3.RealVal(1, self.context)]), needs)
