@@ -1,0 +1,30 @@
+"""``verify report``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from verify.cli import output
+
+
+def command(
+    results: Annotated[Path, typer.Argument(metavar="RESULTS.json", help="What 'verify run --json' wrote.")],
+    report: Annotated[Path, typer.Option(metavar="DIR", help="The report's folder.")] = Path("reports/html"),
+    latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the errata as LaTeX.")] = None,
+) -> None:
+    """Rebuild the report from a run's results, without checking again."""
+    from verify.errors import InputError
+    from verify.report import site
+    from verify.suite.results import Results
+    from verify.suite.storage import read, write_atomically
+
+    run = read(results, Results, "results file")
+    if latex and latex.resolve() == results.resolve():
+        raise InputError(f"--latex would overwrite the results file {results}")
+    output.console().print(f"Report: {site.write(run, report)}")
+    if latex:
+        from verify.report.latex import errata
+
+        write_atomically(latex, errata(run).encode())
+        output.console().print(f"Errata: {latex}")

@@ -1,0 +1,133 @@
+"""The errata and their repairs as a LaTeX section, to paste into a manuscript."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from pylatexenc.latexencode import RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+from verify.evidence import Cell, Math
+from verify.report.findings import Findings, classify
+from verify.report.mathml import parse, typeset
+from verify.report.outline import Item, Outline
+from verify.report.witness import witness_lines
+from verify.suite.results import Results
+
+# What would end the formula, hide the rest of its line, or redefine a command of the manuscript.
+_UNSAFE = re.compile(r"[%#$]|\^\^|\\(?:[gex]?def|let|global|\w*command|Declare\w*|tag|label)(?![A-Za-z])")
+_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot"}
+
+
+def _text(text: str) -> str:
+    """Plain text as ASCII LaTeX that prints it."""
+    return str(_ENCODER.unicode_to_latex(" ".join(text.split())))
+
+
+def _script(command: str) -> object:
+    return lambda match: rf"\{command}{{{_text(unicodedata.normalize('NFKC', match[0]))}}}"
+
+
+def _unknown(character: str) -> str:
+    """A character that pdfLaTeX may lack is kept for XeLaTeX and LuaLaTeX, and otherwise named."""
+    base, *marks = unicodedata.normalize("NFD", character)
+    if len(marks) == 1 and marks[0] in _ACCENTS and base.isascii() and base.isalpha():
+        return rf"\ensuremath{{\{_ACCENTS[marks[0]]}{{{base}}}}}"
+    name = f"{{[U+{ord(character):04X}]}}"
+    return rf"\ifdefined\Umathcode {character}\else{name}\fi{{}}" if character.isprintable() else name
+
+
+_RULES = [
+    (r"[⁰¹²³⁴-⁾ⁱⁿᵀᵏᵃ-ᵛ]+", _script("textsuperscript")),
+    (r"[₀-₎ₐ-ₜᵢ-ᵪ]+", _script("textsubscript")),
+    (r"[𝒜-𝒵ℋℒ]", lambda match: rf"\ensuremath{{\mathcal{{{unicodedata.normalize('NFKC', match[0])}}}}}"),
+    (f"([A-Za-z])([{''.join(_ACCENTS)}])", lambda match: rf"\ensuremath{{\{_ACCENTS[match[2]]}{{{match[1]}}}}}"),
+    (r"√", lambda _: r"\ensuremath{\surd}"),
+    (r"\|", lambda _: r"\textbar{}"),
+    (r"[][]|-(?=-)", lambda match: f"{{{match[0]}}}"),  # neither an optional argument nor a dash
+]
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(RULE_REGEX, [(re.compile(pattern), rule) for pattern, rule in _RULES]),
+        "defaults",
+    ],
+    unknown_char_policy=_unknown,
+    unknown_char_warning=False,
+)
+
+
+def errata(results: Results) -> str:
+    """A section that needs only amsmath and amssymb."""
+    outline = Outline(results)
+    findings = classify(outline)
+    parts = [
+        "% Written by minimax-verify. Needs \\usepackage{amsmath,amssymb}.\n\\section*{Errata}",
+        "Statements are quoted as printed in the text checked. "
+        f"The run used the {_text(results.profile)} profile and seed {results.seed}.",
+    ]
+    for paper in outline.papers:
+        if body := list(_paper(paper, findings)):
+            parts += [rf"\subsection*{{{_text(results.papers.get(paper, paper))}}}"] * bool(paper) + body
+    if len(parts) == 2:
+        parts.append("No claim that was checked is refuted.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _paper(paper: str, findings: Findings) -> Iterator[str]:
+    groups = {
+        "Not settled": findings.unsettled,
+        "Errata in statements": findings.errata,
+        "Statements that rest on them": list(findings.resting),
+        "Repaired steps towards statements that are not established": _flat(findings.gaps.values()),
+        "Slips that change no conclusion": _flat(findings.slips.values()),
+    }
+    for heading, group in groups.items():
+        if items := [item for item in group if item.result.paper == paper]:
+            yield rf"\subsubsection*{{{heading}}}"
+            for item in items:
+                yield _resting(item, findings.resting[item]) if item in findings.resting else _entry(item)
+
+
+def _flat(groups: Iterable[list[Item]]) -> list[Item]:
+    return [item for group in groups for item in group]
+
+
+def _resting(item: Item, causes: list[Item]) -> str:
+    names = ", ".join(cause.name for cause in causes)
+    status = item.status.replace("-", " ")
+    return rf"\paragraph*{{{_text(item.name)}.}} " + _text(f"Its proof rests on {names}. The statement is {status}.")
+
+
+def _entry(item: Item) -> str:
+    claim = item.claim
+    assert claim is not None
+    place = f", in the proof of {item.proves.name}" if item.proves is not item else ""
+    parts = [rf"\paragraph*{{{_text(item.name + place)}.}} {_sentences(item.title, claim.note)}"]
+    parts += [f"As printed ({claim.verdict}):", _lines([(line.label, [line.body]) for line in claim.statement])]
+    if claim.witness:
+        parts += ["Counterexample:", _lines(witness_lines(claim.witness))]
+    else:
+        parts.append(_sentences(f"Reason: {claim.reason}"))
+    for repair in filter(None, (repair.claim for repair in item.repairs)):
+        parts += [f"Repair ({repair.verdict}): {_sentences(repair.title, repair.note)}"]
+        parts += [_lines([(line.label, [line.body]) for line in repair.statement])]
+    return "\n".join(f"{part}\\par" if index == 0 else part for index, part in enumerate(filter(None, parts)))
+
+
+def _sentences(*texts: str) -> str:
+    return " ".join(_text(text) + "." * (text.rstrip()[-1] not in ".?!") for text in texts if text.strip())
+
+
+def _lines(lines: Sequence[tuple[str, Sequence[Cell]]]) -> str:
+    rows = [rf"\item[]\emph{{{_text(label)}}}\quad " + ", ".join(map(_cell, cells)) for label, cells in lines]
+    return "\n".join([r"\begin{itemize}\raggedright", *rows, r"\end{itemize}"]) if rows else ""
+
+
+def _cell(cell: Cell) -> str:
+    """Only LaTeX that the report's converter accepts as mathematics goes into a manuscript."""
+    if not isinstance(cell, Math) or parse(cell) is None or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
+        return _text(str(cell))
+    latex = re.sub(r"[^\x00-\x7f]+", lambda match: rf"\text{{{_text(match[0])}}}", " ".join(cell.latex.split()))
+    width = typeset(cell).width
+    size = r"\tiny" if width > 42 else r"\scriptsize" if width > 36 else r"\footnotesize" if width > 30 else ""
+    # Inline, TeX breaks a formula at its relations and signs; a display would run into the margin.
+    return rf"{{{size}$\displaystyle {latex} $}}"

@@ -1,0 +1,88 @@
+"""The HTML report: a front page, and a page for each result."""
+
+import base64
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from verify.evidence import Plot, Verdict
+from verify.report import findings, graph, plots
+from verify.report.difference import compare
+from verify.report.folder import PAGES, publish
+from verify.report.mathml import typeset
+from verify.report.outline import NOT_CHECKED, Item, Outline
+from verify.report.witness import witness_lines
+from verify.suite.results import Results
+
+INDEX = "index.html"
+
+
+def write(results: Results, folder: Path) -> Path:
+    """Write the report into a folder, in place of the last one, and return its front page."""
+    publish(_files(results, Outline(results)), folder)
+    return folder / INDEX
+
+
+def _files(results: Results, outline: Outline) -> Iterator[tuple[str, str]]:
+    static = files("verify.report") / "static"
+    # Firefox loads no font from a folder above a file:// page, so the style sheet carries it.
+    font = _data_url("font/woff2", (static / "math.woff2").read_bytes())
+    yield "report.css", (static / "report.css").read_text("utf-8").replace("math.woff2", font)
+    yield "report.js", (static / "report.js").read_text("utf-8")
+    yield "font-licence.txt", (static / "font-licence.txt").read_text("utf-8")
+
+    environment = _environment(results, outline)
+    for result in outline.results:
+        yield _page(result), environment.get_template("result.html").render(result=result)
+    yield (
+        INDEX,
+        environment.get_template("index.html").render(
+            counts=Counter(item.status for item in outline),
+            graphs={paper: graph.lay_out(members, outline) for paper, members in outline.papers.items()},
+        ),
+    )
+
+
+def _environment(results: Results, outline: Outline) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("verify.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"typeset": typeset, "figure": cache(_figure), "page": _page}
+    environment.tests |= {"serious": findings.is_serious, "at_fault": findings.at_fault}
+    environment.globals |= {
+        "run": results,
+        "outline": outline,
+        "findings": findings.classify(outline),
+        "statuses": [*map(str, Verdict), NOT_CHECKED],
+        "box": (graph.NODE_WIDTH, graph.NODE_HEIGHT),
+        "rests_on": lambda item: findings.rests_on(item, outline),
+        "compare": compare,
+        "witness_lines": witness_lines,
+    }
+    return environment
+
+
+def _page(item: Item) -> str:
+    """Where an item is shown, from the front page."""
+    return f"{PAGES}/{item.result.slug}.html" + (f"#{item.slug}" if item.parent else "")
+
+
+def _figure(plot: Plot) -> str | None:
+    """A plot as the address of an image, or None if its data cannot be drawn."""
+    try:
+        return _data_url("image/svg+xml", plots.render([plot], "svg"))
+    except (ValueError, OverflowError):
+        return None
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
