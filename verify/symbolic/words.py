@@ -76,7 +76,7 @@ def expand(expression: sympy.MatrixExpr) -> dict[Word, sympy.Expr]:
 def _expand(node: sympy.MatrixExpr, transposed: bool) -> Mapping[Word, sympy.Expr]:
     check_operands(node)
     if isinstance(node, sympy.MatrixSymbol):
-        return {(Letter(node, transposed and node.T != node),): sympy.S.One}
+        return {(Letter(node, transposed and node != node.T),): sympy.S.One}
     if isinstance(node, sympy.Identity | sympy.ZeroMatrix):
         return {(): sympy.S.One} if isinstance(node, sympy.Identity) else {}
     if isinstance(node, sympy.Transpose):

@@ -1,0 +1,105 @@
+"""Checks on what an author wrote in a statement about matrices."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Q
+
+from verify.epsilon import refuse_look_alikes
+from verify.errors import InputError
+from verify.games.conditions import Condition
+from verify.games.symbols import A, B, C, H, S_res, q, r
+from verify.sampling.matrices import MAX_SIZE
+from verify.statements import authoring
+from verify.symbolic.blocks import Blocks, adopt, blocks, check_shapes
+from verify.symbolic.setting import Setting, parts, symbols_of
+from verify.symbolic.words import COLUMNS, ROWS, fit
+
+MAX_EXPONENT = 64
+_JACOBIAN = sympy.Eq(H, Blocks([A, C], [-C.T, -B]), evaluate=False)
+_MATRICES = (
+    Blocks, sympy.MatrixSymbol, sympy.MatAdd, sympy.MatMul, sympy.MatPow, sympy.Transpose, sympy.Identity,
+    sympy.ZeroMatrix, sympy.MatrixBase,
+)  # fmt: skip
+
+
+class Hypotheses(NamedTuple):
+    """``on_game`` holds the conditions that only a whole ``Game`` can decide."""
+
+    setting: Setting
+    on_game: tuple[Condition, ...]
+
+
+def side(value: Any, what: str) -> sympy.Basic:
+    """A scalar or matrix expression; a list of rows is a block matrix."""
+    result = authoring.expression(blocks(value) if isinstance(value, list | tuple) else value, what)
+    if not isinstance(result, sympy.Expr):
+        raise InputError(f"{what} must be a scalar or matrix expression, not {result}")
+    return adopt(result)
+
+
+def hypotheses(given: Any) -> tuple[Any, ...]:
+    return tuple(
+        hypothesis
+        for part in authoring.sequence(given)
+        for hypothesis in ([part] if isinstance(part, Condition) else map(adopt, authoring.hypotheses(part)))
+    )
+
+
+def sort(given: Sequence[Any], sides: Sequence[sympy.Basic]) -> Hypotheses:
+    """Turn a game's conditions into hypotheses on matrices where they are that, and write out H."""
+    written = [part for part in given if not isinstance(part, Condition)]
+    defined = {part.lhs for part in written if isinstance(part, sympy.Eq)}
+    on_game = []
+    for clause in (clause for part in given if isinstance(part, Condition) for clause in part.clauses):
+        if len(clause) == 1 and clause[0].quality == "invertible" and clause[0].matrix in {A, B, H, *defined}:
+            written.append(Q.invertible(clause[0].matrix))
+        else:
+            on_game.append(Condition((clause,)))
+    mentioned = [*symbols_of([*sides, *written]), *(part.matrix for c in on_game for part in c.clauses[0])]
+    if H in mentioned and H not in defined:
+        written.append(_JACOBIAN)
+    return Hypotheses(Setting(written), tuple(on_game))
+
+
+def check(sides: Sequence[sympy.Basic], setting: Setting, bound: Sequence[sympy.Symbol]) -> None:
+    """Refuse what cannot be checked. Sides whose blocks do not fit are not refused: they are false."""
+    nodes = [*sides, *setting.given]
+    symbols = symbols_of(nodes)
+    refuse_look_alikes(symbols)
+    # These belong to a game. Taken as free symbols, they would give witnesses that are none.
+    if S_res in symbols and S_res not in setting.definitions:
+        raise InputError("S_res needs a definition here: add Eq(S_res, …) to given")
+    if {r, q} & set(symbols) and B in symbols and B not in setting.definitions:
+        raise InputError("r and q are ranks only once B is defined from blocks of those sizes: add Eq(B, …) to given")
+    for node in nodes:
+        _check_parts(node, node in sides)
+    for part in (*setting.predicates, *setting.conditions, *(s for s in sides if not isinstance(s, sympy.Limit))):
+        for variable in bound:
+            if variable in parts(setting.resolve(part)) and (part not in sides or sympy.Limit in map(type, sides)):
+                raise InputError(f"{variable} is the statement's own variable, and cannot also be free in {part}")
+    for matrix in (setting.resolve_scalars(part.arguments[0]) for part in setting.predicates):
+        check_shapes(matrix)
+        fit("a hypothesis on a square matrix", (matrix, ROWS), (matrix, COLUMNS))
+    for pair in setting.definitions.items():
+        symbol, value = map(setting.resolve_scalars, pair)
+        if symbol.is_Matrix != value.is_Matrix:
+            raise InputError(f"the definition of {symbol} equates a matrix and a scalar")
+        check_shapes(value)
+        for axis in (ROWS, COLUMNS) if symbol.is_Matrix else ():
+            fit(f"the definition of {symbol}", (symbol, axis), (value, axis))
+
+
+def _check_parts(node: sympy.Basic, is_side: bool) -> None:
+    for part in parts(node):
+        if isinstance(part, sympy.Limit) and not (is_side and part == node):
+            raise InputError("with matrices, a Limit must be a whole side of the statement")
+        if isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational:
+            if max(abs(part.exp.p), part.exp.q) > MAX_EXPONENT:
+                raise InputError(f"the exponent {part.exp} is past the limit of {MAX_EXPONENT}")
+        if isinstance(part, sympy.MatrixExpr):
+            if not isinstance(part, _MATRICES):
+                raise InputError(f"{type(part).__name__} is not supported: use sums, products, transposes and powers")
+            if any(size.is_Integer and size > MAX_SIZE for size in map(sympy.S, part.shape)):
+                raise InputError(f"{part} has more than {MAX_SIZE} rows or columns; give it a symbolic size")

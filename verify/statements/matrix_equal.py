@@ -1,0 +1,140 @@
+"""Equalities of block determinants and of matrices, for all dimensions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Verdict, abstention
+from verify.exact.evaluate import is_zero
+from verify.sampling.instances import Instance
+from verify.sampling.matrices import Sizes
+from verify.statements import matrix_authoring
+from verify.statements.matrix_display import shown
+from verify.statements.matrix_snippet import Script
+from verify.statements.matrix_statement import MatrixStatement, Mismatch
+from verify.symbolic.blocks import check_shapes
+from verify.symbolic.coefficients import Unsupported
+from verify.symbolic.determinants import reduce_until, written_inverses
+from verify.symbolic.explicit import entries, explicit, symbolic_entries
+from verify.symbolic.words import COLUMNS, ROWS, fit
+from verify.typeset import math
+
+# The most symbolic entries in one shape, without and with inverses. SymPy's gcd is slow in many variables.
+MAX_ENTRIES = 16, 8
+MAX_SHAPES = 4
+
+
+def _inside(side: sympy.Basic) -> sympy.Basic:
+    return side.args[0] if isinstance(side, sympy.Limit) else side
+
+
+@dataclass(frozen=True)
+class MatrixEqual(MatrixStatement):
+    """``Equal`` when a matrix is involved."""
+
+    lhs: Any
+    rhs: Any
+    given: Sequence[Any] = ()
+    hint: Sequence[Any] = ()
+
+    def __post_init__(self) -> None:
+        lhs, rhs = (
+            matrix_authoring.side(*pair) for pair in ((self.lhs, "the left side"), (self.rhs, "the right side"))
+        )
+        if _inside(lhs).is_Matrix != _inside(rhs).is_Matrix:
+            if sympy.S.Zero not in (lhs, rhs):
+                raise InputError("one side is a matrix and the other a scalar")
+            zero = sympy.ZeroMatrix(*_inside(rhs if lhs == 0 else lhs).shape)
+            lhs, rhs = (zero if side == 0 else side for side in (lhs, rhs))
+        if not isinstance(self.hint, list | tuple) or len(self.hint) not in (0, 2):
+            raise InputError("a hint is a pair (L, R) of block matrices")
+        hint = tuple(matrix_authoring.side(part, "a hint") for part in self.hint)
+        if hint and (_inside(lhs).is_Matrix or not all(part.is_Matrix for part in hint)):
+            raise InputError("a hint is a pair (L, R) of block matrices, for the first determinant of an equality")
+        for name, value in (("lhs", lhs), ("rhs", rhs), ("hint", hint)):
+            object.__setattr__(self, name, value)
+        self.validate()
+        for part in hint:
+            check_shapes(self.setting.resolve_scalars(part))
+
+    @property
+    def sides(self) -> tuple[sympy.Basic, ...]:
+        return self.lhs, self.rhs
+
+    @property
+    def _of_matrices(self) -> bool:
+        return bool(_inside(self.lhs).is_Matrix)
+
+    def check_shapes(self) -> None:
+        super().check_shapes()
+        left, right = (_inside(self.setting.resolve_scalars(side)) for side in self.sides)
+        for axis in (ROWS, COLUMNS) if self._of_matrices else ():
+            fit("the equality", (left, axis), (right, axis))
+
+    def conclusion(self) -> Formula:
+        return Formula("then", math(shown(self.lhs), shown(self.rhs), between="="))
+
+    def prove(self) -> Evidence:
+        prover = self.prover(self.hint)
+        if self._of_matrices:
+            left, right = prover.matrix(self.lhs).alongside(prover.matrix(self.rhs))
+            if left.key != right.key:
+                raise Unsupported("the sides have different normal forms")
+            return self.proof("both sides expand to the same noncommutative polynomials")
+        quotient = reduce_until(prover.quotient(self.lhs, self.rhs), lambda reduced: reduced.is_one)
+        return self.proof("block operations L·M·R = M′, each multiplied out", quotient)
+
+    def mismatch(self, instance: Instance) -> Mismatch | None:
+        left, right = map(instance.value, self.resolved)
+        for a, b in zip(entries(left), entries(right), strict=True):
+            if a != b and (a.is_infinite or b.is_infinite or (a - b).is_Rational or not is_zero(a - b, {})):
+                return Mismatch(predicted=math(right), actual=math(left))
+        return None
+
+    def failure(self, script: Script) -> str:
+        left, right = map(script.source, self.sides)
+        script.lines += [f"lhs_ = {left}", f"rhs_ = {right}"]
+        return (
+            "(lhs_ - rhs_).is_zero_matrix is False" if self._of_matrices else "simplify(lhs_ - rhs_).is_zero is False"
+        )
+
+    def without_proof(self, drawn: Evidence) -> Iterator[Evidence]:
+        yield self._on_shapes()
+        yield drawn
+
+    def _symbolic(self, sizes: Sizes) -> dict[sympy.Basic, sympy.Basic]:
+        space, instance = self.space, Instance(sizes)
+        return instance.in_sympy() | {
+            m: symbolic_entries(m.name, *map(instance.size, m.shape), m in space.symmetric, m in space.diagonal)
+            for m in space.matrices
+        }
+
+    def _on_shapes(self) -> Evidence:
+        """An identity in symbolic entries holds wherever both sides are defined, degenerate cases included."""
+        if self.space.orthogonal or self.bound:
+            return abstention(Layer.SYMBOLIC, "symbolic entries do not cover orthogonal matrices or limits")
+        room = MAX_ENTRIES[bool(written_inverses(self.resolved))]
+        covered = []
+        for sizes in islice(self.space.shapes.small, 4 * MAX_SHAPES):
+            values = self._symbolic(sizes)
+            if len(covered) == MAX_SHAPES or sum(len(value.free_symbols) for value in values.values()) > room:
+                continue
+            shape = ", ".join(f"{size}={number}" for size, number in sizes.items())
+            try:
+                left, right = (explicit(side, values) for side in self.resolved)
+            except ZeroDivisionError:
+                continue
+            if any(sympy.cancel(entry) != 0 and sympy.simplify(entry) != 0 for entry in entries(left - right)):
+                why = f"with symbolic entries {f'at {shape} ' * bool(shape)}the sides do not simplify to the same"
+                return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"{why}, yet no counterexample was found")
+            covered.append(shape)
+        if not covered:
+            return abstention(Layer.SYMBOLIC, f"every shape has more than {room} entries")
+        if not self.space.sizes:
+            return Evidence(Layer.SYMBOLIC, Verdict.PROVED, "an identity in the entries of matrices of fixed sizes")
+        scope = "symbolic entries at " + "; ".join(covered)
+        return Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, covers=tuple(covered))

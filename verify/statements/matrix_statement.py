@@ -1,0 +1,245 @@
+"""What statements about matrices of any size share: hypotheses, shapes, exact draws and witnesses."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import cycle, islice
+from random import Random
+from typing import Any, NamedTuple
+
+import sympy
+from flint import fmpq_mat
+
+from verify.errors import InputError
+from verify.evidence import Cell, Evidence, Formula, Layer, Values, Verdict, Witness, abstention
+from verify.exact.algebraic import Inconclusive
+from verify.exact.convert import matrix_to_text, rational
+from verify.games import symbols as game_symbols
+from verify.games.game import Game
+from verify.sampling.instances import Instance, NotRational, Value
+from verify.sampling.matrices import MAX_SIZE, Sizes, Space, Spread
+from verify.statements import matrix_authoring, matrix_display, snippet
+from verify.statements.matrix_snippet import Script
+from verify.statements.statement import Effort, Statement
+from verify.symbolic.blocks import check_shapes
+from verify.symbolic.coefficients import Unsupported
+from verify.symbolic.determinants import Prover, Quotient, written_inverses
+from verify.symbolic.setting import Setting
+from verify.symbolic.words import Misfit
+from verify.typeset import math
+
+_GAME = (game_symbols.A, game_symbols.B, game_symbols.C)
+
+
+class Mismatch(NamedTuple):
+    predicted: Cell
+    actual: Cell
+
+
+class MatrixStatement(Statement):
+    """A subclass says what its sides are, how to prove it, and when an instance contradicts it."""
+
+    given: Sequence[Any]
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[sympy.Basic, ...]: ...
+
+    @property
+    def bound(self) -> tuple[sympy.Symbol, ...]:
+        """The variables that get no value in an instance."""
+        return tuple(dict.fromkeys(side.args[1] for side in self.sides if isinstance(side, sympy.Limit)))
+
+    @abstractmethod
+    def conclusion(self) -> Formula: ...
+
+    @abstractmethod
+    def prove(self) -> Evidence:
+        """A proof for all dimensions; raises ``Unsupported`` if none is found."""
+
+    @abstractmethod
+    def mismatch(self, instance: Instance) -> Mismatch | None:
+        """How the instance contradicts the statement, if it does."""
+
+    @abstractmethod
+    def failure(self, script: Script) -> str:
+        """A test in plain SymPy that is true at a counterexample."""
+
+    def without_proof(self, drawn: Evidence) -> Iterator[Evidence]:
+        """The evidence when there is no proof and no witness. Draws miss degenerate cases, so they decide nothing."""
+        yield abstention(Layer.RANDOM, f"no counterexample among {drawn.counts['draws']} exact instances")
+
+    def validate(self) -> None:
+        object.__setattr__(self, "given", matrix_authoring.hypotheses(self.given))
+        matrix_authoring.check(self.sides, self.setting, self.bound)
+
+    @cached_property
+    def _hypotheses(self) -> matrix_authoring.Hypotheses:
+        return matrix_authoring.sort(self.given, self.sides)
+
+    @property
+    def setting(self) -> Setting:
+        return self._hypotheses.setting
+
+    @cached_property
+    def resolved(self) -> tuple[sympy.Basic, ...]:
+        """The sides, with definitions written out."""
+        return tuple(map(self.setting.resolve, self.sides))
+
+    @cached_property
+    def space(self) -> Space:
+        return Space([*self.sides, *(_GAME if self._hypotheses.on_game else ())], self.setting, self.bound)
+
+    def check_shapes(self) -> None:
+        for side in self.sides:
+            check_shapes(self.setting.resolve_scalars(side))
+
+    def typeset(self) -> tuple[Formula, ...]:
+        return (*matrix_display.premises(self.sides, self.given, self.setting, self.bound), self.conclusion())
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        drawn = self.draw(effort)
+        if drawn.verdict is not Verdict.CERTIFIED:
+            yield drawn
+            return
+        try:
+            proof = self.prove()
+        except Unsupported as reason:
+            yield abstention(Layer.SYMBOLIC, f"no proof for all dimensions: {reason}")
+            drawn = self._search(effort, rounds=effort.pick(quick=30, full=150))
+            yield from self.without_proof(drawn) if drawn.verdict is Verdict.CERTIFIED else [drawn]
+        else:
+            yield proof
+            yield drawn
+
+    def proof(self, scope: str, quotient: Quotient | None = None) -> Evidence:
+        inverses = [Formula("where invertible", math(base)) for base in written_inverses(self.sides)]
+        steps = matrix_display.derivation(quotient.steps) if quotient else ()
+        return Evidence(Layer.SYMBOLIC, Verdict.PROVED, f"all dimensions: {scope}", formulas=(*inverses, *steps))
+
+    def prover(self, hint: Sequence[sympy.MatrixExpr] = ()) -> Prover:
+        return Prover(self.sides, self.setting, hint)
+
+    def draw(self, effort: Effort) -> Evidence:
+        try:
+            self.check_shapes()
+        except Misfit as misfit:
+            return self._ill_shaped(misfit, self._plain(Random(effort.seed), attempts=1))
+        return self._search(effort, rounds=effort.pick(quick=1, full=5))
+
+    def _instances(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Instance]:
+        return filter(self._in_game, self.space.candidates(sizes, spread, random))
+
+    def _game(self, instance: Instance) -> Game:
+        return Game(*(instance.rational(self.setting.resolve(block)) for block in _GAME))
+
+    def _in_game(self, instance: Instance) -> bool:
+        return all(condition.holds(self._game(instance)) for condition in self._hypotheses.on_game)
+
+    def _plain(self, random: Random, attempts: int) -> Iterator[Instance]:
+        """Instances that are short to write down, smallest first."""
+        for sizes in self.space.shapes.small:
+            yield from islice(self._instances(sizes, "plain", random), attempts)
+
+    def _outcomes(self, instances: Iterable[Instance]) -> Iterator[tuple[Instance, Mismatch | None]]:
+        """The instances at which the statement has a meaning, with how each contradicts it."""
+        for instance in instances:
+            try:
+                yield instance, self.mismatch(instance)
+            except (ZeroDivisionError, NotRational, Inconclusive):
+                continue
+
+    def _search(self, effort: Effort, rounds: int) -> Evidence:
+        """Each round tries distinct sizes, an empty block, and small sizes with degenerate and extreme values."""
+        random, shapes = Random(effort.seed), self.space.shapes
+        passed: list[Instance] = []
+        plans: list[tuple[Sequence[Sizes], Spread]] = [
+            (shapes.distinct, "generic"), (shapes.empty, "generic"), (shapes.small, "wide"), (shapes.small, "plain"),
+        ]  # fmt: skip
+        for choices, spread in plans:
+            firsts = (
+                outcome
+                for sizes in islice(cycle(choices), 2 * rounds + 20)
+                for outcome in islice(self._outcomes(self._instances(sizes, spread, random)), 1)
+            )
+            for instance, mismatch in islice(firsts, rounds):
+                if mismatch:
+                    smaller = islice(self._outcomes(self._plain(random, attempts=12)), 150)
+                    return self._refutation(
+                        Layer.RANDOM, *next(((i, m) for i, m in smaller if m), (instance, mismatch))
+                    )
+                passed.append(instance)
+        if not passed:
+            return abstention(Layer.RANDOM, "no instance satisfied the hypotheses and gave every side an exact value")
+        scope = f"{len(passed)} exact instances" + matrix_display.size_ranges(self.space.sizes, passed)
+        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": len(passed)})
+
+    def replay(self, values: Values) -> Evidence | None:
+        try:
+            numbers = {symbol: rational(values[symbol.name]) for symbol in (*self.space.sizes, *self.space.scalars)}
+            matrices = {m: _stored(values[m.name], m, Instance(numbers)) for m in self.space.matrices}
+        except (KeyError, ValueError):
+            return None
+        instance = Instance({**numbers, **matrices})
+        if not (self.space.admits(instance) and self._in_game(instance)):
+            return None
+        try:
+            self.check_shapes()
+        except Misfit as misfit:
+            evidence = self._ill_shaped(misfit, [instance])
+            return evidence if evidence.witness else None
+        return next((self._refutation(Layer.EXACT, i, m) for i, m in self._outcomes([instance]) if m), None)
+
+    def _script(self, instance: Instance) -> Script:
+        """The lines that set up an instance and check the hypotheses."""
+        script = Script()
+        for variable in self.bound:
+            script.declare(variable)
+        for symbol, value in (instance.in_sympy() | self.setting.definitions).items():
+            script.assign(symbol, value)
+        for hypothesis in (*self.setting.predicates, *self.setting.conditions):
+            script.require(hypothesis)
+        if self._hypotheses.on_game:
+            script.assign(game_symbols.S_res, self._game(instance).S_res)
+            script.lines += [f"assert {part.source()}  # a hypothesis" for part in self._hypotheses.on_game]
+        return script
+
+    def _witnessed(
+        self, layer: Layer, scope: str, instance: Instance, mismatch: Mismatch, lines: list[str]
+    ) -> Evidence:
+        recheck = snippet.script(lines)
+        if not snippet.confirms(recheck):
+            return Evidence(layer, Verdict.UNDECIDED, "SymPy does not confirm the counterexample that FLINT found")
+        values: Values = {symbol.name: _text(value) for symbol, value in instance.values.items()}
+        route = "found with FLINT's exact arithmetic, and confirmed with explicit matrices in SymPy"
+        return Evidence(layer, Verdict.REFUTED, scope, witness=Witness(values, *mismatch, route, recheck))
+
+    def _refutation(self, layer: Layer, instance: Instance, mismatch: Mismatch) -> Evidence:
+        script = self._script(instance)
+        test = self.failure(script)
+        lines = [*script.lines, f"assert {test}  # the conclusion fails"]
+        return self._witnessed(layer, "false at exact matrices that satisfy the hypotheses", instance, mismatch, lines)
+
+    def _ill_shaped(self, misfit: Misfit, instances: Iterable[Instance]) -> Evidence:
+        for instance in instances:
+            first, second = (instance.size(matrix.shape[axis]) for matrix, axis in misfit.edges)
+            if first != second:
+                script = self._script(instance)
+                test = " != ".join(f"({script.source(matrix)}).shape[{axis}]" for matrix, axis in misfit.edges)
+                mismatch = Mismatch("blocks that fit", f"{misfit}: here {first} and {second}")
+                lines = [*script.lines, f"assert {test}  # the blocks do not fit"]
+                return self._witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
+        why = f"{misfit}, and no instance told the two sizes apart; if they are equal, say so with Eq in given"
+        return Evidence(Layer.EXACT, Verdict.UNDECIDED, why)
+
+
+def _text(value: Value) -> str | list[list[str]]:
+    return matrix_to_text(value) if isinstance(value, fmpq_mat) else str(value)
+
+
+def _stored(rows: str | list[list[str]], symbol: sympy.MatrixSymbol, sizes: Instance) -> fmpq_mat:
+    """A stored matrix. A list with no rows does not say how many columns it has."""
+    shape = [sizes.rational(size) for size in symbol.shape]
+    if isinstance(rows, str) or len(rows) != shape[0] or not all(0 <= n <= MAX_SIZE and n.q == 1 for n in shape):
+        raise InputError(f"the stored {symbol} does not have its shape")
+    return fmpq_mat(*map(int, shape), [rational(entry) for row in rows for entry in row])

@@ -1,0 +1,59 @@
+"""Matrix expressions written out entry by entry, in SymPy."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import add, mul
+
+import sympy
+
+from verify.symbolic.blocks import Blocks, Det
+from verify.symbolic.setting import has_matrix
+
+
+def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sympy.Basic:
+    """The value when sizes are integers and matrix symbols are explicit. Other symbols may stay as they are.
+
+    A singular inverse raises ``ZeroDivisionError``.
+    """
+    if node in values:
+        return values[node]
+    if isinstance(node, sympy.Limit):
+        return explicit(node.args[0], values).limit(*(part.xreplace(values) for part in node.args[1:]))
+    if isinstance(node, sympy.MatrixBase) or not has_matrix(node):
+        return node.xreplace(values)
+    if isinstance(node, sympy.Identity | sympy.ZeroMatrix):
+        shape = [size.xreplace(values) for size in node.shape]
+        return (sympy.eye if isinstance(node, sympy.Identity) else sympy.zeros)(*shape).as_immutable()
+    if isinstance(node, Blocks):
+        rows = ([explicit(cell, values) for cell in row] for row in node.filled())
+        return sympy.ImmutableMatrix.vstack(*(sympy.ImmutableMatrix.hstack(*row) for row in rows))
+    arguments = [explicit(part, values) for part in node.args]
+    if isinstance(node, Det):
+        return arguments[0].det(method="berkowitz")
+    if isinstance(node, sympy.MatAdd | sympy.MatMul):
+        return reduce(add if isinstance(node, sympy.MatAdd) else mul, arguments)
+    if isinstance(node, sympy.MatPow) and arguments[1].is_negative:
+        return _inverse(arguments[0]) ** -arguments[1]
+    return node.func(*arguments).doit()
+
+
+def _inverse(matrix: sympy.ImmutableMatrix) -> sympy.ImmutableMatrix:
+    matrix = matrix.applyfunc(sympy.cancel)
+    determinant = sympy.cancel(matrix.det(method="berkowitz"))
+    if determinant == 0:
+        raise ZeroDivisionError("a singular matrix has no inverse")
+    return (matrix.adjugate() / determinant).applyfunc(sympy.cancel) if matrix.rows else matrix
+
+
+def symbolic_entries(name: str, rows: int, columns: int, symmetric: bool, diagonal: bool) -> sympy.ImmutableMatrix:
+    entries: dict[tuple[int, ...], sympy.Expr] = {}
+
+    def entry(i: int, j: int) -> sympy.Expr:
+        place = tuple(sorted((i, j))) if symmetric else (i, j)
+        return entries.setdefault(place, sympy.Dummy(name, real=True)) if i == j or not diagonal else sympy.S.Zero
+
+    return sympy.ImmutableMatrix(rows, columns, entry)
+
+
+def entries(value: sympy.Basic) -> list[sympy.Expr]:
+    return list(value) if value.is_Matrix else [value]

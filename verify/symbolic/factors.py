@@ -1,0 +1,56 @@
+"""Reading the degree, and that nothing vanishes, off a reduced product of determinants.
+
+The reduction holds for generic scalars. It extends to all of them because every factor that is accepted here is finite
+and nonzero by the symbols' assumptions alone.
+"""
+
+import sympy
+
+from verify.symbolic.blocks import Det
+from verify.symbolic.coefficients import surely_nonzero
+from verify.symbolic.determinants import Quotient
+from verify.symbolic.grids import Grid
+from verify.symbolic.setting import parts
+
+
+def is_polynomial(node: sympy.Basic, variable: sympy.Symbol) -> bool:
+    """Whether the variable meets only sums, products, determinants and powers that need not be negative."""
+    if node == variable or variable not in parts(node):
+        return True
+    if isinstance(node, sympy.Pow | sympy.MatPow):
+        whole = node.exp.is_integer is not False and not node.exp.is_negative and variable not in parts(node.exp)
+        return whole and is_polynomial(node.base, variable)
+    allowed = isinstance(node, sympy.Add | sympy.Mul | sympy.Tuple | sympy.MatrixExpr | sympy.Trace | Det)
+    return allowed and all(is_polynomial(part, variable) for part in node.args)
+
+
+def _scalar_degree(scalar: sympy.Expr, variable: sympy.Symbol) -> int | None:
+    numerator, denominator = scalar.as_numer_denom()
+    if denominator.has(variable) or not surely_nonzero(denominator) or not numerator.is_polynomial(variable):
+        return None
+    polynomial = sympy.Poly(numerator, variable)
+    return int(polynomial.degree()) if surely_nonzero(polynomial.LC()) else None
+
+
+def _block_degree(matrix: Grid, variable: sympy.Symbol) -> sympy.Expr | None:
+    """The degree of det(p·I + X) for X free of the variable, which must be invertible if p is constant."""
+    if not matrix.is_single:
+        return None
+    scalars = {word: coefficient.as_expr() for word, coefficient in matrix[0, 0].items()}
+    shift = scalars.pop((), sympy.S.Zero)
+    if any(c.has(variable) or not surely_nonzero(c.as_numer_denom()[1]) for c in scalars.values()):
+        return None
+    if not shift.has(variable):
+        return sympy.S.Zero if matrix.algebra.surely_invertible(matrix[0, 0]) else None
+    found = _scalar_degree(shift, variable)
+    return found * matrix.heights[0] if found else None
+
+
+def degree(quotient: Quotient, variable: sympy.Symbol, *, constant: bool = False) -> sympy.Expr | None:
+    """The degree in the variable, if every factor's is known. With ``constant``, each must have degree 0."""
+    found = [(_block_degree(matrix, variable), side) for matrix, side in quotient.factors]
+    if all(part is not None for part, _ in found):
+        found += [(_scalar_degree(base, variable), power) for base, power in quotient.scalar.reduced().items()]
+    if any(part is None or (constant and part != 0) for part, _ in found):
+        return None
+    return sympy.Add(*(part * power for part, power in found))
