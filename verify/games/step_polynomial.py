@@ -1,0 +1,131 @@
+"""The characteristic polynomial of a method's step on one game, along a curve of step sizes and timescales."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import lcm
+from typing import NamedTuple
+
+import sympy
+from flint import fmpq, fmpq_mat, fmpq_poly
+
+from verify.epsilon import eps
+from verify.errors import InputError
+from verify.exact.algebraic import Algebraic
+from verify.exact.convert import from_blocks, identity, rational
+from verify.exact.family import RATIONAL, Family
+from verify.exact.real_roots import real_roots
+from verify.games.game import Game
+from verify.games.linearisation import Linearisation
+from verify.games.methods import Method
+from verify.games.symbols import eta
+
+MAX_RAMIFICATION = 60
+MAX_POWER = 24
+
+
+@dataclass(frozen=True)
+class FieldGame:
+    """The game Σ θᵏ·terms[k], whose entries lie in the field of the real algebraic number θ."""
+
+    theta: Algebraic
+    terms: tuple[Game, ...]
+
+    def __post_init__(self) -> None:
+        if len({(term.d1, term.d2) for term in self.terms}) != 1 or not self.theta.is_real:
+            raise InputError("a game over a number field needs a real θ and terms of one size")
+
+    def _sum(self, name: str) -> sympy.ImmutableMatrix:
+        parts = [getattr(term, name) * self.theta.as_expr() ** k for k, term in enumerate(self.terms)]
+        return sum(parts[1:], parts[0])
+
+    A = cached_property(lambda self: self._sum("A"))
+    B = cached_property(lambda self: self._sum("B"))
+    C = cached_property(lambda self: self._sum("C"))
+
+    @property
+    def d1(self) -> int:
+        return self.terms[0].d1
+
+    @property
+    def d2(self) -> int:
+        return self.terms[0].d2
+
+    def blocks_at(self, theta: int) -> dict[str, fmpq_mat]:
+        parts = {name: [term.blocks[name] * theta**k for k, term in enumerate(self.terms)] for name in "ABC"}
+        return {name: sum(terms[1:], terms[0]) for name, terms in parts.items()}
+
+
+class Power(NamedTuple):
+    """coefficient·t^order, where t > 0 runs along the curve."""
+
+    coefficient: fmpq
+    order: fmpq | int = 0
+
+
+@lru_cache(maxsize=64)
+def _monomials(method: Method) -> dict[tuple[int, fmpq], Linearisation]:
+    """The Jacobian as Σ ηⁱ·εʲ·part[i, j], each part with rational coefficients."""
+    parts: dict[tuple[int, fmpq], dict] = defaultdict(dict)
+    for key, coefficient in method.jacobian.terms.items():
+        for term in filter(None, sympy.Add.make_args(coefficient)):
+            rest, i = term.as_coeff_exponent(eta)
+            number, j = rest.as_coeff_exponent(eps)
+            if not (number.is_Rational and i.is_Integer and j.is_Rational):
+                raise InputError(
+                    f"the Jacobian of {method} has the coefficient {term}; exact stability needs rational multiples "
+                    "of whole powers of η and rational powers of τ"
+                )
+            if j.q > MAX_RAMIFICATION or max(abs(i), abs(j)) > MAX_POWER:
+                raise InputError(
+                    f"the Jacobian of {method} has the coefficient {term}; exponents are limited to ±{MAX_POWER} and "
+                    f"their denominators to {MAX_RAMIFICATION} (write τ^(1/3) as tau**Rational(1, 3))"
+                )
+            parts[int(i), rational(j)][key] = number
+    return {powers: Linearisation(method.jacobian.slots, terms) for powers, terms in parts.items()}
+
+
+def ramification(method: Method) -> int:
+    """The least N such that the method's Jacobian holds only whole powers of τ^(1/N)."""
+    return lcm(*(int(j.q) for _, j in _monomials(method)))
+
+
+def _matrix(part: Linearisation, blocks: Mapping[str, fmpq_mat]) -> fmpq_mat:
+    sizes = blocks["A"].nrows(), blocks["B"].nrows()
+    grid = part.assemble(blocks, list(map(identity, sizes)), lambda i, j: fmpq_mat(sizes[i], sizes[j]), rational)
+    return from_blocks(grid)
+
+
+def step_polynomial(
+    game: Game | FieldGame, method: Method, *, eta: Power, eps: Power, refine: int = 1, gram: bool = False
+) -> tuple[Family, int]:
+    """The eigenvalues of the Jacobian J, or of JᵀJ, as a family in s = t^(1/N); and N, a multiple of refine."""
+    parts, depth = _monomials(method), ramification(method)
+    field = game if isinstance(game, FieldGame) else FieldGame(RATIONAL, (game,))
+    size = (field.d1 + field.d2) * (1 + method.memory)
+    orders = {(i, j): i * fmpq(eta.order) + j * eps.order for i, j in parts}
+    N = lcm(refine, *(int(order.q) for order in orders.values()))
+
+    # Fractional powers of ε's coefficient are powers of this root, which becomes θ if it is irrational.
+    root = real_roots(fmpq_poly([1]).left_shift(depth) - eps.coefficient, above=0)[0]
+    if root.degree > 1 and len(field.terms) > 1:
+        raise InputError(f"with an irrational Hessian, {method} needs a τ whose {depth}-th root is rational")
+    longest = max((len(word) for _, _, word in method.jacobian.terms), default=0)
+    theta, degree = (root.algebraic, depth - 1) if root.degree > 1 else (field.theta, longest * (len(field.terms) - 1))
+
+    def terms(node: int) -> dict[int, fmpq_mat]:
+        blocks, jacobian = field.blocks_at(node), defaultdict(lambda: fmpq_mat(size, size))
+        for (i, j), part in parts.items():
+            whole, rest = divmod(int(j * depth), depth)
+            weight = eta.coefficient**i * eps.coefficient**whole * (node if root.degree > 1 else root.low) ** rest
+            jacobian[int(orders[i, j] * N)] += _matrix(part, blocks) * weight
+        if not gram:
+            return jacobian
+        product: dict[int, fmpq_mat] = defaultdict(lambda: fmpq_mat(size, size))
+        for a, left in jacobian.items():
+            for b, right in jacobian.items():
+                product[a + b] += left.transpose() * right
+        return product
+
+    return Family.characteristic(size, terms, theta, degree * (1 + gram)), N

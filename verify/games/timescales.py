@@ -1,0 +1,82 @@
+"""Exactly which timescales and step sizes make a method's step a local contraction: spectral radius below 1."""
+
+import math
+from typing import Any
+
+from flint import arb, fmpq
+
+from verify.errors import InputError
+from verify.exact.convert import rational
+from verify.exact.family import Family
+from verify.exact.real_roots import RealRoot, between
+from verify.games.game import Game
+from verify.games.methods import Method, Rule, as_method
+from verify.games.stable_set import StableSet
+from verify.games.step_polynomial import FieldGame, Power, step_polynomial
+
+MAX_DIMENSION = 24
+MAX_STATE = 48
+MAX_DEGREE = 2000
+MAX_DIGITS = 1000
+_ONE = fmpq(1)
+
+
+def _step_size(eta: Any) -> Power:
+    if rational(eta) <= 0:
+        raise InputError(f"the step size eta must be positive, not {eta}")
+    return Power(rational(eta))
+
+
+def _inverse_timescale(tau: Any) -> Power:
+    if rational(tau) < 1:
+        raise InputError(f"the timescale separation tau must be at least 1, not {tau}")
+    return Power(1 / rational(tau))
+
+
+def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+    method = as_method(method)
+    if not isinstance(game, Game | FieldGame):
+        raise InputError(f"the game must be a verify.Game(A, B, C), not {type(game).__name__}")
+    if game.d1 + game.d2 > (limit := min(MAX_DIMENSION, MAX_STATE // (1 + method.memory))):
+        raise InputError(f"exact stability of {method} is limited to d₁ + d₂ ≤ {limit}, not {game.d1}+{game.d2}")
+    family, N = step_polynomial(game, method, eta=eta, eps=eps)
+    if family.critical_degree > MAX_DEGREE:
+        raise InputError(
+            f"the stability of {method} on this game hangs on a polynomial of degree {family.critical_degree}, "
+            f"and the limit is {MAX_DEGREE}"
+        )
+    return family, N
+
+
+def stable_cells(family: Family, start: int, variable: str) -> StableSet:
+    """The s ≥ ``start`` at which the family is stable; s = 0 itself is left out."""
+    cuts = [RealRoot.of(start), *family.cuts(above=start)]
+    after = [family.is_stable(between(low, high)) for low, high in zip(cuts, [*cuts[1:], None], strict=True)]
+
+    def member(point: RealRoot) -> bool:
+        if point.degree == 1:
+            return point.low > 0 and family.is_stable(point.low)
+        # The stable set is open, so an irrational cut belongs to it only along with both of its neighbours.
+        index = cuts.index(point)
+        return after[index - 1] and after[index] and not family.touches(point)
+
+    return StableSet.where(cuts, member, variable)
+
+
+def stable_timescales(game: Game | FieldGame, method: str | Method | Rule, eta: Any) -> StableSet:
+    """The exact set of τ ≥ 1 at which the method's step, at step size ``eta``, has spectral radius below 1."""
+    family, N = _family(game, method, _step_size(eta), Power(_ONE, -1))
+    return stable_cells(family, 1, "tau") ** N
+
+
+def stable_step_sizes(game: Game | FieldGame, method: str | Method | Rule, tau: Any) -> StableSet:
+    """The exact set of η > 0 at which the method's step, at timescale ``tau``, has spectral radius below 1."""
+    return stable_cells(_family(game, method, Power(_ONE, 1), _inverse_timescale(tau))[0], 0, "eta")
+
+
+def spectral_radius(game: Game | FieldGame, method: str | Method | Rule, eta: Any, tau: Any, digits: int = 15) -> arb:
+    """The local rate: a ball, which ``float`` accepts, that holds the step's spectral radius to ``digits`` digits."""
+    if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits}")
+    family, _ = _family(game, method, _step_size(eta), _inverse_timescale(tau))
+    return family.spectral_radius(_ONE, math.ceil(digits * math.log2(10)) + 4)
