@@ -5,5 +5,6 @@ from .evidence import Verdict as Verdict
 from .games.game import Game as Game
 from .statements.cited import Cited as Cited
 from .statements.forall import ForAll as ForAll
+from .statements.spectrum.statement import Spectrum as Spectrum
 from .suite.claim import Claim as Claim
 from .suite.claim import NotChecked as NotChecked

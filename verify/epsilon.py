@@ -23,7 +23,7 @@ def refuse_look_alikes(symbols: Iterable[sympy.Basic], ours: Iterable[sympy.Basi
 def powers_of_eps(expression: sympy.Expr) -> dict[sympy.Rational, sympy.Expr]:
     """Write a finite sum of rational powers of ε as {power: coefficient}, powers ascending. Zero has no terms."""
     terms: dict[sympy.Rational, sympy.Expr] = {}
-    pending = list(sympy.Add.make_args(expression))
+    pending = [term for term in sympy.Add.make_args(expression) if term != 0]
     while pending:
         term = pending.pop()
         coefficient, rest = term.as_independent(eps, as_Add=False)

@@ -1,6 +1,7 @@
 """Where a command's output goes: the terminal, a JSON file, or JSON alone on standard output."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,8 @@ import typer
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+LOG_INTERVAL = 5
 
 JsonOption = Annotated[
     str | None, typer.Option("--json", metavar="FILE", help="Write the result as JSON; - is standard output.")
@@ -35,7 +38,7 @@ def write_json(json: str | None, document: object) -> None:
 
 @contextmanager
 def progress(what: str, total: int | None = None) -> Iterator[Callable[[str], None]]:
-    """A progress bar on standard error, or a line for every tenth in a log. Yields what to call for a finished item."""
+    """A progress bar on standard error, or in a log a line now and then. Yields what to call for a finished item."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -43,12 +46,12 @@ def progress(what: str, total: int | None = None) -> Iterator[Callable[[str], No
     columns = (TextColumn(what), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     last = TextColumn("{task.description}", markup=False)
     with Progress(*columns, last, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("", total=total)
+        task, logged = bar.add_task("", total=total), [time.monotonic()]
 
         def advance(item: str) -> None:
             bar.update(task, advance=1, description=item)
-            done = int(bar.tasks[0].completed)
-            if not errors.is_terminal and total and total >= 10 and done % (total // 10) == 0:
-                errors.print(f"{what} {done}/{total}")
+            if not errors.is_terminal and time.monotonic() > logged[-1] + LOG_INTERVAL:
+                logged[-1] = time.monotonic()
+                errors.print(f"{what} {int(bar.tasks[0].completed)}/{total or '?'}")
 
         yield advance

@@ -8,6 +8,7 @@ from .symbols import I1 as I1
 from .symbols import I2 as I2
 from .symbols import A as A
 from .symbols import B as B
+from .symbols import B_pinv as B_pinv
 from .symbols import C as C
 from .symbols import H as H
 from .symbols import S_res as S_res

@@ -4,6 +4,12 @@ import sympy
 
 from verify.symbolic.symmetric import SymmetricMatrix
 
+
+class _PseudoInverse(SymmetricMatrix):
+    def _latex(self, printer: object) -> str:
+        return r"B^{\dagger}"
+
+
 d1, d2 = sympy.symbols("d1 d2", integer=True, positive=True)
 # The ranks of B and of C₂, the restriction of C to the kernel of B.
 r, q = sympy.symbols("r q", integer=True, nonnegative=True)
@@ -11,6 +17,7 @@ r, q = sympy.symbols("r q", integer=True, nonnegative=True)
 A = SymmetricMatrix("A", d1, d1)
 B = SymmetricMatrix("B", d2, d2)
 C = sympy.MatrixSymbol("C", d1, d2)
+B_pinv = _PseudoInverse("B_pinv", d2, d2)
 I1, I2 = sympy.Identity(d1), sympy.Identity(d2)
 
 # These two are for hypotheses: the restricted Schur complement, and the Jacobian [[A, C], [−Cᵀ, −B]].
@@ -23,4 +30,4 @@ sigma = sympy.Symbol("sigma", positive=True)
 mu = sympy.Symbol("mu", real=True)
 nu = sympy.Symbol("nu", real=True, nonzero=True)
 
-GAME_SYMBOLS = (d1, d2, r, q, A, B, C, S_res, H, eta, sigma, mu, nu)
+GAME_SYMBOLS = (d1, d2, r, q, A, B, C, B_pinv, S_res, H, eta, sigma, mu, nu)

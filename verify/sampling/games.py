@@ -110,7 +110,7 @@ def games(
     ]
     if not among:
         raise InputError(
-            f"no game has d1={d1}, d2={d2}, rank_B={rank_B} and rank_C2={rank_C2} within max_dimension={max_dimension}: "
+            f"no game has d1={d1}, d2={d2}, rank_B={rank_B} and rank_C2={rank_C2} within {max_dimension=}: "
             "dimensions are at least 1, and rank_C2 ≤ min(d1, d2 − rank_B)"
         )
     return choosing(lambda choose: construct(choose, choose_shape(choose, among)))

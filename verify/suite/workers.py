@@ -16,7 +16,7 @@ from pebble import ProcessExpired, ProcessPool
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
-_PRELOADED = ["verify.suite.checking", "verify.statements.forall"]
+_PRELOADED = ["verify.suite.checking", "verify.statements.spectrum.statement"]
 
 
 @dataclass(frozen=True)

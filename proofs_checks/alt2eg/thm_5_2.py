@@ -1,0 +1,45 @@
+"""Theorem 5.2: explicit regularisation with γ = √τ.
+
+Assumption 3 holds and c > 0. Type (i) becomes (c ± √(c² − σ²))√ε, and the remaining eigenvalues move to 2c√ε.
+"""
+
+from functools import partial
+
+from sympy import sqrt
+
+from proofs_checks.alt2eg import thm_4_2
+from proofs_checks.alt2eg.prop_5_1 import c
+from verify import Claim, Spectrum, eps
+from verify.games import I2, A, B, C, S_res, assumption_3, invertible, mu, nu, sigma
+
+H_reg2 = [[eps * A, eps * C], [-C.T, -B + 2 * c * sqrt(eps) * I2]]
+radical = sqrt(c**2 - sigma**2)
+branches = thm_4_2.branches | {sigma: [(c + radical) * sqrt(eps), (c - radical) * sqrt(eps)]}
+spectrum = partial(Spectrum, H_reg2, branches, rest=2 * c * sqrt(eps))
+
+theorem = Claim(
+    "alt2eg.thm-5.2",
+    "Theorem 5.2: regularising by 2c√ε moves type (i) into the right half-plane",
+    spectrum(given=[assumption_3]),
+    uses=["alt2eg.lemma-B.2", "alt2eg.lemma-B.5"],
+)
+
+type_i_nonzero = Claim(
+    "alt2eg.thm-5.2.type-i-nonzero",
+    "Theorem 5.2: type (i) is nonzero for all but finitely many ε",
+    spectrum(given=[assumption_3], nonzero={sigma: "eventually"}),
+)
+
+nonzero = Claim(
+    "alt2eg.thm-5.2.nonzero",
+    "Theorem 5.2: types (ii) and (iii) are nonzero, as in Theorem 4.2",
+    spectrum(given=[assumption_3], nonzero={mu: "eventually", nu: "eventually"}),
+    note="The inherited clause says 'for all ε > 0'. Stated for small ε only, a witness refutes both readings.",
+)
+
+nonzero_repaired = Claim(
+    "alt2eg.thm-5.2.nonzero.repaired",
+    "Theorem 5.2: the branches are nonzero for small ε if S_res is invertible",
+    spectrum(given=[invertible(S_res)], nonzero="eventually"),
+    repairs=nonzero.id,
+)

@@ -1,0 +1,1 @@
+"""The ``Spectrum`` statement: eigenvalue asymptotics of a game's matrix as ε → 0⁺."""

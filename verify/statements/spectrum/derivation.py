@@ -1,0 +1,179 @@
+"""A ``Spectrum`` on one shape with symbolic entries: its characteristic and limit polynomials, and the comparison.
+
+Put λ = κεᵖ for each power p that a branch starts at. If the limit polynomial in κ is the predicted one times a factor
+that the hypotheses keep nonzero, then every game of the shape has the predicted leading terms.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+
+import sympy
+from sympy.polys.matrices import DomainMatrix
+from sympy.polys.rings import PolyElement
+
+from verify.epsilon import eps
+from verify.games.game import Shape
+from verify.games.symbols import mu, sigma
+from verify.statements.spectrum.model import Model, Words, sizes
+from verify.statements.spectrum.prediction import Family, T
+from verify.symbolic.normal_form import LAMBDA, NormalForm, S, coefficient, over_roots, without_zero_roots
+from verify.symbolic.solver import prove
+
+
+class Mismatch(Exception):
+    """For generic entries, the derivation does not give what the statement predicts."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At λ = κ·ε^order the characteristic polynomial is ε^taken_out·(derived + o(1))."""
+
+    order: sympy.Rational
+    taken_out: sympy.Rational
+    derived: PolyElement
+
+
+@lru_cache(maxsize=256)
+def _resultant(family: sympy.Poly, degree: int) -> sympy.Poly:
+    """∏ family(λ, t) over the roots t of a general polynomial, in that polynomial's coefficients."""
+    general = sympy.symbols(f"e:{degree + 1}", cls=sympy.Dummy)
+    variables = (T, *general, LAMBDA, *family.gens[2:])
+    first = sympy.Poly(sum(c * T**k for k, c in enumerate(general)), *variables)
+    return first.resultant(sympy.Poly(family.as_expr(), *variables))
+
+
+class Derivation:
+    def __init__(self, model: Model, shape: Shape) -> None:
+        self.model, self.shape = model, shape
+        self.form = NormalForm(*shape, model.parameters)
+        self._substitution = {eps: S**model.ramification, **sizes(shape)}
+        # What must not vanish, for the generic result to hold for every game of the shape.
+        self._assumed: list[PolyElement] = []
+
+    def _scalar(self, expression: sympy.Expr) -> sympy.Expr:
+        return expression.xreplace(self._substitution)
+
+    def _denominator(self, *sums: Words) -> sympy.Expr:
+        denominators = {sympy.denom(sympy.together(self._scalar(c))) for terms in sums for c in terms.values()}
+        return sympy.lcm_list([d for d in denominators if not d.is_number])
+
+    def _cleared(self, terms: Words, denominator: sympy.Expr, shape: tuple[int, int]) -> DomainMatrix:
+        scaled = {word: self._scalar(c) * denominator for word, c in terms.items()}
+        return self.form.evaluate(
+            scaled if denominator == 1 else {w: sympy.cancel(c) for w, c in scaled.items()}, shape
+        )
+
+    def _charpoly(self, cleared: DomainMatrix, denominator: sympy.Expr) -> PolyElement:
+        """The characteristic polynomial of cleared/denominator, up to a power of the denominator."""
+        polynomial, variable, scale = self.form.charpoly(cleared), self.form.ring.gens[0], self.form.ring(denominator)
+        self._assumed.append(scale)
+        return polynomial if scale == 1 else polynomial.compose(variable, variable * scale)
+
+    @cached_property
+    def matrix(self) -> tuple[DomainMatrix, sympy.Expr]:
+        """The statement's matrix in normal form, as a numerator and a scalar denominator."""
+        blocks, n = self.model.blocks, self.shape[:2]
+        denominator = self._denominator(*blocks[0], *blocks[1])
+        top, bottom = ([self._cleared(blocks[i][j], denominator, (n[i], n[j])) for j in range(2)] for i in range(2))
+        return DomainMatrix.vstack(DomainMatrix.hstack(*top), DomainMatrix.hstack(*bottom)), denominator
+
+    @cached_property
+    def charpoly(self) -> PolyElement:
+        return self._charpoly(*self.matrix)
+
+    @cached_property
+    def reduced(self) -> PolyElement:
+        """The characteristic polynomial without the d₂ − r − q remaining eigenvalues."""
+        if not self.shape.rest:
+            return self.charpoly
+        rest = self._scalar(sympy.Add(*(c * eps**order for order, c in self.model.rest.items())))
+        factor = self.form.ring(sympy.numer(sympy.together(LAMBDA - rest)))
+        quotient, remainder = self.charpoly.div(factor**self.shape.rest)
+        if remainder:
+            raise Mismatch("the remaining eigenvalues do not divide the characteristic polynomial")
+        self._assumed.append(coefficient(factor))
+        return quotient
+
+    @cached_property
+    def _schur_polynomial(self) -> PolyElement:
+        return self.form.charpoly(self.form.restricted_schur_complement())
+
+    def _key_polynomial(self, key: sympy.Symbol) -> PolyElement:
+        """The polynomial whose roots are the key's values (for σ, their squares)."""
+        if key in self.model.where:
+            terms = self.model.where[key]
+            rows, columns = (int(self._scalar(size)) for size in self.model.definitions[key].shape)
+            denominator = self._denominator(terms)
+            matrix = self._cleared(terms, denominator, (rows, columns))
+            square = (matrix * matrix.transpose(), denominator**2) if key == sigma else (matrix, denominator)
+            polynomial = self._charpoly(*square)
+        elif key == mu:
+            return self._schur_polynomial
+        else:
+            polynomial = self.form.charpoly(self.form.coupling() if key == sigma else -self.form.matrices["B"])
+        if key != mu:
+            polynomial = without_zero_roots(polynomial)
+            self._assumed.append(coefficient(polynomial, 0))
+        return polynomial
+
+    def _predicted(self, family: Family) -> PolyElement:
+        keys = self._key_polynomial(family.key)
+        if keys.degree(0) == 0:
+            return self.form.ring.one
+        if family.polynomial is None:
+            raise Mismatch(f"the branches of {family.key} do not multiply out to a rational polynomial")
+        general = family.polynomial
+        if len(general.gens) > 2 + len(self.model.parameters):
+            general = sympy.Poly(self._scalar(general.as_expr()), LAMBDA, T, *self.model.parameters)
+        predicted = over_roots(keys, partial(_resultant, general))
+        self._assumed.append(coefficient(predicted))
+        if family.key in self.model.nonzero_keys:
+            self._assumed.append(coefficient(predicted, 0))
+        return predicted
+
+    def limits(self) -> list[Limit]:
+        """The limit polynomials, smallest eigenvalues first. Raises ``Mismatch`` unless they are as predicted."""
+        limits, smaller, N = [], 0, self.model.ramification
+        for order in sorted({family.order for family in self.model.families}, reverse=True):
+            predicted = self.form.ring.gens[0] ** smaller
+            for family in self.model.families:
+                if family.order == order:
+                    predicted *= self._predicted(family)
+            if predicted.degree(0) == smaller:
+                continue
+            taken_out, derived = self.form.limit(self.reduced, order * N)
+            if derived * coefficient(predicted) != predicted * coefficient(derived):
+                raise Mismatch(f"the limit polynomial at λ = κ·ε^({order}) is not the predicted one")
+            self._assumed.append(coefficient(derived))
+            limits.append(Limit(order, taken_out / N, derived))
+            smaller = derived.degree(0)
+        if smaller != self.reduced.degree(0):
+            raise Mismatch("the branches leave eigenvalues out")
+        if self.model.always_nonzero:
+            self._assumed.append(coefficient(self.reduced, 0))
+        return limits
+
+    def doubts(self) -> Iterator[sympy.Expr]:
+        """After ``limits``: the factors that were taken to be nonzero and that the hypotheses may let vanish."""
+        determinant = coefficient(self._schur_polynomial, 0) if self.model.has_invertible_S_res(self.shape) else None
+        for polynomial in self._assumed:
+            while determinant and polynomial and len(determinant) > 1 and not polynomial.rem(determinant):
+                polynomial = polynomial.exquo(determinant)
+            expression = polynomial.as_expr()
+            factors = [expression] if len(polynomial) > 50 else sympy.Mul.make_args(sympy.factor_terms(expression))
+            for factor in (factor.base if factor.is_Pow else factor for factor in factors):
+                known = determinant is not None and len(determinant) == 1 and determinant.as_expr().has(factor)
+                if not (known and factor.is_Symbol) and not self._is_nonzero(factor):
+                    yield factor
+
+    def _is_nonzero(self, factor: sympy.Expr) -> bool:
+        if factor.is_nonzero or not factor.free_symbols <= set(self.model.parameters):
+            return bool(factor.is_nonzero)
+        given = tuple(part for part in self.model.relations if part.free_symbols <= set(self.model.parameters))
+        return _never_zero(given, factor)
+
+
+@lru_cache(maxsize=256)
+def _never_zero(given: tuple[sympy.Basic, ...], factor: sympy.Expr) -> bool:
+    return prove(given, sympy.Ne(factor, 0, evaluate=False)).status == "proved"

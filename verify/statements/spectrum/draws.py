@@ -1,0 +1,97 @@
+"""The Hypothesis layer of a ``Spectrum``: degenerate games, each decided exactly."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+import sympy
+
+from verify.evidence import Evidence, Layer, Verdict
+from verify.exact.convert import to_sympy
+from verify.games.game import Shape
+from verify.sampling import games, parameters
+from verify.sampling.parameters import Choose, choosing
+from verify.sampling.search import Search, search
+from verify.statements.spectrum.decision import holds
+from verify.statements.spectrum.instance import Instance
+from verify.statements.spectrum.model import KEYS, Model
+from verify.statements.spectrum.refutation import refutation
+from verify.statements.statement import Effort
+
+DOUBLE_ROOT = "double root"
+
+
+def _rational_values(instance: Instance, expression: sympy.Expr) -> list[dict[sympy.Symbol, sympy.Rational]]:
+    """Each way to give the keys in an expression rational values that they have in the instance."""
+    keys = [key for key in KEYS if expression.has(key)]
+    values = [[to_sympy(root.rational) for root in instance.spectrum(key) if root.degree == 1] for key in keys]
+    return [dict(zip(keys, choice, strict=True)) for choice in product(*values)]
+
+
+class Sampler:
+    """Builds instances. Some have a parameter set to where a statement is most likely to fail: where two branches
+    meet, a coefficient or a denominator vanishes, a hypothesis is tight, or one of ``doubts`` is zero."""
+
+    def __init__(self, model: Model, doubts: Iterable[sympy.Expr] = ()) -> None:
+        self.model = model
+        self.landmarks = parameters.landmarks(model.relations)
+        sums = [*model.coefficients.values(), *(branch.terms for branch in model.branches)]
+        scalars = [term for terms in sums for term in terms.values()]
+        special = [
+            *(family.discriminant for family in model.families),
+            *scalars,
+            *(power.base for scalar in scalars for power in sorted(scalar.atoms(sympy.Pow), key=str)),
+            *(rel.lhs - rel.rhs for part in model.relations for rel in sorted(part.atoms(sympy.Rel), key=str)),
+            *doubts,
+        ]
+        numerators = dict.fromkeys(sympy.numer(sympy.together(expression)) for expression in special)
+        self.coincidences = [
+            (expression, parameter)
+            for expression in numerators
+            for parameter in model.parameters
+            if expression.has(parameter) and expression.is_polynomial() and expression.is_nonzero is not True
+        ][:99]
+
+    def build(self, choose: Choose, among: Sequence[Shape]) -> Instance:
+        game = games.construct(choose, games.choose_shape(choose, among))
+        point = parameters.choose_point(choose, self.model.parameters, self.landmarks)
+        instance = Instance(self.model, game, point)
+        if not self.coincidences or choose((True, False)):
+            return instance
+        expression, parameter = choose(self.coincidences)
+        others = {symbol: value for symbol, value in instance.scalars.items() if symbol != parameter}
+        for keys in _rational_values(instance, expression):
+            roots = sympy.Poly(expression.xreplace(others | keys), parameter).ground_roots()
+            if allowed := sorted(root for root in roots if root.is_Rational and parameters.admits(parameter, root)):
+                return Instance(self.model, game, point | {parameter: choose(allowed)})
+        return instance
+
+    def search(self, among: Sequence[Shape], *, draws: int, seed: int) -> Search[Instance]:
+        return search(choosing(lambda choose: self.build(choose, among)), holds, draws=draws, seed=seed, strata=strata)
+
+
+def strata(instance: Instance) -> Iterator[str]:
+    yield from games.strata(instance.game)
+    discriminants = [family.discriminant for family in instance.model.families if len(family.branches) > 1]
+    if any(d.xreplace(instance.scalars | keys) == 0 for d in discriminants for keys in _rational_values(instance, d)):
+        yield DOUBLE_ROOT
+
+
+def drawn(model: Model, effort: Effort) -> Evidence:
+    largest = effort.pick(quick=4, full=games.MAX_DIMENSION)
+    among = [shape for shape in model.shapes if max(shape.d1, shape.d2) <= largest] or model.shapes
+    if not among or not all(parameters.values(parameter) for parameter in model.parameters):
+        return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "the hypotheses leave no rational instance to draw")
+    # Few shapes have room for two σ, so those get a share of the draws to themselves.
+    total, coupled = effort.pick(quick=40, full=500), [shape for shape in among if shape.q > 1]
+    share = total // 4 if coupled else 0
+    sampler, counts = Sampler(model), Counter[str]()
+    for pool, draws in ((among, total - share), (coupled, share))[: 1 + bool(share)]:
+        found = sampler.search(pool, draws=draws, seed=effort.seed)
+        if found.failure:
+            return refutation(Layer.RANDOM, found.failure)
+        counts.update(found.counts)
+    if not counts:
+        return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "no draw satisfied the hypotheses")
+    scope = f"{counts['draws']} drawn games with d₁, d₂ ≤ {max(max(s.d1, s.d2) for s in among)}, each decided exactly"
+    return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts=dict(sorted(counts.items())))

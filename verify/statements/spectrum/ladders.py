@@ -1,0 +1,127 @@
+"""The mpmath layer of a ``Spectrum``: a few instances, followed as ε shrinks."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy
+
+from verify.evidence import Evidence, Layer, Plot, Series, Table, Verdict, abstention
+from verify.exact.convert import matrix_to_sympy, to_sympy
+from verify.numeric import ladder
+from verify.numeric.ladder import Rung, Target
+from verify.statements.spectrum.decision import holds
+from verify.statements.spectrum.draws import DOUBLE_ROOT, Sampler, strata
+from verify.statements.spectrum.instance import Instance
+from verify.statements.spectrum.model import Model
+from verify.statements.spectrum.refutation import refutation
+from verify.statements.spectrum.shapes import kinds_of_eigenvalue
+from verify.statements.statement import Effort
+
+DEPTHS = (5, 10, 20, 40)
+DEEPER = (80, 160, 320, 640, 1280)
+_TYPICAL = "typical"
+_UNUSUAL = {DOUBLE_ROOT, "badly scaled", "singular S_res", "repeated σ", "repeated μ"}
+_GREEK = {"sigma": "σ", "mu": "μ", "nu": "ν"}
+
+
+def _instances(model: Model, effort: Effort) -> Iterator[tuple[str, Instance]]:
+    """An instance of each kind, on the smallest shape that has every type of eigenvalue."""
+    sampler, choose = Sampler(model), random.Random(effort.seed).choice
+    richest = max(model.shapes, key=lambda shape: (kinds_of_eigenvalue(shape), bool(shape.rest)))
+    repeated = max(model.shapes, key=lambda shape: (min(shape.q, 2), min(shape.d1 - shape.q, 2)))
+    wanted = {_TYPICAL: richest}
+    if any(family.discriminant.has(*model.parameters) for family in model.families if model.parameters):
+        wanted[DOUBLE_ROOT] = richest
+    if effort.profile != "quick":
+        wanted |= {"badly scaled": richest, "singular S_res": richest, "repeated σ": repeated, "repeated μ": repeated}
+    for kind, shape in wanted.items():
+        for _ in range(100):
+            instance = sampler.build(choose, [shape])  # type: ignore[arg-type]
+            moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.parameters.values())
+            if moderate and instance.admissible and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}:
+                yield kind, instance
+                break
+
+
+def _targets(instance: Instance) -> list[Target]:
+    model, targets = instance.model, []
+    for key in dict.fromkeys(branch.key for branch in model.branches):
+        branches = [branch for branch in model.branches if branch.key == key]
+        for root in instance.spectrum(key):
+            point = instance.scalars | {key: root.as_expr()}
+            for number, branch in enumerate(branches, 1):
+                label = f"{_GREEK[key.name]} = {complex(root).real:.4g}" + f", branch {number}" * (len(branches) > 1)
+                terms = {order: term.xreplace(point) for order, term in branch.terms.items()}
+                targets.append(Target(label, terms, branch.precision))
+    finest = max([sympy.S.Zero, *model.rest, *(target.precision for target in targets)])
+    rest = Target("remaining", {order: term.xreplace(instance.scalars) for order, term in model.rest.items()}, finest)
+    return targets + [rest] * instance.game.shape.rest
+
+
+def _climb(instance: Instance, targets: list[Target]) -> tuple[list[Rung], bool | None]:
+    """The rungs, and whether the errors vanish: False if exact arithmetic confirms that they do not, None if not."""
+    size = instance.game.d1 + instance.game.d2
+    terms = {to_sympy(order): matrix_to_sympy(term) for order, term in instance.matrix.items()}
+    if len(targets) != size:
+        return [], holds(instance) and None
+    rungs = [ladder.rung(terms, size, targets, depth) for depth in DEPTHS]
+    if ladder.converges(rungs):
+        return rungs, True
+    if not holds(instance):
+        return rungs, False
+    for care in (2, size):
+        deep = list(rungs)
+        for depth in DEEPER:
+            deep.append(ladder.rung(terms, size, targets, depth, care=care))
+            if ladder.converges(deep):
+                return deep, True
+    return deep, None
+
+
+def _exhibits(kind: str, instance: Instance, targets: list[Target], rungs: list[Rung]) -> tuple[Table, Plot]:
+    def error(log: float) -> str:
+        return f"< 1e-{ladder.DIGITS}" if log <= -ladder.DIGITS else f"{10 ** (log % 1):.2f}e{int(log // 1)}"
+
+    title = f"{kind.capitalize() if kind[0].isascii() else kind} instance, {instance.game.shape}"
+    title += "".join(f", {symbol} = {value}" for symbol, value in instance.parameters.items())
+    rows = tuple(
+        (target.label, *(error(step.errors[i]) for step in rungs), "exact" if exponent is None else f"{exponent:.3f}")
+        for i, (target, exponent) in enumerate(zip(targets, ladder.exponents(rungs), strict=True))
+    )
+    header = ("branch", *(f"ε = 1e-{step.depth}" for step in rungs), "exponent")
+    series = tuple(
+        Series(t.label, tuple(-float(step.depth) for step in rungs), tuple(s.errors[i] for s in rungs), "marked-line")
+        for i, t in enumerate(targets)
+    )
+    return Table(f"Rescaled errors. {title}", header, rows), Plot(title, "log₁₀ ε", "log₁₀ rescaled error", series)
+
+
+def observed(model: Model, effort: Effort) -> Evidence:
+    tables: list[Table] = []
+    plots: list[Plot] = []
+    deepest = 0
+    for kind, instance in _instances(model, effort) if model.shapes else ():
+        targets = _targets(instance)
+        rungs, vanishing = _climb(instance, targets)
+        if rungs:
+            table, plot = _exhibits(kind, instance, targets, rungs)
+            tables.append(table)
+            plots += [plot] if kind in (_TYPICAL, DOUBLE_ROOT) or not vanishing else []
+            deepest = max(deepest, rungs[-1].depth)
+        if vanishing is None:
+            evidence = Evidence(
+                Layer.NUMERIC, Verdict.UNDECIDED, f"mpmath disagrees with exact arithmetic at {instance}"
+            )
+            break
+        if not vanishing:
+            evidence = refutation(Layer.NUMERIC, instance, "the rescaled errors do not vanish; exactly: ")
+            break
+    else:
+        if not tables:
+            return abstention(Layer.NUMERIC, "no small instance satisfied the hypotheses")
+        scope = f"mpmath.eig on {len(tables)} instance{'s' * (len(tables) > 1)}, down to ε = 1e-{deepest}"
+        evidence = Evidence(
+            Layer.NUMERIC, Verdict.OBSERVED, scope + "; the nonzero clause is not examined" * bool(model.nonzero_keys)
+        )
+    return replace(evidence, tables=tuple(tables), plots=tuple(plots))

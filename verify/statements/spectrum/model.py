@@ -1,0 +1,165 @@
+"""A ``Spectrum`` taken apart into what the layers work with. Mistakes in the statement surface here."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from verify.epsilon import eps, powers_of_eps
+from verify.errors import InputError
+from verify.games import symbols
+from verify.games.conditions import Condition, Property
+from verify.games.game import Shape
+from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2, mu, nu, sigma
+from verify.sampling.games import shapes
+from verify.statements import authoring
+from verify.statements.spectrum.prediction import Branch, Family, families
+from verify.symbolic import words
+
+KEYS = (sigma, mu, nu)
+SIZES = (d1, d2, symbols.r, symbols.q)
+MAX_RAMIFICATION = 60
+MAX_POWER = 20
+
+Words = Mapping[words.Word, sympy.Expr]
+
+
+def _words(block: sympy.Basic, place: str, shape: tuple[sympy.Expr, ...] | None = None) -> Words:
+    if shape and block == 0:
+        return {}
+    if not isinstance(block, sympy.MatrixExpr):
+        raise InputError(f"{place} is {block}, not a matrix expression; multiply a scalar by I1 or I2")
+    terms = words.expand(block)
+    if shape and block.shape != shape:
+        raise InputError(f"{place}, {block}, is {block.rows}×{block.cols} where {shape[0]}×{shape[1]} fits")
+    for symbol in sorted({letter.symbol for word in terms for letter in word} - {A, B, C, B_pinv}, key=str):
+        raise InputError(f"unknown matrix {symbol} in {place}: use A, B, C, B_pinv, I1 and I2 from verify.games")
+    return terms
+
+
+class Model:
+    """``blocks[i][j]`` and ``where[key]`` are sums of words; ``rest`` maps powers of ε to coefficients."""
+
+    def __init__(
+        self,
+        matrix: Sequence[Sequence[sympy.Basic]],
+        branches: Mapping[sympy.Symbol, Sequence[sympy.Expr]],
+        rest: sympy.Expr,
+        given: Sequence[Any],
+        nonzero: str | Mapping[sympy.Symbol, str] | None,
+        where: Mapping[sympy.Symbol, sympy.MatrixExpr],
+    ) -> None:
+        self.matrix, self.definitions = matrix, where
+        self.conditions = tuple(part for part in given if isinstance(part, Condition))
+        self.relations = tuple(part for part in given if not isinstance(part, Condition))
+        self.blocks = [
+            [_words(matrix[i][j], f"block ({i + 1}, {j + 1})", (SIZES[i], SIZES[j])) for j in range(2)]
+            for i in range(2)
+        ]
+        self.where = {key: _words(value, f"the matrix for {key}") for key, value in where.items()}
+        self.branches = tuple(Branch(key, powers_of_eps(value)) for key in branches for value in branches[key])
+        self.rest = powers_of_eps(rest)
+        self.always_nonzero = nonzero == "always"
+        self.nonzero_keys = frozenset(KEYS if isinstance(nonzero, str) else nonzero or ())
+
+        self.coefficients = {
+            coefficient: powers_of_eps(coefficient) for row in self.blocks for b in row for coefficient in b.values()
+        }
+        scalars = [*self.coefficients, *(c for terms in self.where.values() for c in terms.values()), rest]
+        written = [value for values in branches.values() for value in values]
+        used = authoring.free_symbols([*scalars, *written], symbols.GAME_SYMBOLS)
+        everything = authoring.free_symbols([*used, *self.relations], symbols.GAME_SYMBOLS)
+        self.parameters = tuple(symbol for symbol in everything if symbol not in (eps, *KEYS, *SIZES))
+        self.variables = (*self.parameters, *(size for size in SIZES if size in used))
+        self._validate_symbols(scalars)
+        self._validate_powers()
+        self._validate_where()
+        self._validate_count()
+
+    def _validate_symbols(self, scalars: Sequence[sympy.Expr]) -> None:
+        for parameter in self.parameters:
+            if not isinstance(parameter, sympy.Symbol) or (parameter.is_complex and not parameter.is_real):
+                raise InputError(f"{parameter} is not a real scalar; hypotheses on matrices are like invertible(B)")
+        in_matrix = set().union(*(scalar.free_symbols for scalar in scalars))
+        for key in KEYS:
+            if key in in_matrix:
+                raise InputError(f"{key} may appear only in its own branches")
+        for branch in self.branches:
+            if not branch.terms:
+                raise InputError(f"a branch of {branch.key} is 0, which has no last term to check it to")
+            if any(term.has(*(set(KEYS) - {branch.key})) for term in branch.terms.values()):
+                raise InputError(f"a branch of {branch.key} may not mention the other keys")
+        if any(relation.has(eps) for relation in self.relations):
+            raise InputError("a hypothesis may not mention eps, which tends to 0")
+        for term in (term for scalar in scalars for term in powers_of_eps(scalar).values()):
+            powers = term.atoms(sympy.Pow)
+            if term.atoms(sympy.Function, sympy.NumberSymbol, sympy.I) or not all(p.exp.is_Integer for p in powers):
+                raise InputError(f"in the matrix and in rest, {term} must be a rational function of the parameters")
+
+    def _validate_powers(self) -> None:
+        if self.ramification > MAX_RAMIFICATION or any(abs(order) > MAX_POWER for order in self._orders):
+            raise InputError(
+                f"powers of eps must lie within ±{MAX_POWER} with a common denominator of at most {MAX_RAMIFICATION}"
+            )
+
+    def _validate_where(self) -> None:
+        for key, value in self.definitions.items():
+            if value.has(eps):
+                raise InputError(f"the matrix for {key} may not depend on eps")
+            if key != sigma and (value.rows != value.cols or words.expand(value.T) != self.where[key]):
+                raise InputError(f"the matrix for {key}, {value}, is not symmetric")
+
+    def _validate_count(self) -> None:
+        counts = [sum(branch.key == key for branch in self.branches) for key in KEYS]
+        if counts == [2, 1, 1] or self.where:
+            return
+        for shape in self.shapes:
+            total = counts[0] * shape.q + counts[1] * (shape.d1 - shape.q) + counts[2] * shape.r + shape.rest
+            if total != shape.d1 + shape.d2:
+                raise InputError(
+                    f"the branches do not add up to d1 + d2: they give {total} eigenvalues at {shape}; "
+                    "list two branches for sigma, one for mu and one for nu"
+                )
+
+    @property
+    def _orders(self) -> list[sympy.Rational]:
+        sums = [*self.coefficients.values(), self.rest, *(branch.terms for branch in self.branches)]
+        return [order for terms in sums for order in terms]
+
+    @cached_property
+    def ramification(self) -> int:
+        """The N for which ε = sᴺ makes every power in the statement an integer."""
+        return math.lcm(*(order.q for order in self._orders))
+
+    @cached_property
+    def families(self) -> tuple[Family, ...]:
+        return families(self.branches, self.variables)
+
+    @property
+    def terms(self) -> int:
+        """The most terms that a branch has."""
+        return max((len(branch.terms) for branch in self.branches), default=1)
+
+    def _open_clauses(self, shape: Shape) -> list[list[Property]]:
+        """The hypotheses on the game, without the alternatives that the shape rules out."""
+        excluded = [Property(B, "invertible")] * (shape.r < shape.d2) + [Property(H, "invertible")] * (shape.rest > 0)
+        return [[part for part in clause if part not in excluded] for c in self.conditions for clause in c.clauses]
+
+    def has_invertible_S_res(self, shape: Shape) -> bool:
+        return [Property(S_res, "invertible")] in self._open_clauses(shape)
+
+    @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """The shapes that the hypotheses leave, smallest first."""
+        on_sizes = [relation for relation in self.relations if relation.free_symbols <= set(SIZES)]
+        return tuple(
+            shape
+            for shape in shapes()
+            if all(self._open_clauses(shape)) and all(relation.xreplace(sizes(shape)) for relation in on_sizes)
+        )
+
+
+def sizes(shape: Shape) -> dict[sympy.Symbol, sympy.Integer]:
+    return dict(zip(SIZES, map(sympy.Integer, shape), strict=True))

@@ -1,0 +1,125 @@
+"""The statement itself: what an author writes, and the order of the layers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar, Literal
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values
+from verify.exact.convert import rational, to_sympy
+from verify.games.conditions import Condition
+from verify.games.game import Game
+from verify.games.symbols import B, S_res, mu, nu, sigma
+from verify.statements import authoring
+from verify.statements.forall import domain
+from verify.statements.spectrum import decision, draws, ladders, shapes
+from verify.statements.spectrum.instance import Instance
+from verify.statements.spectrum.model import KEYS, Model
+from verify.statements.spectrum.refutation import refutation, series
+from verify.statements.statement import Effort, Role, Statement
+from verify.typeset import block_matrix, math
+
+_MEANINGS = {sigma: "nonzero singular value", mu: "eigenvalue", nu: "nonzero eigenvalue"}
+_OF = Math("of", r"\text{ of }")
+_SOURCES = {sigma: Math("C₂", "C_2"), mu: S_res, nu: -B}
+
+
+@dataclass(frozen=True)
+class Spectrum(Statement):
+    """For every game, the eigenvalues of ``matrix`` are ``branches`` as ε → 0⁺, and d₂ − r − q more equal ``rest``.
+
+    ``matrix`` is 2×2 blocks in A, B, C, I1 and I2. ``branches`` lists the eigenvalues that each σ, μ and ν gives, each
+    with an error below its last written term. ``nonzero`` adds that no branch vanishes for any ε > 0 ("always") or for
+    any small one ("eventually"); ``{sigma: "eventually"}`` says so of one key's branches. ``where`` takes a key's
+    values from another matrix than C₂, S_res or −B.
+    """
+
+    matrix: Sequence[Sequence[Any]]
+    branches: Mapping[sympy.Symbol, Sequence[sympy.Expr]]
+    _: KW_ONLY
+    rest: sympy.Expr = sympy.S.Zero
+    given: Sequence[Any] = ()
+    nonzero: Literal["always", "eventually"] | Mapping[sympy.Symbol, Literal["eventually"]] | None = None
+    where: Mapping[sympy.Symbol, sympy.MatrixExpr] = field(default_factory=dict)
+    _model: Model = field(init=False, repr=False, compare=False)
+
+    roles: ClassVar[Mapping[str, Role]] = {
+        "branches": "conclusion",
+        "rest": "conclusion",
+        "where": "conclusion",
+        "matrix": "subject",
+        "given": "hypothesis",
+    }
+
+    def __post_init__(self) -> None:
+        rows = self.matrix.blocks.tolist() if isinstance(self.matrix, sympy.BlockMatrix) else self.matrix
+        rows = [authoring.sequence(row) for row in authoring.sequence(rows)]
+        if [len(row) for row in rows] != [2, 2]:
+            raise InputError("the matrix of a Spectrum is 2×2 blocks, written as [[…, …], […, …]]")
+        per_key = self.nonzero if isinstance(self.nonzero, Mapping) else {}
+        for name, mapping in (("branches", self.branches), ("where", self.where), ("nonzero", per_key)):
+            if not isinstance(mapping, Mapping) or not set(mapping) <= set(KEYS):
+                raise InputError(f"the keys of {name} are sigma, mu and nu from verify.games")
+        if set(per_key.values()) - {"eventually"} or (
+            not per_key and self.nonzero not in (None, "always", "eventually")
+        ):
+            raise InputError("nonzero is 'always', 'eventually', or {key: 'eventually'} for some of the keys")
+        given = authoring.sequence(self.given)
+        normalised = {
+            "matrix": tuple(tuple(authoring.expression(block, "the matrix") for block in row) for row in rows),
+            "branches": {
+                key: tuple(_scalar(branch, f"a branch of {key}") for branch in authoring.sequence(listed))
+                for key, listed in self.branches.items()
+            },
+            "rest": _scalar(self.rest, "rest"),
+            "given": tuple(part for part in given if isinstance(part, Condition))
+            + authoring.hypotheses([part for part in given if not isinstance(part, Condition)]),
+            "where": {key: authoring.expression(value, f"the matrix for {key}") for key, value in self.where.items()},
+        }
+        for name, value in (normalised | {"_model": Model(**normalised, nonzero=self.nonzero)}).items():  # type: ignore[arg-type]
+            object.__setattr__(self, name, value)
+
+    def typeset(self) -> tuple[Formula, ...]:
+        model = self._model
+        games = Math("A = Aᵀ, B = Bᵀ, C", r"A = A^{T},\quad B = B^{T},\quad C")
+        lines: list[tuple[str, Cell]] = [("for all", math(games, *map(domain, model.parameters), between=","))]
+        lines += [("given", part.typeset() if isinstance(part, Condition) else math(part)) for part in self.given]
+        lines.append(("as ε → 0⁺, the eigenvalues of", block_matrix(tuple(map(tuple, self.matrix)))))
+        for key in self.branches:
+            values = [series(b.terms.items(), b.precision) for b in model.branches if b.key == key]
+            meaning = Math(f"for each {_MEANINGS[key]}", rf"\quad\text{{for each {_MEANINGS[key]} }}")
+            source = self.where.get(key, _SOURCES[key])
+            lines.append(("include", math(math(*values, between=","), meaning, key, _OF, source)))
+        if any(shape.rest for shape in model.shapes):
+            lines.append(("the d₂ − r − q others are exactly", math(self.rest)))
+        if isinstance(self.nonzero, Mapping):
+            lines.append(("nonzero for all small ε: the branches of", math(*self.nonzero, between=",")))
+        elif self.nonzero:
+            lines.append(("and", f"no branch is 0 for any {'ε > 0' if self.nonzero == 'always' else 'small ε'}"))
+        return tuple(Formula(*line) for line in lines)
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        drawn = self.draw(effort)
+        yield shapes.derived(self._model, effort)
+        yield ladders.observed(self._model, effort)
+        yield drawn
+
+    def draw(self, effort: Effort) -> Evidence:
+        return draws.drawn(self._model, effort)
+
+    def replay(self, values: Values) -> Evidence | None:
+        try:
+            parameters = {symbol: to_sympy(rational(values[str(symbol)])) for symbol in self._model.parameters}
+            instance = Instance(self._model, Game(values["A"], values["B"], values["C"]), parameters)
+        except (KeyError, InputError):
+            return None
+        return refutation(Layer.EXACT, instance) if decision.holds(instance) is False else None
+
+
+def _scalar(value: Any, what: str) -> sympy.Expr:
+    result = authoring.expression(value, what)
+    if not isinstance(result, sympy.Expr) or result.has(sympy.MatrixExpr):
+        raise InputError(f"{what} must be a scalar, not {result}")
+    return result

@@ -1,0 +1,119 @@
+"""Every game of one shape at once: symbolic entries, after rotations that change no eigenvalue.
+
+Rotating y gives B = diag(−D, 0) and C = [C₁, L_q, 0]. Rotating x puts L_q = diag(σ) over zeros, and the rotation that
+is left makes the lower right block of A diagonal.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import sympy
+from sympy.polys.matrices import DomainMatrix
+from sympy.polys.rings import PolyElement
+
+from verify.symbolic import words
+
+# Every polynomial has λ as its first variable and s, a root of ε, as its second.
+LAMBDA, S = sympy.Dummy("lambda"), sympy.Dummy("s", positive=True)
+
+
+class NormalForm:
+    """A, B, C and B† over one polynomial ring, in which 1/ν is a variable of its own."""
+
+    def __init__(self, d1: int, d2: int, r: int, q: int, parameters: Sequence[sympy.Symbol]) -> None:
+        self.d1, self.q = d1, q
+        sigma = [sympy.Dummy(f"sigma_{j + 1}", positive=True) for j in range(q)]
+        nu = [sympy.Dummy(f"nu_{j + 1}", nonzero=True) for j in range(r)]
+        reciprocal = [sympy.Dummy() for _ in range(r)]
+        a = {(i, j): sympy.Dummy(f"a_{i + 1}{j + 1}") for j in range(d1) for i in range(j + 1) if i < q or i == j}
+        c = {(i, j): sympy.Dummy(f"c_{i + 1}{j + 1}") for i in range(d1) for j in range(r)}
+        self.domain = sympy.QQ[(LAMBDA, S, *nu, *reciprocal, *sigma, *a.values(), *c.values(), *parameters)]
+        self.ring = self.domain.ring
+        self._r = r
+        self.matrices = {
+            "A": self._matrix(d1, d1, a | {(j, i): entry for (i, j), entry in a.items()}),
+            "B": self._matrix(d2, d2, {(j, j): -nu[j] for j in range(r)}),
+            "B_pinv": self._matrix(d2, d2, {(j, j): -reciprocal[j] for j in range(r)}),
+            "C": self._matrix(d1, d2, c | {(j, r + j): sigma[j] for j in range(q)}),
+        }
+        self._kernel_projector = self._matrix(d2, d2, {(j, j): sympy.S.One for j in range(r, d2)})
+
+    def _matrix(self, rows: int, columns: int, entries: Mapping[tuple[int, int], sympy.Expr]) -> DomainMatrix:
+        return DomainMatrix.from_dok(
+            {at: self.ring(entry) for at, entry in entries.items()}, (rows, columns), self.domain
+        )
+
+    def evaluate(self, terms: Mapping[words.Word, sympy.Expr], shape: tuple[int, int]) -> DomainMatrix:
+        """A sum of words in A, B, C and B†, whose coefficients are polynomials in s and the parameters."""
+        total = DomainMatrix.zeros(shape, self.domain)
+        for word, coefficient in terms.items():
+            letters = {letter.symbol: self.matrices[letter.symbol.name] for letter in word}
+            value = words.evaluate(word, letters, lambda: DomainMatrix.eye(shape[0], self.domain))
+            total += value.scalarmul(self.ring(coefficient))
+        return total
+
+    def coupling(self) -> DomainMatrix:
+        """C₂C₂ᵀ."""
+        return self.matrices["C"] * self._kernel_projector * self.matrices["C"].transpose()
+
+    def restricted_schur_complement(self) -> DomainMatrix:
+        A, _, B_pinv, C = self.matrices.values()
+        return (A - C * B_pinv * C.transpose())[self.q :, self.q :]
+
+    def charpoly(self, matrix: DomainMatrix) -> PolyElement:
+        """det(λ − matrix), times the powers of the ν that clear its denominators."""
+        polynomial = self.ring.zero
+        for coefficient in matrix.charpoly():
+            polynomial = polynomial * self.ring.gens[0] + coefficient
+        for j in range(2, 2 + self._r):
+            polynomial = self._rewrite(polynomial, _cancelling(j, j + self._r, polynomial.degree(j + self._r)))
+        return polynomial
+
+    def _rewrite(self, polynomial: PolyElement, change: Callable[[list[int]], list[int]]) -> PolyElement:
+        result = self.ring.zero
+        for monomial, coefficient in polynomial.items():
+            key = tuple(change(list(monomial)))
+            result[key] = result.get(key, 0) + coefficient
+        result.strip_zero()
+        return result
+
+    def limit(self, polynomial: PolyElement, power: sympy.Rational) -> tuple[sympy.Rational, PolyElement]:
+        """Put λ = κ·s^power. Returns the power of s that comes out, and what is left at s = 0, in κ."""
+        weights = {monomial: monomial[0] * power.p + monomial[1] * power.q for monomial in polynomial}
+        lowest = min(weights.values())
+        terms = {(m[0], 0, *m[2:]): c for m, c in polynomial.items() if weights[m] == lowest}
+        return sympy.Rational(lowest, power.q), self.ring.from_dict(terms)
+
+
+def _cancelling(variable: int, reciprocal: int, degree: int) -> Callable[[list[int]], list[int]]:
+    """Multiply a monomial by variable^degree, and cancel the reciprocal against it."""
+
+    def change(monomial: list[int]) -> list[int]:
+        monomial[variable] += degree - monomial[reciprocal]
+        monomial[reciprocal] = 0
+        return monomial
+
+    return change
+
+
+def coefficient(polynomial: PolyElement, power: int | None = None) -> PolyElement:
+    """The coefficient of λ^power; by default the leading one."""
+    return polynomial.coeff_wrt(0, polynomial.degree(0) if power is None else power)
+
+
+def without_zero_roots(polynomial: PolyElement) -> PolyElement:
+    return polynomial.exquo(polynomial.ring.gens[0] ** polynomial.tail_degree(0))
+
+
+def over_roots(polynomial: PolyElement, resultant: Callable[[int], sympy.Poly]) -> PolyElement:
+    """Put a polynomial's coefficients, lowest first, for the first variables of ``resultant(its degree)``."""
+    ring, degree = polynomial.ring, polynomial.degree(0)
+    general = resultant(degree)
+    values = [coefficient(polynomial, k) for k in range(degree + 1)] + [ring(g) for g in general.gens[degree + 1 :]]
+    total = ring.zero
+    for monomial, number in general.terms():
+        term = ring(number)
+        for value, power in zip(values, monomial, strict=True):
+            if power:
+                term *= value**power
+        total += term
+    return total
