@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, reduce
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import sympy
@@ -139,11 +139,12 @@ class Draws:
         self._random = np.random.default_rng([seed % 2**63, size])
         self._pools: dict[sympy.Symbol, Sequence[sympy.Expr]] = {}
         self._picks: dict[sympy.Symbol, np.ndarray] = {}
-        self._floats: dict[sympy.Symbol, np.ndarray] = {}
+        self.floats: dict[sympy.Symbol, np.ndarray] = {}
         free = [symbol for symbol in symbols if symbol not in premises.definitions]
         scalar = [part for part in premises.relations if is_parameter(part)]
         extra = parameters.landmarks(scalar)
         self._stage({symbol: _moderate(symbol, extra) for symbol in free if is_parameter(symbol)}, scalar)
+        self._favour_bounds(scalar)
         constants = [c for source in premises.classes for c in source.args[1:] if c != 0 and is_parameter(c)]
         shares = [share * constant for constant in (1, *constants) for share in _SHARES]
         entries = dict.fromkeys(entry for block in hessian(size) for entry in block)
@@ -163,15 +164,28 @@ class Draws:
             self._picks[symbol] = self._random.integers(len(pool), size=self.count)
             with np.errstate(all="ignore"):
                 table = np.array([np.broadcast_to(evaluate(value), self.count) for value in pool])
-            self._floats[symbol] = table[self._picks[symbol], rows]
+            self.floats[symbol] = table[self._picks[symbol], rows]
         self._keep(np.flatnonzero(self.where(conditions)))
+
+    def _favour_bounds(self, conditions: Sequence[sympy.Basic]) -> None:
+        """Give half the draws to parameters near a joint bound such as η < 1/L. Most survivors lie far inside it."""
+        joint = [part for part in conditions if len(self.premises.resolved(part).free_symbols) > 1]
+        if not joint or not len(self):
+            return
+        evaluate, weights = self._evaluator(), np.full(len(self), 1e-12)
+        with np.errstate(all="ignore"):
+            for part in joint:
+                ratio = abs(evaluate(part.lhs) / evaluate(part.rhs))
+                weights += np.nan_to_num(np.minimum(ratio, 1 / ratio)) ** 2
+        shares = (weights / weights.sum() + 1 / len(self)) / 2
+        self._keep(self._random.choice(len(self), self.count, p=shares))
 
     def _keep(self, rows: np.ndarray) -> None:
         self._picks = {symbol: picks[rows] for symbol, picks in self._picks.items()}
-        self._floats = {symbol: values[rows] for symbol, values in self._floats.items()}
+        self.floats = {symbol: values[rows] for symbol, values in self.floats.items()}
 
     def _evaluator(self) -> Evaluator:
-        return Evaluator(self.premises, self.size, self._floats, exact=False)
+        return Evaluator(self.premises, self.size, self.floats, exact=False)
 
     def __len__(self) -> int:
         return min([self.count, *map(len, self._picks.values())])
@@ -181,15 +195,20 @@ class Draws:
         with np.errstate(all="ignore"):
             return reduce(operator.and_, map(evaluate.condition, conditions), np.ones(len(self), bool))
 
-    def instances(self, chosen: np.ndarray, *, generic: bool = False) -> Iterator[Instance]:
-        """The chosen draws in exact values, simplest first; or those with the fewest coincidences first."""
-        values = np.abs(np.array(list(self._floats.values())))
-        if generic:
-            named = values[[not symbol.is_Dummy for symbol in self._floats]]
+    def instances(
+        self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple"
+    ) -> Iterator[Instance]:
+        """The chosen draws in exact values. A generic draw has moderate parameters that are distinct, and not 0 or 1."""
+        values = np.abs(np.array(list(self.floats.values())))
+        if first == "generic":
+            named = values[[not symbol.is_Dummy for symbol in self.floats]]
             ordered = np.sort(np.vstack([named, np.zeros(len(self)), np.ones(len(self))]), axis=0)
             cost = (np.diff(ordered, axis=0) == 0).sum(axis=0) + (abs(np.log(named + 1e-9)) > 2.5).sum(axis=0)
+        elif first == "simple":
+            digits = sum(2 * ~np.isclose(scale * values, np.round(scale * values)) for scale in (1, 60, 60_000))
+            cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + digits).sum(axis=0)
         else:
-            cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + 2 * (values % 1 != 0)).sum(axis=0)
+            cost = np.zeros(len(self))
         for row in np.flatnonzero(chosen)[np.argsort(cost[chosen], kind="stable")]:
             instance: Instance = {}
             for symbol, pool in self._pools.items():
@@ -198,6 +217,6 @@ class Draws:
 
 
 def _moderate(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> list[sympy.Rational]:
-    """Values that floats can screen. The simplest come twice, so that coincidences such as L_x = L_y are drawn."""
+    """Values that floats can screen. The simplest come again, so that coincidences such as L_x = L_y are drawn."""
     pool = [v for v in parameters.values(symbol, extra) if v in extra or max(abs(v.p), v.q) <= 1000]
-    return pool[:4] + pool
+    return pool[:4] + pool[:8] + pool

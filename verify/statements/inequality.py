@@ -112,7 +112,7 @@ class Inequality(Statement):
                 if self._holds(size, instance) is False:
                     return self._refutation(Layer.RANDOM, size, instance), []
             if not samples:
-                generic = list(islice(draws.instances(good, generic=True), 6))
+                generic = list(islice(draws.instances(good, "generic"), 6))
                 samples = next((generic[k:] for k, one in enumerate(generic) if self._holds(size, one)), [])
         why = f"no witness among {screened} draws that satisfy the hypotheses, screened in floating point"
         return abstention(Layer.RANDOM, why), samples

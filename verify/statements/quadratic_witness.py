@@ -59,7 +59,9 @@ def read(values: Values, symbols: list[sympy.Symbol], size: int, objective: bool
     return instance
 
 
-def _source(node: sympy.Basic, vector: bool = False) -> str:
+def source(node: sympy.Basic, vector: bool = False) -> str:
+    """Plain SymPy for an expression or a relation, in the functions that ``game_lines`` defines."""
+
     def plain(part: sympy.Basic, vector: bool = False) -> sympy.Basic:
         if vector and part == 0:
             return sympy.Symbol("origin")
@@ -73,48 +75,63 @@ def _source(node: sympy.Basic, vector: bool = False) -> str:
     return snippet.source(plain(node, vector))
 
 
-def witness(
-    premises: Premises, conclusion: sympy.Basic, symbols: list[sympy.Symbol], size: int, instance: Instance, game: bool
-) -> Witness | None:
-    """The witness, if the lines that a reader is given confirm it."""
+def written(symbols: list[sympy.Symbol], size: int, instance: Instance, objective: bool) -> Values:
+    """An instance as plain data."""
+    parts = {name: slot.xreplace(instance) for name, slot in _layout(symbols, size, objective).items()}
+    return {
+        name: [list(map(str, row)) for row in part.tolist()] if part.is_Matrix else str(part)
+        for name, part in parts.items()
+    }
+
+
+def game_lines(premises: Premises, symbols: list[sympy.Symbol], size: int, instance: Instance) -> list[str]:
+    """Lines that give the symbols their values, and define the quadratic and its gradients."""
     evaluate = Evaluator(premises, size, instance, exact=True)
-    parts = {name: slot.xreplace(instance) for name, slot in _layout(symbols, size, True).items()}
-    lines = [snippet.assignment(sympy.Symbol(name), value) for name, value in parts.items()]
     centre = [snippet.source(sympy.Matrix(evaluate.vector(part))) for part in evaluate.centre]
-    lines += [
+    slots = _layout(symbols, size, True)
+    return [
+        *(snippet.assignment(sympy.Symbol(name), slot.xreplace(instance)) for name, slot in slots.items()),
         f"origin, vary_x, vary_y = zeros({size}, 1), symbols('x:{size}'), symbols('y:{size}')",
         f"from_x, from_y = Matrix(vary_x) - {centre[0]}, Matrix(vary_y) - {centre[1]}",
         "formula = offset + from_x.dot(hessian_xx*from_x/2 + hessian_xy*from_y) + from_y.dot(hessian_yy*from_y)/2",
         _CALCULUS,
     ]
-    for symbol, value in premises.definitions.items():
-        lines.append(f"{snippet.identifier(symbol)} = sympify({_source(value, bool(space_of(symbol)))})")
-    for source in premises.classes:
-        blocks = (sympy.MatrixSymbol(name, size, size) for name in _BLOCKS)
-        for matrix in source.semidefinite(*blocks):
-            lines.append(f"assert ({snippet.source(matrix)}).is_positive_semidefinite  # {source}")
-    lines += [f"assert simplify({_source(part)})  # a hypothesis" for part in premises.relations]
-    recheck = snippet.script([*lines, f"assert not simplify({_source(conclusion)})  # the conclusion fails"])
+
+
+def premise_lines(premises: Premises, size: int) -> list[str]:
+    """Lines that make the definitions and assert the hypotheses."""
+    blocks = [sympy.MatrixSymbol(name, size, size) for name in _BLOCKS]
+    return [
+        *(
+            f"{snippet.identifier(symbol)} = sympify({source(value, bool(space_of(symbol)))})"
+            for symbol, value in premises.definitions.items()
+        ),
+        *(
+            f"assert ({snippet.source(matrix)}).is_positive_semidefinite  # {type(hypothesis).__name__}"
+            for hypothesis in premises.classes
+            for matrix in hypothesis.semidefinite(*blocks)
+        ),
+        *(f"assert simplify({source(part)})  # a hypothesis" for part in premises.relations),
+    ]
+
+
+def witness(
+    premises: Premises, conclusion: sympy.Basic, symbols: list[sympy.Symbol], size: int, instance: Instance, game: bool
+) -> Witness | None:
+    """The witness, if the lines that a reader is given confirm it."""
+    lines = [*game_lines(premises, symbols, size, instance), *premise_lines(premises, size)]
+    recheck = snippet.script([*lines, f"assert not simplify({source(conclusion)})  # the conclusion fails"])
     if not snippet.confirms(recheck):
         return None
-    failed = next(r for r in sympy.And.make_args(conclusion) if not truth(evaluate.condition(r), {}))
+    evaluate = Evaluator(premises, size, instance, exact=True)
+    relations = sympy.ordered(sympy.And.make_args(conclusion))
+    failed = next(relation for relation in relations if not truth(evaluate.condition(relation), {}))
     sides = [sympy.Matrix(evaluate(side)) if space_of(side) else evaluate(side) for side in failed.args]
+    instead = {"==": "≠", "!=": "=", "<=": ">", "<": "≥", ">=": "<", ">": "≤"}[failed.rel_op]
     return Witness(
-        {
-            name: [list(map(str, row)) for row in parts[name].tolist()] if parts[name].is_Matrix else str(parts[name])
-            for name in _layout(symbols, size, game)
-        },
+        written(symbols, size, instance, game),
         predicted=math(failed),
-        actual=math(
-            *sides,
-            between="≠"
-            if isinstance(failed, sympy.Eq)
-            else "="
-            if sides[0] == sides[1]
-            else "<"
-            if failed.rel_op[0] == ">"
-            else ">",
-        ),
+        actual=math(*sides, between=instead),
         recheck="evaluated exactly from the Hessian, and again by differentiating the quadratic in SymPy",
         snippet=recheck,
     )

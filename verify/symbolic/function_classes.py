@@ -67,8 +67,8 @@ class FunctionClass(Boolean):
         """With the ``consequences``, a quadratic with these blocks is in the class iff these matrices are ⪰ 0."""
         return ()
 
-    def facts(self, points: Sequence[Point], values: bool) -> Iterator[Fact]:
-        """The instances to try on a statement that evaluates f at ``points``, and has ``values`` of f or none."""
+    def facts(self, points: Sequence[Point]) -> Iterator[Fact]:
+        """The instances to try on a statement that evaluates f at ``points``."""
         return iter(())
 
     def slack(self, rule: str, *at: sympy.Expr) -> sympy.Expr:
@@ -128,10 +128,10 @@ class Smooth(FunctionClass):
         _, Lx, Ly = self.args
         return Lx**2 * _identity(A) - A * A - C * C.T, Ly**2 * _identity(B) - B * B - C.T * C
 
-    def facts(self, points: Sequence[Point], values: bool) -> Iterator[Fact]:
+    def facts(self, points: Sequence[Point]) -> Iterator[Fact]:
         for first, second in combinations(points, 2):
             yield from (self.lipschitz_x(first, second), self.lipschitz_y(first, second))
-        for first, second in permutations(points if values else (), 2):
+        for first, second in permutations(points, 2):
             if first[1] == second[1]:
                 yield self.upper_x(first, second[0])
             if first[0] == second[0]:
@@ -160,7 +160,7 @@ class _Tangents(FunctionClass):
     def semidefinite(self, A: sympy.Matrix, B: sympy.Matrix, C: sympy.Matrix) -> tuple[sympy.Matrix, ...]:
         return A - self.moduli[0] * _identity(A), -B - self.moduli[1] * _identity(B)
 
-    def facts(self, points: Sequence[Point], values: bool) -> Iterator[Fact]:
+    def facts(self, points: Sequence[Point]) -> Iterator[Fact]:
         xs, ys = _axes(points)
         yield from (self.convex((x, y), to) for (x, to), y in product(permutations(xs, 2), ys))
         yield from (self.concave((x, y), to) for (y, to), x in product(permutations(ys, 2), xs))
@@ -211,5 +211,5 @@ class StarConvexConcave(Stationary, _Tangents):
             raise InputError(f"'{self}' bounds f only on segments that end at that point")
         return _Tangents.slack(self, rule, *at)
 
-    def facts(self, points: Sequence[Point], values: bool) -> Iterator[Fact]:
-        return (fact for fact in _Tangents.facts(self, points, values) if self._reaches(fact.rule, fact.at))
+    def facts(self, points: Sequence[Point]) -> Iterator[Fact]:
+        return (fact for fact in _Tangents.facts(self, points) if self._reaches(fact.rule, fact.at))

@@ -8,7 +8,7 @@ import sympy
 
 from verify.symbolic.certificate import Term
 from verify.symbolic.function_classes import FunctionClass
-from verify.symbolic.vectors import Evaluation, Norm, Value, is_parameter, norm2, space_of
+from verify.symbolic.vectors import Evaluation, Norm, is_parameter, norm2, space_of
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
@@ -71,11 +71,11 @@ class Premises:
             parts += tuple(item for name in sympy.ordered(names) for item in (name, self.definitions[name]))
         points = list(dict.fromkeys(node.operands for node in _nodes(parts, Evaluation)))
         for source in self.classes:
-            yield from (Term(fact.slack, fact.rule) for fact in source.facts(points, gap.has(Value)))
+            yield from (Term(fact.slack, fact.rule) for fact in source.facts(points))
 
-    @staticmethod
-    def norms(gap: sympy.Expr) -> Iterator[Term]:
-        """The squares that are written in a gap, and the triangle inequality between its unsquared norms."""
+    def norms(self, gap: sympy.Expr) -> Iterator[Term]:
+        """The squares that are written in a gap or a hypothesis, and triangle inequalities between the other norms."""
+        gap = sympy.Tuple(gap, *(side for part in self.relations for side in part.args))
         squares = [node for node in _nodes(gap, sympy.Pow) if isinstance(node.base, Norm) and node.exp == 2]
         yield from (Term(norm2(part), "a square") for square in squares for part in square.base.args)
         norms = _nodes(gap.xreplace({square: sympy.Dummy() for square in squares}), Norm)

@@ -1,0 +1,261 @@
+"""A quantity tends to 0 along every run of an update rule, on every objective of a class.
+
+On a quadratic game with periodic parameters, one period is a rational matrix M, so each instance is decided exactly.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from itertools import combinations_with_replacement, cycle, islice
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness
+from verify.exact.convert import matrix_to_sympy
+from verify.exact.orbits import Period
+from verify.sampling.quadratics import Draws, Evaluator, Instance, coordinates
+from verify.statements import authoring, quadratic_witness, snippet
+from verify.statements.inequality import SIZES, Inequality
+from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.gram import Gram
+from verify.symbolic.premises import Premises
+from verify.symbolic.quotients import Unsupported
+from verify.symbolic.vectors import is_parameter, require, space_of
+from verify.typeset import math
+
+REPEATS = (1, 4, 16, 64, 256)
+_SENSES = {
+    "limit": (Math("lim", r"\lim_{k}"), Math("= 0", "= 0")),
+    "liminf": (Math("liminf", r"\liminf_{k}"), Math("= 0", "= 0")),
+    "sum": (Math("Σ", r"\sum_{k}"), Math("< ∞", r"< \infty")),
+}
+
+
+@dataclass(frozen=True)
+class Vanishes(Statement):
+    """From every start, the quadratic ``term`` has limit 0, limit inferior 0 or a bounded sum, as ``sense`` says.
+
+    ``step`` maps each vector of the state to its next value. ``given`` is as in ``Inequality``. The parameters in
+    ``varying`` may take any values that satisfy it at each step; the schedules tried have two values and a period.
+    """
+
+    term: sympy.Expr
+    _: KW_ONLY
+    step: Mapping[sympy.Symbol, sympy.Expr]
+    given: Sequence[sympy.Basic] = ()
+    varying: Sequence[sympy.Symbol] = ()
+    sense: Literal["limit", "liminf", "sum"] = "limit"
+
+    roles: ClassVar[Mapping[str, Role]] = {"given": "hypothesis"}
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "term", authoring.expression(self.term, "the term"))
+        object.__setattr__(self, "given", authoring.hypotheses(self.given))
+        object.__setattr__(self, "varying", authoring.sequence(self.varying))
+        if self.sense not in _SENSES:
+            raise InputError(f"sense is one of {', '.join(_SENSES)}, not {self.sense!r}")
+        state = list(self.step) if isinstance(self.step, Mapping) else []
+        if not state or not all(isinstance(name, sympy.Symbol) and space_of(name) for name in state):
+            raise InputError("step maps each vector of the state to its next value")
+        require(self.term, None)
+        premises = Premises.of(self.given)
+        Inequality(sympy.And(*self._updates), given=self.given)
+        if any(not is_parameter(part) and part.has(*state, *premises.definitions) for part in premises.relations):
+            raise InputError("the hypotheses of Vanishes restrict the objective and the parameters, not the state")
+        fixed = sympy.Tuple(*premises.definitions, *map(premises.resolved, premises.classes))
+        for symbol in self.varying:
+            if not isinstance(symbol, sympy.Symbol) or space_of(symbol) or fixed.has(symbol):
+                raise InputError(f"{symbol} cannot vary: it must be a free parameter of the step")
+
+    @property
+    def _updates(self) -> list[sympy.Basic]:
+        updates = [
+            sympy.Eq(name, authoring.expression(new, "a step"), evaluate=False) for name, new in self.step.items()
+        ]
+        return [*updates, sympy.Eq(self.term, 0, evaluate=False)]
+
+    @property
+    def _repeats(self) -> tuple[int, ...]:
+        return REPEATS if self.varying else (0,)
+
+    @cached_property
+    def _later(self) -> dict[sympy.Symbol, sympy.Symbol]:
+        """Each varying parameter has its own value for one step, and then this one for the rest of the period."""
+        return {symbol: sympy.Symbol(f"{symbol}_later", **symbol.assumptions0) for symbol in self.varying}
+
+    @cached_property
+    def _premises(self) -> Premises:
+        premises = Premises.of(self.given)
+        again = [premises.resolved(part) for part in premises.relations if is_parameter(part)]
+        again = [part.xreplace(self._later) for part in again if part.has(*self.varying)]
+        return replace(premises, relations=[*premises.relations, *again])
+
+    @cached_property
+    def _free(self) -> list[sympy.Symbol]:
+        symbols = authoring.free_symbols([*self._updates, *self.given, *self.varying, *self._later.values()])
+        return [symbol for symbol in symbols if symbol not in self._premises.definitions]
+
+    def typeset(self) -> tuple[Formula, ...]:
+        before, after = _SENSES[self.sense]
+        return (
+            *(Formula("given", math(part)) for part in self.given),
+            *([Formula("free at each step", math(*self.varying, between=","))] if self.varying else []),
+            *(Formula("step", math(name, new, between="↦")) for name, new in self.step.items()),
+            Formula("from every start", math(before, sympy.Tuple(self.term) if self.term.is_Add else self.term, after)),
+        )
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        yield self.draw(effort)
+
+    def draw(self, effort: Effort) -> Evidence:
+        if not self._is_quadratic():
+            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "the step is not linear, or the term is not quadratic")
+        decided, doubtful = 0, False
+        for size in SIZES:
+            draws = Draws(self._premises, self._free, size, effort.pick(quick=8000, full=20000) // size**2, effort.seed)
+            if not len(draws):
+                continue
+            for repeats, instance in self._suspects(draws):
+                if refutation := self._refutation(Layer.RANDOM, size, instance, repeats):
+                    return refutation
+                doubtful = doubtful or not self._settles(size, instance, repeats)
+            ordinary = draws.instances(np.ones(len(draws), bool), "any")
+            for repeats, instance in zip(cycle(self._repeats[:3]), islice(ordinary, effort.pick(quick=4, full=25))):
+                settles = self._settles(size, instance, repeats)
+                decided, doubtful = decided + bool(settles), doubtful or settles is False
+        if doubtful or not decided:
+            why = (
+                "a run neither settles nor provably diverges"
+                if doubtful
+                else "no rational draw satisfied the hypotheses"
+            )
+            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
+        schedule = " with periodic schedules" if self.varying else ""
+        scope = f"{decided} quadratic games{schedule}, on which the term decays geometrically from every start"
+        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": decided})
+
+    def replay(self, values: Values) -> Evidence | None:
+        repeats = next((n for n in self._repeats if values.get("period") == str(n + 1)), None)
+        for size in SIZES if repeats is not None and self._is_quadratic() else ():
+            if instance := quadratic_witness.read(values, self._free, size, True):
+                return self._refutation(Layer.EXACT, size, instance, repeats or 0)
+        return None
+
+    def _is_quadratic(self) -> bool:
+        premises = self._premises
+        gram = Gram({name: value for name, value in premises.definitions.items() if space_of(name)})
+        try:
+            for new in self.step.values():
+                gram.vector(new)
+            return all(len(key) == 2 for key in gram.scalar(self.term))
+        except Unsupported:
+            return False
+
+    def _at(self, values: Mapping[sympy.Symbol, Any], size: int, state: Sequence[int], later: bool) -> Evaluator:
+        """Evaluates at a state, with every other vector, and so the stationary point, at the origin."""
+        exact = not any(isinstance(value, np.ndarray) for value in values.values())
+        number = sympy.Integer if exact else np.float64
+        known = {**values, **{entry: number(0) for s in self._free if space_of(s) for entry in coordinates(s, size)}}
+        known |= zip(
+            (entry for name in self.step for entry in coordinates(name, size)), map(number, state), strict=True
+        )
+        known |= {symbol: values[other] for symbol, other in self._later.items() if later}
+        return Evaluator(self._premises, size, known, exact=exact)
+
+    def _columns(self, values: Mapping[sympy.Symbol, Any], size: int, later: bool) -> list[list[Any]]:
+        points = (self._at(values, size, unit, later) for unit in np.eye(size * len(self.step), dtype=int).tolist())
+        return [[entry for new in self.step.values() for entry in point.vector(new)] for point in points]
+
+    def _form(self, values: Mapping[sympy.Symbol, Any], size: int, later: bool) -> list[list[Any]]:
+        """The term's matrix, from its values at each eᵢ and each eᵢ + eⱼ."""
+        units = np.eye(size * len(self.step), dtype=int)
+        on = {}
+        for i, j in combinations_with_replacement(range(len(units)), 2):
+            on[i, j] = on[j, i] = self._at(values, size, (units[i] | units[j]).tolist(), later)(self.term)
+        indices = range(len(units))
+        return [[on[i, i] if i == j else (on[i, j] - on[i, i] - on[j, j]) / 2 for j in indices] for i in indices]
+
+    def _suspects(self, draws: Draws) -> Iterator[tuple[int, Instance]]:
+        """Draws that look unstable in floats, with their number of later steps. Those with a short proof come first."""
+
+        def stacked(rows: list[list[Any]]) -> np.ndarray:
+            return np.nan_to_num(np.array([[entry + np.zeros(len(draws)) for entry in row] for row in rows]).T)
+
+        with np.errstate(all="ignore"):
+            first, later = (stacked(self._columns(draws.floats, draws.size, phase)) for phase in (False, True))
+            periods = {n: np.nan_to_num(np.linalg.matrix_power(later, n) @ first) for n in self._repeats}
+            radii = {n: abs(np.linalg.eigvals(M.clip(-1e99, 1e99))).max(axis=1) for n, M in periods.items()}
+            forms = [stacked(self._form(draws.floats, draws.size, phase)) for phase in (False, True)]
+            definite = np.linalg.eigvalsh(np.array(forms)).min(axis=(0, 2)) > 1e-30
+        for clear in (True, False):
+            for n, radius in radii.items():
+                chosen = (radius > 1 + 1e-6) & ((definite & (radius > 1.01)) == clear)
+                yield from ((n, instance) for instance in islice(draws.instances(chosen), 4))
+
+    def _period(self, size: int, instance: Instance, repeats: int) -> Period | None:
+        """The exact period, if the instance satisfies the hypotheses and everything is rational."""
+        anything = sympy.Eq(0, 0, evaluate=False)
+        if not quadratic_witness.holds(self._premises, anything, size, instance):
+            return None
+        phases = [
+            (sympy.Matrix(self._columns(instance, size, later)).T, sympy.Matrix(self._form(instance, size, later)))
+            for later in (False, True)[: 1 + bool(repeats)]
+        ]
+        if not all(entry.is_Rational for phase in phases for matrix in phase for entry in matrix):
+            return None
+        return Period.of([phases[0], *[phases[-1]] * repeats])
+
+    def _settles(self, size: int, instance: Instance, repeats: int) -> bool | None:
+        period = self._period(size, instance, repeats)
+        return None if period is None else period.settles()
+
+    def _refutation(self, layer: Layer, size: int, instance: Instance, repeats: int) -> Evidence | None:
+        instance = instance | {entry: sympy.S.Zero for s in self._free if space_of(s) for entry in coordinates(s, size)}
+        period = self._period(size, instance, repeats)
+        if period is None or (divergence := period.divergence()) is None:
+            return None
+        start, power = divergence
+        entries = [entry for name in self.step for entry in coordinates(name, size)]
+        instance |= zip(entries, map(sympy.Integer, start), strict=True)
+        recheck = self._snippet(size, instance, repeats, power)
+        if not snippet.confirms(recheck):
+            return Evidence(layer, Verdict.UNDECIDED, "SymPy does not confirm the diverging run")
+        witness = Witness(
+            quadratic_witness.written(self._free, size, instance, True) | {"period": str(repeats + 1)},
+            predicted=self.typeset()[-1].body,
+            actual="the term tends to infinity",
+            recheck="the matrix of one period, from the Hessian in FLINT and from the formula for f in SymPy",
+            snippet=recheck,
+        )
+        why = (
+            f"One period of {repeats + 1} steps is a matrix M with |tr M^{power}| above its size, so it has an "
+            "eigenvalue outside the unit circle. The start is a cyclic vector of M, so the iterates tend to infinity, "
+            "and so does the term, which is positive definite at every step."
+        )
+        first, later = (math(matrix_to_sympy(period.steps[index])) for index in (0, -1))
+        steps = [Formula("first step", first), *([Formula(f"each of the next {repeats}", later)] if repeats else [])]
+        formulas = (*steps, Formula("argument", why))
+        scope = "an exact run on a quadratic game that satisfies the hypotheses diverges"
+        return Evidence(layer, Verdict.REFUTED, scope, witness=witness, formulas=formulas)
+
+    def _snippet(self, size: int, instance: Instance, repeats: int, power: int) -> str:
+        name, source = snippet.identifier, quadratic_witness.source
+        state, first, later = (", ".join(map(name, group)) for group in (self.step, self.varying, self._later.values()))
+        body = [
+            f"{state}, = [Matrix(state[i:i + {size}]) for i in range(0, len(state), {size})]",
+            *quadratic_witness.premise_lines(self._premises, size),
+            f"assert hessian(expand({source(self.term)}), state).is_positive_definite  # the term",
+            f"return Matrix([{', '.join(source(new, True) for new in self.step.values())}]).expand().jacobian(state)",
+        ]
+        return snippet.script([
+            *quadratic_witness.game_lines(self._premises, self._free, size, instance),
+            f"start, state = Matrix([{state}]), symbols('z:{size * len(self.step)}', real=True)",
+            f"def one_step({first}):",
+            *(f"    {line}" for line in body),
+            "period = " + (f"one_step({later})**{repeats} * " if repeats else "") + f"one_step({first})",
+            f"assert abs((period**{power}).trace()) > len(state)  # an eigenvalue lies outside the unit circle",
+            "assert Matrix.hstack(*(period**i * start for i in range(len(state)))).det() != 0  # the start excites it",
+        ])  # fmt: skip
