@@ -1,74 +1,88 @@
 """A game's Hessian blocks and their exact invariants."""
 
+from collections.abc import Sized
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from numbers import Rational
+from typing import Any
 
 import sympy
-from flint import fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from verify.errors import InputError
 from verify.exact.algebraic import Algebraic
-from verify.exact.convert import from_blocks, matrix_to_sympy, matrix_to_text, rational
+from verify.exact.convert import from_blocks, matrix_to_sympy, matrix_to_text, rational, to_sympy
 from verify.exact.linear import inertia, kernel, left_inverse, nonzero_part
-
-Classification = Literal["strict-local-minimax", "second-order-necessary", "strict-non-minimax"]
-
-
-class Shape(NamedTuple):
-    """The players' dimensions, r = rank B and q = rank C₂."""
-
-    d1: int
-    d2: int
-    r: int
-    q: int
-
-    @property
-    def rest(self) -> int:
-        return self.d2 - self.r - self.q
-
-    def __str__(self) -> str:
-        return f"d₁={self.d1}, d₂={self.d2}, r={self.r}, q={self.q}"
+from verify.games.second_order import SecondOrder
+from verify.games.second_order import Shape as Shape
 
 
-def _exact_matrix(name: str, matrix: Any) -> fmpq_mat:
-    if isinstance(matrix, fmpq_mat):
-        return matrix
+def shape_and_entries(name: str, matrix: Any) -> tuple[tuple[int, int], list[Any]]:
+    """A list of rows, or a SymPy or NumPy matrix, with its entries as they are: a NumPy scalar knows its precision."""
     rows = matrix.tolist() if hasattr(matrix, "tolist") else matrix
-    if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
+    if not isinstance(rows, list | tuple) or not all(
+        isinstance(row, Sized) and not isinstance(row, str) for row in rows
+    ):
         raise InputError(f"{name} must be a matrix: a list of rows, or a SymPy or NumPy matrix")
     if len({len(row) for row in rows}) > 1:
         raise InputError(f"the rows of {name} differ in length")
-    shape = getattr(matrix, "shape", (len(rows), len(rows[0]) if rows else 0))
-    return fmpq_mat(*shape, [rational(entry) for row in rows for entry in row])
+    shape = len(rows), len(rows[0]) if rows else getattr(matrix, "shape", (0,))[-1]
+    floats = hasattr(matrix, "dtype") and matrix.dtype.kind == "f" and matrix.ndim == 2
+    return shape, list(matrix.flat) if floats else [entry for row in rows for entry in row]
 
 
-class Game:
+def check_shapes(a: tuple[int, int], b: tuple[int, int], c: tuple[int, int]) -> None:
+    for name, (rows, columns) in (("A", a), ("B", b)):
+        if rows != columns:
+            raise InputError(f"{name} is {rows}×{columns}, not square")
+    if c != (a[0], b[0]) and not (c == (0, 0) and a[0] * b[0] == 0):  # an empty list has no second dimension
+        raise InputError(f"C is {c[0]}×{c[1]}, but A and B make it {a[0]}×{b[0]}")
+
+
+class Game(SecondOrder):
     """A = ∇ₓₓf, B = ∇ᵧᵧf and C = ∇ₓᵧf at a stationary point, over ℚ. Everything about it is exact.
 
     ``A``, ``B``, ``C`` and ``S_res`` are SymPy matrices; ``blocks`` holds A, B and C for the exact kernel.
+
+    A float counts as the decimal that it prints as. If a rank or a symmetry then hangs on rounding, the game is
+    refused. With ``rank_tol``, singular values and asymmetries up to it count as zero: the blocks become those of an
+    exact game close by, and ``moved`` is the largest change in an entry. ``rounded`` says that exact-looking entries
+    were computed from floats.
     """
 
-    def __init__(self, A: Any, B: Any, C: Any) -> None:
-        self.blocks = {name: _exact_matrix(name, block) for name, block in zip("ABC", (A, B, C), strict=True)}
-        for name in "AB":
-            block = self.blocks[name]
-            if block.nrows() != block.ncols():
-                raise InputError(f"{name} is {block.nrows()}×{block.ncols()}, not square")
-            if block != block.transpose():
-                raise InputError(f"{name} is not symmetric")
-        self.d1: int = self.blocks["A"].nrows()
-        self.d2: int = self.blocks["B"].nrows()
-        shape = self.blocks["C"].nrows(), self.blocks["C"].ncols()
-        if shape == (0, 0) and self.d1 * self.d2 == 0:  # an empty list has no second dimension
-            self.blocks["C"] = fmpq_mat(self.d1, self.d2)
-        elif shape != (self.d1, self.d2):
-            raise InputError(f"C is {shape[0]}×{shape[1]}, but A and B make it {self.d1}×{self.d2}")
+    moved = sympy.S.Zero
 
-    def __reduce__(self) -> tuple[type, tuple[sympy.ImmutableMatrix, ...]]:
-        return Game, (self.A, self.B, self.C)  # FLINT's matrices do not pickle
+    def __init__(self, A: Any, B: Any, C: Any, *, rank_tol: Any = None, rounded: bool = False) -> None:
+        self.blocks: dict[str, fmpq_mat] = {}
+        entries: dict[str, list[Any]] = {}
+        for name, block in zip("ABC", (A, B, C), strict=True):
+            if not isinstance(block, fmpq_mat):
+                shape, entries[name] = shape_and_entries(name, block)
+                block = fmpq_mat(*shape, [rational(entry) for entry in entries[name]])
+            self.blocks[name] = block
+        check_shapes(*((block.nrows(), block.ncols()) for block in self.blocks.values()))
+        self.d1, self.d2 = self.blocks["A"].nrows(), self.blocks["B"].nrows()
+        if self.d1 * self.d2 == 0:
+            self.blocks["C"] = fmpq_mat(self.d1, self.d2)
+        exact = all(isinstance(entry, Rational | fmpq) for given in entries.values() for entry in given)
+        symmetric = all(self.blocks[name] == self.blocks[name].transpose() for name in "AB")
+        if rounded or rank_tol is not None or not (exact and symmetric):
+            from verify.games.rounding import settle  # it loads NumPy
+
+            self.blocks, moved = settle(Game, self.blocks, entries, rank_tol, rounded)
+            self.moved = to_sympy(moved)
+
+    def __reduce__(self) -> tuple[type, tuple[sympy.ImmutableMatrix, ...], dict[str, Any]]:
+        return Game, (self.A, self.B, self.C), {"moved": self.moved}  # FLINT's matrices do not pickle
 
     def __repr__(self) -> str:
         return "Game({})".format(", ".join(f"{name}={matrix_to_text(block)}" for name, block in self.blocks.items()))
+
+    def _repr_latex_(self) -> str:
+        lines = [[("A", self.A), ("B", self.B), ("C", self.C)], [("r", self.r), ("q", self.q)]]
+        lines[1] += [(r"\sigma", self.sigma), (r"\mu", self.mu), (r"\nu", self.nu)]
+        rows = [r",\quad ".join(f"{name} = {sympy.latex(value)}" for name, value in line) for line in lines]
+        rows.append(rf"\text{{{self.classification}}}")
+        return r"$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$"
 
     @cached_property
     def A(self) -> sympy.ImmutableMatrix:
@@ -107,10 +121,17 @@ class Game:
     @cached_property
     def S_res(self) -> sympy.ImmutableMatrix:
         """Uᵀ(A − CB†Cᵀ)U for one orthonormal basis U, which may need square roots."""
-        schur, basis = map(matrix_to_sympy, self._schur)
-        columns = sympy.GramSchmidt([basis[:, j] for j in range(basis.cols)], orthonormal=True)
-        U = sympy.Matrix.hstack(sympy.zeros(self.d1, 0), *columns)
-        return sympy.ImmutableMatrix(U.T * schur * U)
+        schur, basis = self._schur
+        columns: list[fmpq_mat] = []
+        for entries in basis.transpose().tolist():
+            column = fmpq_mat(self.d1, 1, entries)
+            for earlier in columns:
+                column -= earlier * (left_inverse(earlier) * column)
+            columns.append(column)
+        U = from_blocks([[fmpq_mat(self.d1, 0), *columns]])
+        scales = [1 / sympy.sqrt(to_sympy((column.transpose() * column)[0, 0])) for column in columns]
+        form = matrix_to_sympy(U.transpose() * schur * U)
+        return sympy.ImmutableMatrix(*form.shape, lambda i, j: form[i, j] * scales[i] * scales[j])
 
     @cached_property
     def polynomials(self) -> dict[str, fmpq_poly]:
@@ -139,9 +160,23 @@ class Game:
         """The rank of C₂."""
         return int(self.polynomials["sigma"].degree())
 
+    def _ascending(self, name: str) -> list[sympy.Expr]:
+        return [root.as_expr() for root in sorted(self.spectra[name], key=lambda root: root.ball(256).real.mid())]
+
     @property
-    def shape(self) -> Shape:
-        return Shape(self.d1, self.d2, self.r, self.q)
+    def sigma(self) -> list[sympy.Expr]:
+        """The nonzero singular values of C₂, ascending, as exact SymPy numbers."""
+        return self._ascending("sigma")
+
+    @property
+    def mu(self) -> list[sympy.Expr]:
+        """The eigenvalues of S_res."""
+        return self._ascending("mu")
+
+    @property
+    def nu(self) -> list[sympy.Expr]:
+        """The nonzero eigenvalues of −B."""
+        return self._ascending("nu")
 
     @cached_property
     def jacobian(self) -> fmpq_mat:
@@ -156,20 +191,3 @@ class Game:
     def inertia(self, name: str) -> tuple[int, int, int]:
         """How many eigenvalues of "A", "B" or "S_res" are negative, zero and positive."""
         return inertia(self.polynomials["mu"] if name == "S_res" else self.blocks[name].charpoly())
-
-    @property
-    def assumption_3(self) -> bool:
-        """S_res or B is invertible."""
-        return self.r == self.d2 or self.inertia("S_res")[1] == 0
-
-    @property
-    def assumption_3_prime(self) -> bool:
-        """Assumption 3 holds and H is invertible."""
-        return self.assumption_3 and self.H_nullity == 0
-
-    @property
-    def classification(self) -> Classification:
-        negative, zero, _ = self.inertia("S_res")
-        if negative or self.inertia("B")[2]:
-            return "strict-non-minimax"
-        return "second-order-necessary" if zero or self.r < self.d2 else "strict-local-minimax"

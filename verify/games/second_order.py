@@ -1,0 +1,64 @@
+"""The shape of a game, and the class and assumptions that follow from its ranks and signs."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple
+
+Classification = Literal["strict-local-minimax", "second-order-necessary", "strict-non-minimax"]
+
+
+class Shape(NamedTuple):
+    """The players' dimensions, r = rank B and q = rank C₂."""
+
+    d1: int
+    d2: int
+    r: int
+    q: int
+
+    @property
+    def rest(self) -> int:
+        return self.d2 - self.r - self.q
+
+    def __str__(self) -> str:
+        return f"d₁={self.d1}, d₂={self.d2}, r={self.r}, q={self.q}"
+
+
+class SecondOrder(ABC):
+    """What the ranks and the signs of a Hessian decide, whatever field its entries lie in."""
+
+    d1: int
+    d2: int
+
+    @property
+    @abstractmethod
+    def r(self) -> int:
+        """The rank of B."""
+
+    @property
+    @abstractmethod
+    def q(self) -> int:
+        """The rank of C₂."""
+
+    @abstractmethod
+    def inertia(self, name: str) -> tuple[int, int, int]:
+        """How many eigenvalues of "B" or "S_res" are negative, zero and positive."""
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.d1, self.d2, self.r, self.q)
+
+    @property
+    def assumption_3(self) -> bool:
+        """S_res or B is invertible."""
+        return self.r == self.d2 or self.inertia("S_res")[1] == 0
+
+    @property
+    def assumption_3_prime(self) -> bool:
+        """Assumption 3 holds and H is invertible. The nullity of H is d₂ − r − q plus that of S_res."""
+        return self.shape.rest == 0 and self.inertia("S_res")[1] == 0
+
+    @property
+    def classification(self) -> Classification:
+        negative, zero, _ = self.inertia("S_res")
+        if negative or self.inertia("B")[2]:
+            return "strict-non-minimax"
+        return "second-order-necessary" if zero or self.r < self.d2 else "strict-local-minimax"
