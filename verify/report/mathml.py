@@ -1,5 +1,7 @@
 """LaTeX as MathML that wraps and fits: browsers neither break a formula into lines nor shrink it."""
 
+import html
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
@@ -12,6 +14,7 @@ from verify.evidence import Cell, Math
 MAX_LATEX_LENGTH = 20_000
 MAX_NESTING = 100
 
+_UNCONVERTED = '<code class="unconverted">{}</code>'
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈∼≡∈∉⊂⊆≺≻⪯⪰→↦⇒⇔⟹⟺")
 _CONNECTIVES = frozenset("+−±∓∧∨∪∩")
@@ -34,7 +37,9 @@ class Typeset:
 
 @lru_cache(maxsize=4096)
 def _convert(latex: str) -> str:
-    return _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    # The converter writes HTML's entities, such as &ApplyFunction;, which an XML parser does not know.
+    return re.sub(r"&\w+;", lambda entity: escape(html.unescape(entity[0])), mathml)
 
 
 def parse(cell: Cell) -> Element | None:
@@ -57,23 +62,23 @@ def parse(cell: Cell) -> Element | None:
 def typeset(cell: Cell, tree: Element | None = None) -> Typeset:
     """A cell as HTML, from ``tree`` if it is parsed already. LaTeX that cannot be converted gives way to its text."""
     if tree is None and (tree := parse(cell)) is None:
-        return Typeset(Markup("<code>{}</code>").format(cell.text) if isinstance(cell, Math) else escape(cell))
+        return Typeset(Markup(_UNCONVERTED).format(cell.text) if isinstance(cell, Math) else escape(cell))
     pieces = _pieces(tree)
-    html = "<wbr>".join(tostring(piece, encoding="unicode", short_empty_elements=False) for piece in pieces)
-    return Typeset(Markup(html), round(max(map(width, pieces)), 1))
+    markup = "<wbr>".join(tostring(piece, encoding="unicode", short_empty_elements=False) for piece in pieces)
+    return Typeset(Markup(markup), round(max(map(width, pieces)), 1))
 
 
 def _pieces(tree: Element) -> list[Element]:
-    """Cut a formula where TeX would break a line: before a relation, after a sum's sign or a comma."""
+    """Cut a formula where a line may break: before a relation, after a sign or a comma, between matrices."""
     pieces: list[list[Element]] = [[]]
     for node in _unnested(tree):
         symbol = node.text if node.tag == "mo" and "form" not in node.attrib else None
-        if symbol in _RELATIONS and pieces[-1]:
+        if pieces[-1] and (symbol in _RELATIONS or _follows_matrix(node, pieces[-1])):
             pieces.append([])
         if node.tag == "mspace" and not pieces[-1] and len(pieces) > 1:
             pieces[-2].append(node)  # space belongs at the end of a line
             continue
-        binary = symbol in _CONNECTIVES and pieces[-1] and pieces[-1][-1].tag != "mo"
+        binary = symbol in _CONNECTIVES and bool(pieces[-1]) and pieces[-1][-1].tag != "mo"
         pieces[-1].append(node)
         if symbol in _RELATIONS or binary:
             node.set("form", "infix")  # at either end of a piece it would be spaced as a sign
@@ -86,11 +91,19 @@ def _pieces(tree: Element) -> list[Element]:
     return result or [tree]
 
 
+def _has_matrix(node: Element) -> bool:
+    return next(node.iter("mtable"), None) is not None
+
+
+def _follows_matrix(node: Element, piece: list[Element]) -> bool:
+    return _has_matrix(node) and any(map(_has_matrix, piece))
+
+
 def _unnested(row: Element) -> list[Element]:
     """A row's nodes, with long bracketed groups opened, so that lines can break inside them too."""
     nodes = []
     for node in row:
-        if node.tag == "mrow" and not node.attrib and width(node) > 18 and node.find(".//mtable") is None:
+        if node.tag == "mrow" and not node.attrib and width(node) > 18 and not _has_matrix(node):
             for fence in node.findall("mo"):
                 if fence.text in _FENCES:
                     fence.set("stretchy", "false")

@@ -1,0 +1,32 @@
+import pytest
+
+from verify.evidence import Math
+from verify.report.mathml import typeset
+
+
+def pieces(latex):
+    return [piece.striptags() for piece in typeset(Math("text", latex)).html.split("<wbr>")]
+
+
+def test_a_line_can_break_at_relations_and_sums_but_not_after_a_sign():
+    assert pieces("- a + b = - c") == ["−a+", "b", "=−c"]
+
+
+def test_a_matrix_is_never_broken_and_its_width_is_known():
+    row = " & ".join(["a + b"] * 6)
+    latex = rf"\det\begin{{bmatrix}}{row}\end{{bmatrix}}"
+    assert len(pieces(latex)) == 1
+    assert 18 < typeset(Math("text", latex)).width < 25
+    assert len(pieces(latex * 2)) == 2
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\frac{1", r"\input{x}", r"\eqref{a}", "\x00", "\ud800", r"\sqrt{" * 200 + "}" * 200]
+)
+def test_latex_that_fails_gives_way_to_its_text(latex):
+    assert typeset(Math("a < b", latex)).html == '<code class="unconverted">a &lt; b</code>'
+
+
+def test_text_is_neither_markup_nor_latex():
+    assert typeset(r"<b>$\alpha$").html == r"&lt;b&gt;$\alpha$"
+    assert "&lt;b&gt;" in typeset(Math("", r"\operatorname{<b>}")).html

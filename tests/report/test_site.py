@@ -1,0 +1,114 @@
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from markupsafe import Markup
+
+from verify.evidence import Evidence, Formula, Layer, Series, Table, Verdict, Witness
+from verify.report.site import write
+from verify.suite.results import Change, MutantResult, Unchecked
+from verify.suite.storage import encode
+
+TAG = "<x-tag a='1' b=\"2\">{{ 7 * 7 }}"
+
+
+def pages(folder):
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in folder.rglob("*.html")}
+
+
+@pytest.fixture(scope="module")
+def site(paper, tmp_path_factory):
+    return pages(write(paper, tmp_path_factory.mktemp("report")).parent)
+
+
+def test_the_front_page_counts_verdicts_and_puts_the_worst_first(site):
+    index = site["index.html"]
+    counts = dict(re.findall(r'data-show="([\w-]+)"><b>(\d+)', index))
+    assert counts == {
+        **{"proved": "7", "certified": "1", "observed": "1", "cited": "1"},
+        **{"refuted": "6", "undecided": "1", "not-checked": "2"},
+    }
+    assert re.findall(r'<section id="_(\w+)', index)[:5] == ["unsettled", "errata", "resting", "gaps", "slips"]
+    assert "q.old" in index  # it vanished from the baseline
+
+
+def test_every_claim_has_a_row_an_anchor_and_its_command(paper, site):
+    targets = re.findall(r'<tr data-status.*\n<td><a href="([^"#]+)#?([^"]*)', site["index.html"])
+    assert len(targets) == len(paper.claims) + len(paper.not_checked)
+    assert all(f'id="{anchor}"' in site[page] for page, anchor in targets if anchor)
+    assert all(any(claim.command in page for page in site.values()) for claim in paper.claims)
+
+
+def test_a_results_page_shows_all_of_its_evidence(site):
+    page = site["pages/p.thm-2.html"]
+    text = Markup(page).striptags()
+    shown = ["limit polynomial", "0.4999", "B = 0 41", "d₁ = 2", "print(1 < 7)", "it is not needed", "sympy\xa01.14.0"]
+    assert [part for part in shown if part.replace("\xa0", " ") not in text.replace("\xa0", " ")] == []
+    assert (page.count("<img"), page.count('<mtd class="entry"'), "the text form" in page) == (1, 2, False)
+
+
+def test_users_text_stays_text(claim, results, plot, tmp_path):
+    witness = Witness({TAG: TAG, "A": [[TAG]]}, TAG, TAG, TAG, TAG, TAG)
+    lines, tables = (Formula(TAG, TAG),), (Table(TAG, (TAG,), ((TAG,),)),)
+    plots = (replace(plot, title=TAG),)
+    layer = Evidence(Layer.EXACT, Verdict.REFUTED, TAG, False, witness, (TAG,), {TAG: 1}, lines, tables, plots)
+    texts = dict.fromkeys(("title", "reason", "note", "command"), TAG)
+    run = results(
+        claim(f"{TAG}.{TAG}", "refuted", statement=lines, witness=witness, evidence=(layer,), **texts),
+        claim("p.repair", repairs=f"{TAG}.{TAG}", **texts),
+        claim("p.user", "undecided", uses=(f"{TAG}.{TAG}",), **texts),
+        profile=TAG,
+        not_checked=(Unchecked(TAG + "2", TAG, TAG),),
+        papers={TAG: TAG},
+        versions={TAG: TAG},
+        changes=(Change(TAG, Verdict.PROVED, None, True),),
+        mutants=(MutantResult(f"{TAG}.{TAG}", TAG, Verdict.PROVED, "subject", TAG),),
+    )
+    for page in pages(write(run, tmp_path).parent).values():
+        assert "&lt;x-tag" in page
+        assert not any(raw in page for raw in ("<x-tag", 'b="2"', "&gt;49"))
+
+
+def test_an_id_cannot_place_a_file_outside_the_folder(claim, results, tmp_path):
+    ids = ["../../up", str(tmp_path / "absolute"), "..\\up", "index", "x" * 5000, "nul\x00"]
+    write(results(*map(claim, ids)), tmp_path / "deep" / "html")
+    names = pages(tmp_path).keys() - {"deep/html/index.html"}
+    assert len(names) == len(ids)
+    assert all(re.fullmatch(r"deep/html/pages/[^/]+", name) for name in names)
+
+
+def test_a_plot_that_cannot_be_drawn_costs_only_itself(claim, results, plot, tmp_path):
+    broken = replace(plot, series=(Series("s", (1.0,), ()),))
+    run = results(claim("a", evidence=(Evidence(Layer.NUMERIC, Verdict.OBSERVED, "s", plots=(broken, plot)),)))
+    page = pages(write(run, tmp_path).parent)["pages/a.html"]
+    assert (page.count("<img"), page.count("cannot be drawn")) == (1, 1)
+
+
+def test_empty_results_and_statements_give_a_report(claim, results, tmp_path):
+    assert list(pages(write(results(), tmp_path).parent)) == ["index.html"]
+    bare = {"statement": (), "evidence": (), "witness": None}
+    run = results(claim("a", "refuted", **bare), claim("b", repairs="a", **bare))
+    assert "reason for b" in pages(write(run, tmp_path).parent)["pages/a.html"]
+
+
+def verify_report(*arguments, cwd):
+    command = [sys.executable, "-X", "importtime", "-m", "verify", "report", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+
+
+def test_the_command_rebuilds_the_same_pages_without_sympy(paper, site, tmp_path):
+    (tmp_path / "results.json").write_bytes(encode(paper))
+    done = verify_report("results.json", "--latex", "errata.tex", cwd=tmp_path)
+    assert done.returncode == 0
+    assert pages(tmp_path / "reports" / "html") == site
+    assert "Lemma C.1" in (tmp_path / "errata.tex").read_text()
+    assert "sympy" not in done.stderr
+
+
+@pytest.mark.parametrize("content", ['{"format": 1}', '{"format": 99}', "not json"])
+def test_the_command_refuses_other_files(tmp_path, content):
+    (tmp_path / "results.json").write_text(content)
+    assert verify_report("results.json", cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "reports").exists()
