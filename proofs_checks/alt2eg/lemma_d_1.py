@@ -43,6 +43,7 @@ descent_lemma = Claim(
     "alt2eg.lemma-D.1.descent-lemma",
     "A function with a Lipschitz gradient lies below a parabola",
     Cited("Nesterov, Lectures on Convex Optimization, Lemma 1.2.3", "f(b) ≤ f(a) + ⟨∇f(a), b − a⟩ + L/2·‖b − a‖²"),
+    step_of=lemma.id,
     note="The paper cites Theorem 2.1.5, which assumes convexity; Lemma 1.2.3 does not. "
     "The suite takes this bound as part of what a smooth function is.",
 )

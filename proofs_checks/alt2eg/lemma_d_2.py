@@ -48,5 +48,5 @@ repaired = Claim(
     ),
     uses=[telescoping_repaired.id],
     repairs=lemma.id,
-    note="This is the step of an induction that starts at S = 0 and V = V₁. Since V ≥ 0, every partial sum is at most V₁.",
+    note="This is the step of an induction from S = 0 and V = V₁. Since V ≥ 0, every partial sum is at most V₁.",
 )

@@ -198,7 +198,7 @@ class Draws:
     def instances(
         self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple"
     ) -> Iterator[Instance]:
-        """The chosen draws in exact values. A generic draw has moderate parameters that are distinct, and not 0 or 1."""
+        """The chosen draws in exact values. A generic one has moderate, distinct parameters other than 0 and 1."""
         values = np.abs(np.array(list(self.floats.values())))
         if first == "generic":
             named = values[[not symbol.is_Dummy for symbol in self.floats]]

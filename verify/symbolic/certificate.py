@@ -13,7 +13,7 @@ import sympy
 
 from verify.symbolic.gram import Form, Gram, inner, plus
 from verify.symbolic.quotients import Quotient, Unsupported
-from verify.symbolic.solver import prove
+from verify.symbolic.solver import BUDGETS, entails
 from verify.symbolic.vectors import Norm, norm2
 
 Sample = Mapping[sympy.Symbol, sympy.Expr]
@@ -71,7 +71,7 @@ class Prover:
             sympy.Eq(value, value, evaluate=False) if sign == "real" else sympy.Rel(value, 0, sign, evaluate=False)
             for value, sign in doubtful
         ]
-        return all(prove(self.given, claim, seconds=10).status == "proved" for claim in claims)
+        return all(entails(self.given, claim, BUDGETS[:3]) for claim in claims)
 
     def _less(self, form: Form, terms: Weighted) -> Form:
         for weight, term in terms:

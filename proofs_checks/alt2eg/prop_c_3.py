@@ -1,0 +1,45 @@
+"""Proposition C.3: second-order necessary points are asymptotically stable for Alt2-EG-ITS."""
+
+from sympy import Rational, sin, symbols
+
+from proofs_checks.alt2eg.run_examples import example_1, increasing, x, x1, x2, y
+from verify import Claim
+from verify.games import B, S_res, assumption_3_prime, negative_semidefinite, positive_semidefinite
+from verify.games.runs import Run
+from verify.statements.inequality import Inequality
+from verify.statements.runs import Converges
+from verify.symbolic.vectors import norm, vectors
+
+hypotheses = [assumption_3_prime, positive_semidefinite(S_res), negative_semidefinite(B)]
+near, quarter = Rational(1, 100), Rational(1, 4)
+
+# Each has L < 4. The eigenvalues of H are of type (i); of types (ii) and (iii); and of types (i) and (ii).
+curved = -(sin(x) ** 2) + 2 * x * y
+strict = -(x**2) / 4 + 3 * sin(x) * sin(y) / 2 - y**2 / 2
+mixed = example_1.subs(x, x1) + x2**2
+
+proposition = Claim(
+    "alt2eg.prop-C.3",
+    "Alt2-EG-ITS is asymptotically stable at second-order necessary points",
+    Converges(
+        [
+            Run("alt2-eg", curved, over=(x, y), eta=quarter, tau=increasing(1), start=(near, near), steps=2000),
+            Run("alt2-eg", strict, over=(x, y), eta=quarter, tau=increasing(quarter), start=(near, 0), steps=1000),
+            Run("alt2-eg", mixed, over=([x1, x2], y), eta=quarter, tau=increasing(quarter), steps=1000),
+        ],
+        given=hypotheses,
+    ),
+)
+
+image, remainder, error = vectors("Ax_k y_k x_k")
+gain, bound = symbols("a_k b_k", nonnegative=True)
+recursion = Claim(
+    "alt2eg.eq-30",
+    "If ‖x_k‖ ≤ b_k, then ‖x_{k+1}‖ ≤ ‖A_k‖·b_k + ‖y_k‖",
+    Inequality(
+        norm(image + remainder) <= gain * bound + norm(remainder),
+        given=[norm(image) <= gain * norm(error), norm(error) <= bound],
+    ),
+    step_of=proposition.id,
+    note="a_k is ‖A_k‖. The right-hand side of (30) is the b_{k+1} that this recursion gives from b = ‖x‖ at k₀.",
+)

@@ -1,0 +1,26 @@
+"""Theorem 5.5: Alt2-EG with a large fixed τ almost surely escapes strict non-minimax points."""
+
+from sympy import Rational, cos
+
+from proofs_checks.alt2eg.run_examples import x, x1, x2, y
+from verify import Claim
+from verify.games import assumption_3
+from verify.games.runs import Run
+from verify.statements.runs import Escapes
+
+theorem = Claim(
+    "alt2eg.thm-5.5",
+    "Random starts escape strict non-minimax points",
+    Escapes(
+        [
+            # S_res = −3/4, and L = √(5/2).
+            Run("alt2-eg", cos(x) + x * y / 2 - y**2 / 2, over=(x, y), eta=Rational(1, 4), tau=10, steps=800),
+            # B = 1/4, and L = 7/4. Extragradient with τ = 1 is attracted to this point.
+            Run("alt2-eg", x**2 / 2 + x * y + y**2 / 8, over=(x, y), eta=Rational(1, 5), tau=100, steps=800),
+            # B = 0, S_res = −1, and L = √2.
+            Run("alt2-eg", x1 * y - x2**2 / 2, over=([x1, x2], y), eta=Rational(1, 4), tau=4, steps=300),
+        ],
+        given=[assumption_3],
+    ),
+    note="One game for each way of being a strict non-minimax point, each with η < (√5 − 1)/(2√2·L).",
+)

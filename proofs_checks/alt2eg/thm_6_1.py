@@ -1,0 +1,36 @@
+"""Theorem 6.1: Alt2-EG-ITS converges at the rate e^(−2√k)/√k."""
+
+from sympy import Rational, exp, sqrt
+
+from proofs_checks.alt2eg.prop_c_3 import curved, hypotheses, near, quarter, strict
+from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
+from verify import Claim
+from verify.games.runs import Run
+from verify.statements.runs import Converges, Peaks
+
+theorem = Claim(
+    "alt2eg.thm-6.1",
+    "Alt2-EG-ITS converges to second-order necessary points as O(e^(−2√k)/√k)",
+    Converges(
+        [
+            Run("alt2-eg", example_1, over=(x, y), eta=quarter, tau=increasing(1), steps=8000),
+            Run("alt2-eg", curved, over=(x, y), eta=quarter, tau=increasing(quarter), start=(near, near), steps=8000),
+            Run("alt2-eg", strict, over=(x, y), eta=quarter, tau=increasing(1), start=(near, 0), steps=2000),
+        ],
+        rate=exp(-2 * sqrt(k)) / sqrt(k),
+        given=hypotheses,
+    ),
+    uses=["alt2eg.prop-C.3"],
+)
+
+transient = Claim(
+    "alt2eg.thm-6.1.transient",
+    "The rate sets in late: at η = 1/10 and c = 1 the iterates of Example 1 first grow by 10^28.6",
+    Peaks(
+        Run("alt2-eg", example_1, over=(x, y), eta=Rational(1, 10), tau=increasing(1), start=(10, -7), steps=130_000),
+        decades=Rational(286, 10),
+        near=66_613,
+        given=hypotheses,
+    ),
+    note="The start is close to the direction that grows most. The constant in the theorem's O(·) absorbs this growth.",
+)

@@ -1,0 +1,86 @@
+"""Beyond the paper: Theorem 6.1 on Example 1 without Lemma C.1, by a quadratic form Q_k that changes with k.
+
+Here s = τ_k^(−1/2) and t = τ_{k+1}^(−1/2). The objective is quadratic, so a step is the linear map A_k.
+"""
+
+from sympy import And, Eq, Expr, Matrix, Rational, exp, powsimp, sqrt, symbols
+
+from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
+from verify import Claim, ForAll
+from verify.games import eta
+from verify.games.linearisation import Gradients
+from verify.games.methods import alt2_eg
+
+s, t, c, C = symbols("s t c C", positive=True)
+Q_k, Q_next = symbols("Q_k Q_next", nonnegative=True)
+
+
+def Q(s: Expr, x: Expr, y: Expr) -> Expr:
+    return (1 + 2 * eta * s) * x**2 - (s**2 + 2 * eta * s) * x * y + s**2 * y**2
+
+
+def envelope(k: Expr) -> Expr:
+    """The square of the theorem's rate, over √k."""
+    return exp(-4 * sqrt(k)) / k ** Rational(3, 2)
+
+
+gradients = Gradients(*(lambda a, b, z=z: example_1.diff(z).xreplace({x: a, y: b}) for z in (x, y)))
+image = Matrix(alt2_eg.rule(gradients, eta, 1 / s**2, x, y)).expand()
+(a11, a12), (a21, a22) = image.jacobian([x, y]).tolist()
+det_A = (a11 * a22 - a12 * a21).expand()
+
+# η < 1/2 covers η < 1/L. Since s falls to 0, these hold from some k on; the steps before it are a fixed linear map.
+late = [eta < Rational(1, 2), s <= eta**2 / 4]
+slow = [t <= s, t**4 * (1 + s**4) >= s**4]
+
+example = Claim(
+    "alt2eg.thm-6.1.example-1",
+    "On Example 1, for every c > 0 and η < 1/2, the bound Q_k(z_k) ≤ C·e^(−4√k)/k^(3/2) passes from k to k + 1",
+    ForAll(
+        [eta, s, k, C, Q_k, Q_next],
+        given=[*late, k * s**4 >= 1, Q_next <= (1 - eta**2 * s) * Q_k, Q_k <= C * envelope(k)],
+        then=Q_next <= C * envelope(k + 1),
+    ),
+    note="With the steps of this claim, induction gives ‖z_k‖ ≤ √(2C)·e^(−2√k)/√k from every start, with C proportional "
+    "to ‖z₁‖²: Theorem 6.1 on Example 1. Each link is checked; joining them is left to the reader. "
+    "Nothing is claimed for other games.",
+)
+
+s_k, s_next = (increasing(c).subs(k, index) ** Rational(-1, 2) for index in (k, k + 1))
+factor = symbols("d", real=True)  # det A_k
+lines = {
+    "identity": (
+        "A step multiplies Q by det A_k",
+        ForAll([eta, s, x, y], then=Eq(Q(s, *image), det_A * Q(s, x, y), evaluate=False)),
+    ),
+    "definite": (
+        "Q is positive definite: ‖z‖² ≤ 2√k·Q",
+        ForAll([eta, s, k, x, y], given=[*late, k * s**4 >= 1], then=x**2 + y**2 <= 2 * sqrt(k) * Q(s, x, y)),
+    ),
+    "determinant": ("det A_k ≤ 1 − 2η²s", ForAll([eta, s], given=late, then=det_A <= 1 - 2 * eta**2 * s)),
+    "schedule": (
+        "For every c > 0, s falls, and k·s⁴ starts at 1 and rises",
+        ForAll(
+            [k, c],
+            given=[k >= 1],
+            then=And(s_next <= s_k, powsimp(k * s_k**4) >= 1, powsimp((k + 1) * s_next**4) >= powsimp(k * s_k**4)),
+        ),
+    ),
+    "slow": (
+        "Such a schedule changes by a factor 1 + O(s⁴)",
+        ForAll([s, t, k], given=[k * s**4 >= 1, (k + 1) * t**4 >= k * s**4], then=slow[1]),
+    ),
+    "comparison": (
+        "Q_{k+1} ≤ (1 + s⁴)·Q_k",
+        ForAll([eta, s, t, x, y], given=[*late, *slow], then=Q(t, x, y) <= (1 + s**4) * Q(s, x, y)),
+    ),
+    "contraction": (
+        "Together, Q_{k+1}(z_{k+1}) ≤ (1 − η²s)·Q_k(z_k)",
+        ForAll(
+            [eta, s, factor, Q_k, Q_next],
+            given=[*late, factor <= 1 - 2 * eta**2 * s, Q_next <= (1 + s**4) * factor * Q_k],
+            then=Q_next <= (1 - eta**2 * s) * Q_k,
+        ),
+    ),
+}
+steps = [Claim(f"{example.id}.{name}", *line, step_of=example.id) for name, line in lines.items()]

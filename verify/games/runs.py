@@ -1,0 +1,154 @@
+"""A run of a method on a concrete objective: made in floats, and spot-checked in mpmath."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import mpmath
+import numpy as np
+import sympy
+
+from verify.errors import InputError
+from verify.exact.convert import rational, to_sympy
+from verify.games.game import Game
+from verify.games.linearisation import Gradients
+from verify.games.methods import as_method
+
+MAX_STEPS = 10**7
+DIGITS = 40
+# A run ends once its distance to the point leaves this range, well inside that of floats.
+NEAREST, FARTHEST = 1e-250, 1e100
+
+
+def _group(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
+def _exact(value: Any) -> sympy.Expr:
+    return value if isinstance(value, sympy.Expr) and not value.is_Float else to_sympy(rational(value))
+
+
+def sequence_in_k(expression: sympy.Expr, what: str) -> tuple[sympy.Symbol]:
+    """The index of a sequence that is written as an expression."""
+    if len(expression.free_symbols) > 1:
+        raise InputError(f"{what} may hold one symbol, the number of the step, but it is {expression}")
+    return (next(iter(expression.free_symbols), sympy.Dummy()),)
+
+
+@dataclass(frozen=True)
+class Run:
+    """``steps`` steps of a method on ``f``, a formula in the variables ``over=(x, y)``; each is a symbol or a list.
+
+    ``tau`` is a number, or a formula in the number k = 1, 2, … of the step. ``start`` and the stationary ``point``
+    that distances are measured from list all the coordinates, and default to ones and to the origin.
+    """
+
+    method: Any
+    f: sympy.Expr
+    _: KW_ONLY
+    over: Sequence[Any]
+    eta: Any
+    steps: int
+    tau: Any = 1
+    start: Sequence[Any] = ()
+    point: Sequence[Any] = ()
+
+    def __post_init__(self) -> None:
+        over = tuple(map(_group, _group(self.over)))
+        names = [name for group in over for name in group]
+        symbols = all(isinstance(name, sympy.Symbol) for name in names) and len(set(names)) == len(names)
+        if len(over) != 2 or not all(over) or not symbols:
+            raise InputError("over names the variables of the two players, as in over=(x, y) or over=([x1, x2], y)")
+        if not isinstance(self.f, sympy.Expr) or self.f.free_symbols - set(names):
+            raise InputError(f"f must be a SymPy expression in {', '.join(map(str, names))} alone, not {self.f}")
+        if not isinstance(self.steps, int) or not 8 <= self.steps <= MAX_STEPS:
+            raise InputError(f"a run has between 8 and {MAX_STEPS:,} steps, not {self.steps}")
+        fields = {"method": as_method(self.method), "over": over, "eta": _exact(self.eta), "tau": _exact(self.tau)}
+        for name, default in (("start", 1), ("point", 0)):
+            fields[name] = tuple(map(_exact, _group(getattr(self, name)) or [default] * len(names)))
+            if len(fields[name]) != len(names) or not all(value.is_number and value.is_real for value in fields[name]):
+                raise InputError(f"{name} must be {len(names)} real numbers, one for each variable")
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)
+        first = self.tau.subs(*sequence_in_k(self.tau, "tau"), 1)
+        if not (self.eta.is_number and self.eta.is_positive and first.is_positive):
+            raise InputError(f"eta and tau must be positive, not {self.eta} and {self.tau}")
+        if self.start == self.point:
+            raise InputError("the run starts at the point that it is measured from")
+
+    def __str__(self) -> str:
+        return f"{self.method}, η = {self.eta}, τ = {self.tau}"
+
+    @property
+    def variables(self) -> tuple[sympy.Symbol, ...]:
+        return (*self.over[0], *self.over[1])
+
+    @cached_property
+    def game(self) -> Game | None:
+        """The Hessian blocks at the point, if they are rational. A point that is not stationary is refused."""
+        at = dict(zip(self.variables, self.point, strict=True))
+        if any(sympy.simplify(self.f.diff(name).subs(at)) != 0 for name in self.variables):
+            raise InputError(f"{self.point} is not a stationary point of {self.f}")
+        H, d = sympy.hessian(self.f, self.variables).subs(at), len(self.over[0])
+        return Game(H[:d, :d], H[d:, d:], H[:d, d:]) if all(entry.is_Rational for entry in H) else None
+
+    @cached_property
+    def _compiled(self) -> dict[str, tuple[Gradients, Callable[[Any], Any]]]:
+        """The gradients and the schedule in each arithmetic: on scalars for a 1+1 game, and otherwise on arrays."""
+
+        def gradient(player: Sequence[sympy.Symbol], module: str) -> Callable[[Any, Any], Any]:
+            if len(self.variables) == 2:
+                return sympy.lambdify(self.variables, self.f.diff(*player), module, docstring_limit=0)
+            entries = sympy.lambdify(self.over, [self.f.diff(name) for name in player], module, docstring_limit=0)
+            return lambda x, y: np.array(entries(x, y))
+
+        return {
+            module: (
+                Gradients(*(gradient(player, module) for player in self.over)),
+                sympy.lambdify(sequence_in_k(self.tau, "tau"), self.tau, module, docstring_limit=0),
+            )
+            for module in ("math", "mpmath")
+        }
+
+    def _iterates(self, module: str, start: Sequence[float], done: int = 0) -> Iterator[Sequence[Any]]:
+        """The points that follow ``start``, which was reached after ``done`` steps."""
+        number = float if module == "math" else mpmath.mpf
+        gradients, schedule = self._compiled[module]
+        eta = number(self.eta.evalf(DIGITS))
+        tau = (lambda k: schedule(number(k + done))) if self.tau.free_symbols else number(self.tau.evalf(DIGITS))
+        if len(self.variables) == 2:
+            return self.method.iterates(gradients, *map(number, start), eta=eta, tau=tau)
+        x, y = np.split(np.array(list(map(number, start))), [len(self.over[0])])
+        return ((*x, *y) for x, y in self.method.iterates(gradients, x, y, eta=eta, tau=tau))
+
+    def path(self, start: Sequence[float] | None = None) -> np.ndarray:
+        """The start and the points after it, one to a row. It is cut short before an overflow or an underflow."""
+        points = [tuple(map(float, self.start if start is None else start))]
+        with np.errstate(all="ignore"), suppress(OverflowError):
+            points.extend(islice(self._iterates("math", points[0]), self.steps))
+        path = np.array(points, dtype=float)
+        distances = self.distances(path)
+        inside = (distances > NEAREST) & (distances < FARTHEST)
+        return path if inside.all() else path[: np.argmin(inside) + 1]
+
+    def distances(self, path: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return np.hypot.reduce(path - np.array(self.point, dtype=float), axis=1)
+
+    def rounding(self, path: np.ndarray, length: int, windows: int) -> float:
+        """The worst relative gap between floats and mpmath, after ``length`` steps from each of some points of a path."""
+        length = min(length, len(path) - 1)
+        worst = 0.0
+        for done in sorted({int(k) for k in np.linspace(0, len(path) - 1 - length, windows)}):
+            with mpmath.workdps(DIGITS):
+                rough, fine = (
+                    np.array(list(islice(self._iterates(module, path[done].tolist(), done), length)), dtype=float)
+                    for module in ("math", "mpmath")
+                )
+            gap = math.dist(rough[-1], fine[-1]) / max(abs(fine).max(), NEAREST)
+            worst = max(worst, gap if math.isfinite(gap) else math.inf)
+        return worst

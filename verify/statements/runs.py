@@ -1,0 +1,211 @@
+"""Statements about what runs of a method do. Floats can support them, and can neither prove nor refute them."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Verdict
+from verify.games.conditions import Condition
+from verify.games.runs import FARTHEST, NEAREST, Run, sequence_in_k
+from verify.statements import authoring
+from verify.statements.statement import Effort, Statement
+from verify.typeset import math as typeset
+
+SHRINKAGE = 1e-6
+ROUNDING = 1e-8
+PLOTTED = 200
+
+
+class Outcome(NamedTuple):
+    met: bool
+    seen: str
+
+
+@dataclass(frozen=True)
+class Runs(Statement):
+    """Every run meets a criterion on its distances to its point. The Hessian there must satisfy ``given``."""
+
+    runs: Sequence[Run]
+    _: KW_ONLY
+    given: Sequence[Condition] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "runs", authoring.sequence(self.runs))
+        object.__setattr__(self, "given", authoring.sequence(self.given))
+        if not self.runs or not all(isinstance(run, Run) for run in self.runs):
+            raise InputError(f"{type(self).__name__} takes a Run, or a list of them")
+        if not all(isinstance(part, Condition) for part in self.given):
+            raise InputError("the hypotheses of a run are conditions on a game, such as assumption_3")
+
+    @property
+    @abstractmethod
+    def criterion(self) -> str:
+        """What is tested, in words."""
+
+    @abstractmethod
+    def judge(self, distances: np.ndarray) -> Outcome:
+        """The criterion on one path; ``distances[k]`` follows k steps."""
+
+    def paths(self, run: Run, effort: Effort) -> list[np.ndarray]:
+        return [run.path()]
+
+    def typeset(self) -> tuple[Formula, ...]:
+        runs = [Formula(f"{run}, {run.steps:,} steps", typeset(Math("f =", "f ="), run.f)) for run in self.runs]
+        return (*(Formula("given", part.typeset()) for part in self.given), *runs, Formula("then", self.criterion))
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        rows, failures, drawn = [], [], []
+        for run in self.runs:
+            game = run.game
+            if unmet := [part for part in self.given if game is None or not part.holds(game)]:
+                yield Evidence(Layer.EXACT, Verdict.UNDECIDED, f"{run.f} is not shown to satisfy {unmet[0]}")
+                return
+            paths = self.paths(run, effort)
+            outcomes = [self._judged(run.distances(path)) for path in paths]
+            worst = next((index for index, outcome in enumerate(outcomes) if not outcome.met), 0)
+            met, seen = outcomes[worst]
+            rounding = run.rounding(paths[worst], effort.pick(quick=25, full=200), windows=3) if met else math.nan
+            if not rounding < ROUNDING:
+                failures.append(f"{run}: " + (f"floats and mpmath differ by {rounding:.0e}" if met else seen))
+            start = typeset(sympy.Tuple(*run.start)) if len(paths) == 1 else f"{len(paths)} at random"
+            point = game.classification if game else "stationary"
+            rows.append((str(run), typeset(run.f), point, start, seen, f"{rounding:.0e}" if met else ""))
+            drawn.append((run, paths[worst]))
+        table = Table("Runs", ("method", "f", "point", "start", "seen", "gap to mpmath"), tuple(rows))
+        scope = "; ".join(failures) or f"in floats, with stretches repeated in mpmath: {self.criterion}"
+        verdict = Verdict.UNDECIDED if failures else Verdict.OBSERVED
+        yield Evidence(Layer.NUMERIC, verdict, scope, tables=(table,), plots=_plots(drawn))
+
+    def _judged(self, distances: np.ndarray) -> Outcome:
+        if len(distances) < 2 or np.isnan(distances).any():
+            return Outcome(False, "the iterates are not numbers")
+        return self.judge(distances)
+
+
+def _quarters(values: np.ndarray) -> list[float]:
+    """The largest value in each quarter, which an oscillation does not disturb."""
+    return [float(part.max()) if len(part) else float(values[-1]) for part in np.array_split(values, 4)]
+
+
+@dataclass(frozen=True)
+class Converges(Runs):
+    """Each run converges to its point; with ``rate``, a formula in the number k of the step, as O(rate)."""
+
+    _: KW_ONLY
+    rate: sympy.Expr | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rate is not None:
+            object.__setattr__(self, "rate", authoring.expression(self.rate, "the rate"))
+            sequence_in_k(self.rate, "the rate")
+
+    @property
+    def criterion(self) -> str:
+        rate = f", and its ratio to {self.rate} is lower in the last quarter than in the third" if self.rate else ""
+        return f"the distance to the point ends below {SHRINKAGE:g} of the first, and is not growing{rate}"
+
+    def judge(self, distances: np.ndarray) -> Outcome:
+        end = distances[-max(len(distances) // 20, 1) :].max() / distances[0]
+        *_, third, last = _quarters(distances)
+        seen = f"the distance ends at {end:.1e} of the first"
+        if not (end < SHRINKAGE and last <= third):
+            return Outcome(False, seen if end >= SHRINKAGE else f"{seen}, and is growing")
+        if self.rate is None:
+            return Outcome(True, seen)
+        # In logarithms, since a rate such as e^(−2√k) underflows.
+        k = sympy.Dummy(positive=True)
+        logarithm = sympy.expand_log(sympy.log(self.rate.subs(*sequence_in_k(self.rate, "the rate"), k)))
+        with np.errstate(all="ignore"):
+            bound = sympy.lambdify(k, logarithm, "numpy")(np.arange(1.0, len(distances)))
+            *_, third, last = _quarters(np.log(distances[1:]) - bound)
+        return Outcome(last < third, f"{seen}; its ratio to the rate changes by 10^{(last - third) / math.log(10):.1f}")
+
+
+@dataclass(frozen=True)
+class DoesNotConverge(Runs):
+    """No run converges to its point."""
+
+    @property
+    def criterion(self) -> str:
+        return "in the last quarter the distance to the point reaches the first, and 99.9% of the third quarter's"
+
+    def judge(self, distances: np.ndarray) -> Outcome:
+        *_, third, last = _quarters(distances)
+        met = last >= max(distances[0], 0.999 * third) and distances[-1] > NEAREST
+        return Outcome(met, f"the last quarter reaches {last / distances[0]:.1e} of the first distance")
+
+
+@dataclass(frozen=True)
+class Escapes(Runs):
+    """Runs from random starts near the point leave it. The runs' own starts are not used."""
+
+    @property
+    def criterion(self) -> str:
+        return "from random starts at distance 0.001, the run is more than 100 times as far throughout its last quarter"
+
+    def paths(self, run: Run, effort: Effort) -> list[np.ndarray]:
+        shape = effort.pick(quick=6, full=30), len(run.variables)
+        directions = np.random.default_rng(effort.seed % 2**63).normal(size=shape)
+        offsets = 1e-3 * directions / np.linalg.norm(directions, axis=1, keepdims=True)
+        return [run.path(start) for start in np.array(run.point, dtype=float) + offsets]
+
+    def judge(self, distances: np.ndarray) -> Outcome:
+        nearest = -_quarters(-distances)[-1] / distances[0]
+        return Outcome(nearest > 100, f"the last quarter stays beyond {nearest:.1e} of the first distance")
+
+
+@dataclass(frozen=True)
+class Peaks(Runs):
+    """The distance grows by a factor 10^``decades``, to one decimal, peaks within 1% of step ``near``, and falls."""
+
+    _: KW_ONLY
+    decades: Any
+    near: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "decades", authoring.expression(self.decades, "decades"))
+        if not self.decades.is_Rational or not isinstance(self.near, int) or self.near < 1:
+            raise InputError("decades is a rational number, and near is the number of a step")
+
+    @property
+    def criterion(self) -> str:
+        return (
+            f"the distance grows by 10^({float(self.decades):g} ± 0.05), peaks within 1% of step {self.near:,}, "
+            "and stays below a tenth of the peak in the last quarter"
+        )
+
+    def judge(self, distances: np.ndarray) -> Outcome:
+        step = int(distances.argmax())
+        decades = math.log10(distances[step] / distances[0])
+        falls = _quarters(distances)[-1] < distances[step] / 10
+        met = falls and abs(decades - float(self.decades)) <= 0.05 and abs(step - self.near) <= self.near / 100
+        return Outcome(met, f"growth by 10^{decades:.2f} up to step {step:,}")
+
+
+def _plots(drawn: Sequence[tuple[Run, np.ndarray]]) -> tuple[Plot, ...]:
+    """The envelope of the distances and, for runs on one 1+1 game, their first steps in the plane."""
+    one_game = len({run.f for run, _ in drawn}) == 1
+    envelopes, orbits = [], []
+    for run, path in drawn:
+        label = str(run) if one_game else f"{run}, f = {run.f}"
+        distances = np.nan_to_num(run.distances(path), nan=FARTHEST).clip(NEAREST, FARTHEST)
+        starts = np.unique(np.linspace(0, len(path) - 1, PLOTTED).astype(int))
+        envelopes.append(Series(label, *_rounded(starts, np.maximum.reduceat(distances, starts))))
+        near = np.logical_and.accumulate(distances[:PLOTTED] < 30 * distances[0])
+        orbits.append(Series(label, *_rounded(*path[:PLOTTED][near].T[:2])))
+    plots = [Plot("Distance to the point", "step k", "‖z − z*‖", tuple(envelopes), yscale="log")]
+    if one_game and len(names := drawn[0][0].variables) == 2:
+        plots.append(Plot("The first steps", str(names[0]), str(names[1]), tuple(orbits)))
+    return tuple(plots)
+
+
+def _rounded(x: np.ndarray, y: np.ndarray) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    return tuple(float(f"{value:.6g}") for value in x), tuple(float(f"{value:.6g}") for value in y)
