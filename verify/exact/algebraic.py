@@ -6,11 +6,16 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-from flint import acb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
-from verify.exact.convert import to_sympy
+from verify.exact.convert import to_mpmath, to_sympy
 
 PRECISIONS = tuple(64 << doublings for doublings in range(10))
+# SymPy tries to factor a radicand, which takes long for a long one.
+_SHORT = 10**12
+_RADICAL_BITS = 256
+# A longer minimal polynomial is printed by its degree alone.
+_PRINTED_BITS = 400
 
 
 class Inconclusive(ArithmeticError):
@@ -87,8 +92,11 @@ class Algebraic:
             with ctx.workprec(bits):
                 return acb(self.rational)
         isolating = _root_balls(self.minimal, PRECISIONS[0])[self.index]
+        if bits <= PRECISIONS[0]:
+            return isolating
+        bits = 1 << (bits - 1).bit_length()  # so that nearby precisions share one search
         while True:
-            inside = [ball for ball in _root_balls(self.minimal, max(bits, PRECISIONS[0])) if ball.overlaps(isolating)]
+            inside = [ball for ball in _root_balls(self.minimal, bits) if ball.overlaps(isolating)]
             if len(inside) == 1:
                 return inside[0]
             bits *= 2
@@ -104,17 +112,54 @@ class Algebraic:
         raise Inconclusive("the sign of an algebraic number was not found")
 
     def __complex__(self) -> complex:
-        return complex(self.ball())
+        return complex(*map(float, centre(self.ball())))
 
     def as_expr(self) -> sympy.Expr:
         """The number in SymPy: in radicals where they are short, else as a ``Root``."""
         if self.degree == 1:
             return to_sympy(self.rational)
-        if self.degree == 2:
-            c, b, a = self.minimal
-            upper = self.index == 1 if self.is_real else self.ball().imag > 0
-            return (-b + (1 if upper else -1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
-        return Root(sympy.Tuple(*self.minimal), sympy.Integer(self.index))
+        radical = _radicals(self.minimal)
+        return radical[self.index] if radical else Root(_as_tuple(self.minimal), sympy.Integer(self.index))
+
+
+def centre(ball: acb) -> tuple[arb, arb]:
+    """The real and imaginary part of a ball's centre. A part that cannot be told from 0 is 0, and not noise."""
+    real, imag = (arb(0) if part.contains(0) else part.mid() for part in (ball.real, ball.imag))
+    return real, imag
+
+
+@lru_cache(maxsize=256)
+def _as_tuple(minimal: tuple[int, ...]) -> sympy.Tuple:
+    return sympy.Tuple(*map(sympy.Integer, minimal), sympify=False)
+
+
+@lru_cache(maxsize=4096)
+def _radicals(minimal: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
+    """The roots in radicals, in the order of their balls: those of a short quadratic, biquadratic or binomial."""
+    if max(map(abs, minimal)) >= _SHORT:
+        return ()
+    inner, power = fmpz_poly(list(minimal)).deflation()
+    coefficients = [int(c) for c in inner.coeffs()]
+    # Each expression comes with a ball around it, which says which root it is.
+    with ctx.workprec(_RADICAL_BITS):
+        if inner.degree() == 1:
+            size = fmpq(abs(coefficients[0]), coefficients[1])
+            turns = [fmpq(2 * k + (coefficients[0] > 0), power) for k in range(power)]
+            modulus = sympy.root(to_sympy(size), power)
+            found = [(modulus * (-1) ** to_sympy(t), acb(size).root(power) * acb(t).exp_pi_i()) for t in turns]
+        elif inner.degree() == 2 and (power == 1 or (power == 2 and inner.discriminant() > 0)):
+            c, b, a = coefficients
+            square = b * b - 4 * a * c
+            found = [
+                ((-b + sign * sympy.sqrt(square)) / (2 * a), (-b + sign * acb(square).sqrt()) / (2 * a))
+                for sign in (1, -1)
+            ]
+            if power == 2:
+                found = [(sign * sympy.sqrt(value), sign * ball.sqrt()) for value, ball in found for sign in (1, -1)]
+        else:
+            return ()
+    matches = [[value for value, ball in found if ball.overlaps(root)] for root in _root_balls(minimal, PRECISIONS[0])]
+    return tuple(match[0] for match in matches) if all(len(match) == 1 for match in matches) else ()
 
 
 class Root(sympy.Expr):
@@ -132,14 +177,25 @@ class Root(sympy.Expr):
     def _eval_is_extended_real(self) -> bool:
         return self.value.is_real
 
+    def _eval_is_extended_positive(self) -> bool:
+        return self.value.is_real and self.value.sign() > 0
+
+    def _eval_is_extended_negative(self) -> bool:
+        return self.value.is_real and self.value.sign() < 0
+
     def _eval_evalf(self, bits: int) -> sympy.Expr:
-        ball = self.value.ball(bits + 10)
-        real, imag = (sympy.Float(part.mid()._mpf_, precision=bits) for part in (ball.real, ball.imag))
-        return real if self.value.is_real else real + sympy.I * imag
+        parts = centre(self.value.ball(bits + 4))
+        real, imag = (sympy.Float(to_mpmath(part), precision=bits) for part in parts)
+        return real + sympy.I * imag
+
+    def __complex__(self) -> complex:
+        return complex(self.value)
 
     def _sympystr(self, printer: Any) -> str:
-        polynomial = sympy.Poly(self.value.minimal[::-1], sympy.Symbol("x")).as_expr()
-        return f"root({polynomial} near {self.evalf(12)})"
+        polynomial = fmpz_poly(list(self.value.minimal))
+        if polynomial.height_bits() * polynomial.length() > _PRINTED_BITS:
+            return f"root(degree {polynomial.degree()} near {self.evalf(12)})"
+        return f"root({sympy.Poly(self.value.minimal[::-1], sympy.Symbol('x')).as_expr()} near {self.evalf(12)})"
 
     def _latex(self, printer: Any) -> str:
         return rf"\left({sympy.latex(self.evalf(12))}\ldots\right)"

@@ -1,4 +1,4 @@
-"""The one place where numbers and matrices cross between Python, SymPy and FLINT."""
+"""The one place where numbers and matrices cross between Python, SymPy, mpmath and FLINT."""
 
 import numbers
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+import mpmath
 import sympy
-from flint import fmpq, fmpq_mat, fmpz
+from flint import arb, fmpq, fmpq_mat, fmpz
 
 from verify.errors import InputError
+
+_MAX_DECADES = 10_000
 
 
 def rational(value: Any) -> fmpq:
@@ -19,15 +22,28 @@ def rational(value: Any) -> fmpq:
     if isinstance(value, numbers.Rational):
         return fmpq(int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Real | Decimal | sympy.Float | str):
+        text = str(value)
         try:
-            return rational(Fraction(str(value)))
-        except (ValueError, ZeroDivisionError):
+            if "/" in text or abs(Decimal(text).adjusted()) <= _MAX_DECADES:
+                return rational(Fraction(text))
+        except (ValueError, ArithmeticError):
             pass
+        else:
+            raise InputError(f"the exponent of {text} is past the limit of {_MAX_DECADES}")
     raise InputError(f"{value} is not a finite rational number")
 
 
 def to_sympy(value: fmpq) -> sympy.Rational:
     return sympy.Rational(int(value.p), int(value.q))
+
+
+def to_mpmath(point: arb) -> mpmath.mpf:
+    """A ball of radius 0, with all its digits: ``mpmath.mpf`` would round to the global precision."""
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, point.man_exp())))
+
+
+def binary_fraction(mantissa: int | fmpz, exponent: int | fmpz) -> fmpq:
+    return fmpq(2) ** int(exponent) * int(mantissa)
 
 
 def matrix_to_sympy(matrix: fmpq_mat) -> sympy.ImmutableMatrix:

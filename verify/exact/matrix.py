@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import sympy
 from flint import fmpq, fmpq_mat
 
-from verify.epsilon import eps, powers_of_eps, refuse_look_alikes
 from verify.errors import InputError
-from verify.exact.convert import rational
+from verify.exact.entries import Entries
 
 
 @dataclass(frozen=True)
@@ -29,14 +27,10 @@ class EpsMatrix:
 
     @staticmethod
     def from_sympy(matrix: Any) -> "EpsMatrix":
-        matrix = sympy.Matrix(matrix)
-        if not matrix.is_square:
-            raise InputError(f"the matrix is {matrix.rows}×{matrix.cols}, not square")
-        refuse_look_alikes(matrix.free_symbols)
-        if unknown := matrix.free_symbols - {eps}:
-            raise InputError(f"the matrix may depend on eps alone, not on {min(map(str, unknown))}")
-        terms: dict[fmpq, fmpq_mat] = {}
-        for (i, j), entry in matrix.todok().items():
-            for order, coefficient in powers_of_eps(entry).items():
-                terms.setdefault(rational(order), fmpq_mat(*matrix.shape))[i, j] = rational(coefficient)
-        return EpsMatrix.from_orders(matrix.rows, terms)
+        """From a SymPy matrix, or rows of SymPy expressions, with rational coefficients."""
+        entries = Entries.read(matrix)
+        terms = entries.coefficient_matrices()
+        for _, constant in terms:
+            if constant != 1:
+                raise InputError(f"{constant} is not a rational number")
+        return EpsMatrix.from_orders(entries.size, {order: term for (order, _), term in terms.items()})

@@ -33,6 +33,11 @@ class NumberField:
     def inverse(self, element: Element) -> Element:
         return element.xgcd(self.modulus)[1]
 
+    def power(self, element: Element, exponent: int) -> Element:
+        if exponent <= 0:
+            return self.power(self.inverse(element), -exponent) if exponent else fmpq_poly(1)
+        return self.power(element, exponent // 2) ** 2 * element ** (exponent % 2) % self.modulus
+
     def evaluate(self, polynomial: Polynomial, at: Element) -> Element:
         value = fmpq_poly()
         for coefficient in reversed(polynomial):

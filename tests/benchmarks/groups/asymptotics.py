@@ -1,0 +1,57 @@
+"""``asymptotics``, from the SymPy matrix to every coefficient as a complex number.
+
+The peers stop at the characteristic polynomial, and are handed their input ready, with ε = sᴺ.
+"""
+
+import math
+import random
+from functools import partial
+
+import matrices
+import sympy
+from measure import Case
+
+from verify import eps
+from verify.exact.spectra import asymptotics
+
+
+def ours(terms, family, n, seed):
+    M = family(n, random.Random(seed))
+    asymptotics([[0, 1], [eps, 0]])  # SymPy imports some of its modules on first use
+    return lambda: [complex(term.coefficient) for branch in asymptotics(M, terms) for term in branch.terms]
+
+
+def polynomial_matrix(family, n, seed):
+    M = family(n, random.Random(seed))
+    ramification = math.lcm(*(power.exp.q for power in M.atoms(sympy.Pow)))
+    return M.xreplace({eps: sympy.Symbol("s", positive=True) ** ramification})
+
+
+def with_sympy(*source):
+    return polynomial_matrix(*source).charpoly
+
+
+def with_pari(*source):
+    from cypari import pari
+
+    pari.allocatemem(2**26, 2**32, silent=True)
+    rows = (", ".join(map(str, row)) for row in polynomial_matrix(*source).tolist())
+    return pari("[" + "; ".join(rows).replace("**", "^") + "]").charpoly
+
+
+def cases(seed):
+    def case(family, n, terms=1, target=1, peer="PARI"):
+        source = family, n, seed
+        peers = {peer: partial({"PARI": with_pari, "SymPy": with_sympy}[peer], *source)}
+        return Case(f"{family.__name__} {n}×{n}, terms={terms}", partial(ours, terms, *source), peers, target)
+
+    yield case(matrices.h_alt, 6, target=None)
+    yield case(matrices.h_alt, 24, target=100, peer="SymPy")
+    yield case(matrices.h_alt, 48, target=20)
+    yield case(matrices.h_alt, 100)
+    for family in (matrices.fifth_root, matrices.large_denominators, matrices.sparse, matrices.repeated):
+        yield case(family, 24)
+        yield case(family, 48)
+    for family in (matrices.h_alt, matrices.fifth_root, matrices.pencil, matrices.repeated, matrices.clustered):
+        yield case(family, 24, terms=3)
+    yield case(matrices.h_alt, 48, terms=3)

@@ -1,0 +1,60 @@
+"""``eigenvalues`` at ε = 10⁻²⁰ to 100 digits, from the SymPy matrix.
+
+The peers are handed their input ready. They work with 100 digits, and so return fewer correct ones.
+"""
+
+import random
+from functools import partial
+
+import matrices
+import mpmath
+import sympy
+from flint import acb_mat, ctx
+from measure import Case
+
+from verify import eps
+from verify.exact.spectra import eigenvalues
+
+AT, DIGITS = sympy.Rational(1, 10**20), 100
+
+
+def ours(at, family, n, seed):
+    eigenvalues([[0, 1], [eps, 0]], at)  # SymPy imports some of its modules on first use
+    return partial(eigenvalues, family(n, random.Random(seed)), at, DIGITS)
+
+
+def rounded(at, family, n, seed):
+    mpmath.mp.dps = ctx.dps = DIGITS
+    return mpmath.matrix(family(n, random.Random(seed)).xreplace({eps: at}).evalf(DIGITS).tolist())
+
+
+def with_mpmath(*source):
+    return partial(mpmath.eig, rounded(*source), right=False)
+
+
+def with_flint(*source):
+    return partial(acb_mat(rounded(*source).tolist()).eig, multiple=True)
+
+
+def with_flint_uncertified(*source):
+    return partial(acb_mat(rounded(*source).tolist()).eig, algorithm="approx")
+
+
+PEERS = {"mpmath.eig": with_mpmath, "acb_mat.eig": with_flint, "acb approx": with_flint_uncertified}
+
+
+def cases(seed):
+    def case(family, n, target=1, peers=("acb_mat.eig", "acb approx"), at=AT):
+        source = at, family, n, seed
+        name = f"{family.__name__} {n}×{n}" + ("" if at == AT else ", irrational root of ε")
+        return Case(name, partial(ours, *source), {peer: partial(PEERS[peer], *source) for peer in peers}, target)
+
+    yield case(matrices.h_alt, 6, target=None)
+    yield case(matrices.h_alt, 24, 50, ["mpmath.eig"])
+    yield case(matrices.h_alt, 24, 3, ["acb_mat.eig"])
+    yield case(matrices.h_alt, 100)
+    yield case(matrices.h_alt, 24, at=2 * AT)
+    yield case(matrices.fifth_root, 24, at=2 * AT)
+    for family in (matrices.large_denominators, matrices.sparse, matrices.repeated, matrices.clustered):
+        yield case(family, 24)
+        yield case(family, 48)

@@ -1,0 +1,88 @@
+"""Time each feature beside its peers. The status is 1 if a target is missed.
+
+Every module in groups/ is a group, with a function ``cases(seed)`` that yields ``measure.Case``.
+"""
+
+import argparse
+import importlib
+import multiprocessing
+import pkgutil
+import secrets
+import sys
+from pathlib import Path
+
+from measure import Case, Setup, Timing, measure
+from pebble import ProcessPool
+
+ROW = "{:<52} {:>9} {:>7}  {:<12} {:>9} {:>7} {:>9}  {:<16} {}"
+
+
+def timed(setup: Setup, wall: bool, timeout: float) -> Timing | Exception:
+    """Measure in a fresh process, which is killed at the time-out."""
+    with ProcessPool(1, context=multiprocessing.get_context("spawn")) as pool:
+        try:
+            return pool.schedule(measure, [setup, wall], timeout=timeout).result()
+        except Exception as error:
+            return error
+
+
+def compare(case: Case, repeat: int, timeout: float) -> bool:
+    """Print the case's row, and say whether it meets its targets."""
+    runs = []
+    for _ in range(repeat):
+        runs.append(timed(case.ours, case.wall, max(timeout, 2 * (case.seconds or 0))))
+        if isinstance(runs[-1], Exception):
+            print(f"{case.name:<52} FAILED: {runs[-1]!r}")
+            return False
+    ours = sorted(runs, key=lambda run: run.seconds)[repeat // 2]
+    peers = {name: timed(setup, case.wall, timeout) for name, setup in case.peers.items()}
+    finished = {name: peer for name, peer in peers.items() if isinstance(peer, Timing)}
+    killed = [name for name, peer in peers.items() if isinstance(peer, TimeoutError)]
+    ratio, columns = None, ["", "", "", ""]
+    if finished:
+        name = min(finished, key=lambda name: finished[name].seconds)
+        ratio = finished[name].seconds / ours.seconds
+        columns = [name, f"{finished[name].seconds:.3f}", f"{finished[name].mebibytes:.0f}", f"{ratio:.1f}×"]
+    elif killed:
+        ratio = timeout / ours.seconds
+        columns = [killed[0], f">{timeout:g}", "", f">{ratio:.1f}×"]
+    targets = {}
+    if case.target:
+        targets[f"≥ {case.target:g}×"] = ratio is not None and ratio >= case.target
+    if case.seconds:
+        targets[f"≤ {case.seconds:g} s"] = ours.seconds <= case.seconds
+    if case.mebibytes:
+        targets[f"≤ {case.mebibytes:g} MiB"] = ours.mebibytes <= case.mebibytes
+    notes = ["met" if all(targets.values()) else "MISSED"] if targets else []
+    notes += [f"({name} failed: {peers[name]!r:.60})" for name in peers if name not in (*finished, *killed)]
+    figures = f"{ours.seconds:.3f}", f"{ours.mebibytes:.0f}"
+    print(ROW.format(case.name, *figures, *columns, ", ".join(targets), " ".join(notes)), flush=True)
+    return all(targets.values())
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules([str(Path(__file__).with_name("groups"))])]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(known)}; default: all")
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
+    parser.add_argument("--match", default="", help="only the cases whose name holds this text")
+    parser.add_argument("--repeat", type=int, default=3, help="our time is the median of this many; peers run once")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run is killed")
+    options = parser.parse_args()
+    if unknown := [group for group in options.groups if group not in known]:
+        parser.error(f"there is no group {unknown[0]}")
+    if options.repeat < 1:
+        parser.error("--repeat must be at least 1")
+    print(f"seed {options.seed}")
+    met = []
+    for group in options.groups or known:
+        print("\n" + ROW.format(group, "ours, s", "MiB", "fastest peer", "peer, s", "MiB", "ratio", "target", ""))
+        cases = importlib.import_module(f"groups.{group}").cases(options.seed)
+        met += [compare(case, options.repeat, options.timeout) for case in cases if options.match in case.name]
+    if not met:
+        parser.error(f"no case matches {options.match}")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
