@@ -137,10 +137,11 @@ def abstention(layer: Layer, why: str) -> Evidence:
 
 def weigh(evidence: Sequence[Evidence]) -> tuple[Verdict, str]:
     """The verdict that the layers support together, and the reason for it."""
-    for item in evidence:
-        if item.verdict is Verdict.UNDECIDED and not item.abstains:
-            return Verdict.UNDECIDED, item.scope
     refutations = [(item, item.witness) for item in evidence if item.witness]
+    for item in evidence:
+        # A witness outweighs a layer that found no proof, but not floating point that exact arithmetic cannot explain.
+        if item.verdict is Verdict.UNDECIDED and not item.abstains and (not refutations or item.layer is Layer.NUMERIC):
+            return Verdict.UNDECIDED, item.scope
     for refutation, witness in refutations:
         for proof in evidence:
             if proof.verdict is Verdict.PROVED or witness.region in proof.covers:

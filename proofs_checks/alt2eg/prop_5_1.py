@@ -7,10 +7,10 @@ from sympy import Symbol
 
 from proofs_checks.alt2eg.thm_4_2 import branches, nondegenerate_branches, schur_complement
 from verify import Claim, Spectrum, eps
-from verify.games import I2, A, B, C, S_res, assumption_3, invertible
+from verify.games import B, S_res, assumption_3, invertible, regularised_eg
 
 c = Symbol("c", positive=True)
-H_reg1 = [[eps * A, eps * C], [-C.T, -B + 2 * c * eps * I2]]
+H_reg1 = regularised_eg(c, gamma=1).H.blocks()
 
 proposition = Claim(
     "alt2eg.prop-5.1",

@@ -7,9 +7,9 @@ results from the literature; they are checked here all the same.
 from sympy import I, sqrt
 
 from verify import Claim, Spectrum, eps
-from verify.games import A, B, B_pinv, C, S_res, assumption_3, invertible, mu, nu, sigma
+from verify.games import A, B, B_pinv, C, S_res, assumption_3, eg, invertible, mu, nu, sigma
 
-H_tau = [[eps * A, eps * C], [-C.T, -B]]
+H_tau = eg.H.blocks()
 branches = {sigma: [I * sigma * sqrt(eps), -I * sigma * sqrt(eps)], mu: [mu * eps], nu: [nu]}
 
 theorem = Claim(

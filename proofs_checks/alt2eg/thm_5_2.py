@@ -5,14 +5,14 @@ Assumption 3 holds and c > 0. Type (i) becomes (c ± √(c² − σ²))√ε, an
 
 from functools import partial
 
-from sympy import sqrt
+from sympy import Rational, sqrt
 
 from proofs_checks.alt2eg import thm_4_2
 from proofs_checks.alt2eg.prop_5_1 import c
 from verify import Claim, Spectrum, eps
-from verify.games import I2, A, B, C, S_res, assumption_3, invertible, mu, nu, sigma
+from verify.games import S_res, assumption_3, invertible, mu, nu, regularised_eg, sigma
 
-H_reg2 = [[eps * A, eps * C], [-C.T, -B + 2 * c * sqrt(eps) * I2]]
+H_reg2 = regularised_eg(c, gamma=Rational(1, 2)).H.blocks()
 radical = sqrt(c**2 - sigma**2)
 branches = thm_4_2.branches | {sigma: [(c + radical) * sqrt(eps), (c - radical) * sqrt(eps)]}
 spectrum = partial(Spectrum, H_reg2, branches, rest=2 * c * sqrt(eps))

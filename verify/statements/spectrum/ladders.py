@@ -37,7 +37,7 @@ def _instances(model: Model, effort: Effort) -> Iterator[tuple[str, Instance]]:
         wanted |= {"badly scaled": richest, "singular S_res": richest, "repeated σ": repeated, "repeated μ": repeated}
     for kind, shape in wanted.items():
         for _ in range(100):
-            instance = sampler.build(choose, [shape])  # type: ignore[arg-type]
+            instance = sampler.build(choose, [shape])
             moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.parameters.values())
             if moderate and instance.admissible and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}:
                 yield kind, instance

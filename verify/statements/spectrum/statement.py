@@ -78,7 +78,7 @@ class Spectrum(Statement):
             + authoring.hypotheses([part for part in given if not isinstance(part, Condition)]),
             "where": {key: authoring.expression(value, f"the matrix for {key}") for key, value in self.where.items()},
         }
-        for name, value in (normalised | {"_model": Model(**normalised, nonzero=self.nonzero)}).items():  # type: ignore[arg-type]
+        for name, value in (normalised | {"_model": Model(**normalised, nonzero=self.nonzero)}).items():
             object.__setattr__(self, name, value)
 
     def typeset(self) -> tuple[Formula, ...]:

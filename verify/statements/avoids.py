@@ -1,0 +1,110 @@
+"""A family of discs that never meets a plane region."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar
+
+import mpmath
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Values, Verdict, abstention
+from verify.numeric.gap import distance
+from verify.sampling import parameters
+from verify.statements import authoring
+from verify.statements.forall import ForAll, domain
+from verify.statements.statement import Effort, Role, Statement
+from verify.typeset import math
+
+# The disc's own coordinates: the point is centre + radius·(u + iv).
+_U, _V = sympy.symbols("u v", real=True)
+
+
+@dataclass(frozen=True)
+class DiscAvoids(Statement):
+    """No point x + iy of the disc satisfies ``region``, an inequality in ``plane`` = (x, y), for any parameters.
+
+    z3 proves it, and draws inside the disc are decided exactly. The gap between the two is measured in mpmath as the
+    parameter ``shrinking`` tends to 0.
+    """
+
+    centre: sympy.Expr
+    radius: sympy.Expr
+    region: sympy.Basic
+    _: KW_ONLY
+    plane: Sequence[sympy.Symbol]
+    shrinking: sympy.Symbol
+    closed: bool = False
+    _pointwise: ForAll = field(init=False, repr=False, compare=False)
+
+    roles: ClassVar[Mapping[str, Role]] = {"centre": "subject", "radius": "subject", "region": "subject"}
+
+    def __post_init__(self) -> None:
+        for name in ("centre", "radius"):
+            object.__setattr__(self, name, authoring.expression(getattr(self, name), f"the {name}"))
+        if not isinstance(authoring.condition(self.region, "the region"), sympy.Rel) or self.region.rel_op in "==!=":
+            raise InputError(f"the region must be one inequality, not {self.region}")
+        if len(self.plane) != 2 or self.shrinking not in self._parameters or {_U, _V} & set(self._parameters):
+            raise InputError("plane is (x, y), shrinking is a parameter, and no parameter is called u or v")
+        if not self.radius.is_positive:
+            raise InputError(f"the symbols' assumptions must make the radius {self.radius} positive")
+        x, y = self.centre.as_real_imag()
+        inside = self.region.xreplace(dict(zip(self.plane, (x + self.radius * _U, y + self.radius * _V), strict=True)))
+        disc = _U**2 + _V**2 <= 1 if self.closed else _U**2 + _V**2 < 1
+        object.__setattr__(self, "_pointwise", ForAll([*self._parameters, _U, _V], given=[disc], then=~inside))
+
+    @property
+    def _parameters(self) -> list[sympy.Symbol]:
+        return [s for s in authoring.free_symbols([self.centre, self.radius, self.region]) if s not in self.plane]
+
+    def typeset(self) -> tuple[Formula, ...]:
+        x, y = self.plane
+        offset = sympy.Abs(x + sympy.I * y - self.centre, evaluate=False)
+        disc = sympy.Rel(offset, self.radius, "<=" if self.closed else "<", evaluate=False)
+        return (
+            Formula("for all", math(*map(domain, self._parameters), between=",")),
+            Formula("no point of the disc", math(disc)),
+            Formula("lies in the region", math(self.region)),
+        )
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        evidence = list(self._pointwise.check(effort))
+        yield from evidence
+        if not any(item.witness for item in evidence):
+            yield self._gap(effort)
+
+    def draw(self, effort: Effort) -> Evidence:
+        return self._pointwise.draw(effort)
+
+    def replay(self, values: Values) -> Evidence | None:
+        return self._pointwise.replay(values)
+
+    def _gap(self, effort: Effort) -> Evidence:
+        depths = effort.pick(quick=(0, 1, 5, 40), full=(0, 1, 2, 3, 5, 10, 20, 40))
+        simplest = {s: next(value for value in parameters.values(s) if value) for s in self._parameters}
+        level = self.region.lts - self.region.gts
+        gaps = {}
+        for depth in depths:
+            point = simplest | {self.shrinking: simplest[self.shrinking] / 10**depth}
+            with mpmath.workdps(2 * depth + 30):
+                x, y, radius = (
+                    mpmath.mpmathify(part.xreplace(point).evalf(mpmath.mp.dps))
+                    for part in (*self.centre.as_real_imag(), self.radius)
+                )
+                reach = distance(sympy.lambdify(self.plane, level.xreplace(point), "mpmath"), (x, y), radius)
+                if reach is not None:
+                    gaps[depth] = float(reach / radius - 1)
+        if not gaps:
+            return abstention(Layer.NUMERIC, "the region is too far from the disc for the gap to be measured")
+        name, tolerance = self.shrinking.name, 1e-6  # the rays are bisected to about 1e-8 of the radius
+        others = "".join(f", {s} = {value}" for s, value in simplest.items() if s != self.shrinking)
+        rows = tuple((f"{float(simplest[self.shrinking]) / 10**d:g}", f"{gap:.6f}") for d, gap in gaps.items())
+        series = Series("gap / radius", tuple(-float(depth) for depth in gaps), tuple(gaps.values()), "marked-line")
+        apart = min(gaps.values()) > -tolerance
+        return Evidence(
+            Layer.NUMERIC,
+            Verdict.OBSERVED if apart else Verdict.UNDECIDED,
+            f"as {name} → 0{others}, the gap is at least {min(gaps.values()):.6f} radii, down to |{name}| = 1e-{depth}",
+            tables=(Table(f"The gap as {name} → 0", (Math(name, sympy.latex(self.shrinking)), "gap / radius"), rows),),
+            plots=(Plot("Gap between the disc and the region", f"log₁₀ |{name}|", "gap / radius", (series,)),),
+        )
