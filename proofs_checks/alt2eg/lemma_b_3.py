@@ -4,27 +4,34 @@ S_res is that of Definition 1, built from B, C and the pseudo-inverse of B. The 
 is factorised.
 """
 
-from sympy import Identity, Q
-
-from proofs_checks.alt2eg.normal_form import B_pinv, D, L, define, definition_1, eigenbasis, equation_7, pseudo_inverse
+from proofs_checks.alt2eg.normal_form import (
+    B_pinv,
+    D,
+    L,
+    characteristic,
+    define,
+    definition_1,
+    eigenbasis,
+    equation_7,
+    invertible_S_res,
+    pseudo_inverse,
+)
 from verify import Claim
-from verify.games import B, S_res, d1, mu, q
+from verify.games import B, S_res, mu
 from verify.statements.equal import Equal
 from verify.statements.polynomials import Nonzero, SameRoots
 from verify.symbolic.blocks import det
 
-characteristic = det(mu * Identity(d1 - q) - S_res)
-
 lemma = Claim(
     "alt2eg.lemma-B.3",
     "The roots of (7) are the eigenvalues of S_res",
-    SameRoots(equation_7, characteristic, mu, given=definition_1),
+    SameRoots(equation_7, characteristic(S_res, mu), mu, given=definition_1),
 )
 
 factorisation = Claim(
     "alt2eg.eq-7",
     "(7) is a nonzero multiple of the characteristic polynomial of S_res",
-    Equal(equation_7, det(-D) * det(L.T * L) * characteristic, given=definition_1),
+    Equal(equation_7, det(-D) * det(L.T * L) * characteristic(S_res, mu), given=definition_1),
     step_of="alt2eg.lemma-B.3",
 )
 
@@ -42,6 +49,6 @@ penrose = Claim(
 nonzero = Claim(
     "alt2eg.lemma-B.3.nonzero",
     "If S_res is invertible, μ = 0 does not solve (7)",
-    Nonzero(equation_7, given=[*definition_1, Q.invertible(S_res), define(mu, 0)]),
+    Nonzero(equation_7, given=[*invertible_S_res, define(mu, 0)]),
     uses=["alt2eg.eq-7"],
 )

@@ -10,6 +10,7 @@ import sympy
 from flint import fmpq, fmpq_mat
 from sympy import Q
 
+from verify.epsilon import eps
 from verify.exact.algebraic import Inconclusive
 from verify.exact.convert import diagonal, identity, rational
 from verify.exact.evaluate import Undefined, truth
@@ -80,9 +81,12 @@ class Space:
         lengths = frozenset(size for matrix in leaves for size in matrix.shape)
         self.sizes = symbols_of(lengths)
         self.matrices = [symbol for symbol in symbols_of(nodes) if symbol.is_Matrix]
-        self.scalars = [s for s in symbols_of(nodes) if s not in (*self.sizes, *self.matrices, *bound)]
+        # A definition such as κ = 0 can remove a scalar that the statement as written still needs.
+        written = symbols_of([*expressions, *setting.given])
+        self.scalars = [s for s in written if not s.is_Matrix and s not in (*self.sizes, *self._defined, *bound)]
         on_sizes = tuple(c for c in self._conditions if set(symbols_of([c])) <= set(self.sizes))
         self.shapes = _shapes(lengths, on_sizes)
+        self._landmarks = parameters.landmarks(self._conditions)
         self._roots = ramifications(nodes)
         self.symmetric = [m for m in self.matrices if m == m.T or m in map(setting.resolve, setting.symmetric)]
         self.diagonal, self._positive, self.orthogonal, self._invertible = (
@@ -92,25 +96,22 @@ class Space:
 
     def candidates(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Instance]:
         """A few instances of these sizes that satisfy the hypotheses."""
-        extra = parameters.landmarks(self._conditions)
+        size = Instance(sizes).size
         for attempt in range(_ATTEMPTS):
             values: dict[sympy.Basic, Value] = dict(sizes)
             for scalar in self.scalars:
-                pool = parameters.values(scalar, extra) or (sympy.S.Zero,)
-                if attempt < _ATTEMPTS // 2 and spread != "wide":
-                    pool = pool[:3] if spread == "plain" else pool[2:14] or pool
-                # An integer may be an exponent, and an Nth power keeps the Nth root rational.
-                pool = tuple(value for value in pool if abs(value) <= 100) if scalar.is_integer else pool
-                values[scalar] = rational(random.choice(pool)) ** (self._roots.get(scalar, 1) if attempt % 4 < 3 else 1)
-            size = Instance(sizes).size
+                # An Nth power keeps the Nth root rational. Later attempts reach for values that a condition may need.
+                power = self._roots.get(scalar, 1) if attempt % 4 < 3 else 1
+                pool = _numbers(scalar, self._landmarks, spread if attempt < _ATTEMPTS // 2 else "wide")
+                values[scalar] = random.choice(pool) ** power
             for matrix in self.orthogonal:
-                columns = _orthogonal(size(matrix.rows), spread, random).tolist()
+                entries = iter(_orthogonal(size(matrix.rows), spread, random).entries())
                 for part in columns_of(matrix):
-                    rows, columns = columns[: size(part.cols)], columns[size(part.cols) :]
-                    values[part] = fmpq_mat(size(part.cols), size(part.rows), sum(rows, [])).transpose()
+                    m, n = map(size, part.shape)
+                    values[part] = fmpq_mat(n, m, list(islice(entries, m * n))).transpose()
             for matrix in self.matrices:
                 if matrix not in values:
-                    values[matrix] = self._matrix(matrix, *map(size, matrix.shape), spread, random)
+                    values[matrix] = self._matrix(matrix, size(matrix.rows), size(matrix.cols), spread, random)
             if self.admits(instance := Instance(values)):
                 yield instance
 
@@ -143,6 +144,18 @@ class Space:
             )
         except (ZeroDivisionError, NotRational):
             return False
+
+
+@lru_cache(maxsize=1024)
+def _numbers(symbol: sympy.Symbol, landmarks: tuple[sympy.Rational, ...], spread: Spread) -> list[fmpq]:
+    pool = [rational(value) for value in parameters.values(symbol, landmarks)] or [fmpq(0)]
+    if symbol.is_integer:  # it may be an exponent
+        pool = [value for value in pool if abs(value) <= 100]
+    if spread == "wide":
+        return pool
+    if symbol == eps:  # a reader expects a witness in which ε is small
+        pool = [value for value in pool if value < 1]
+    return pool[:3] if spread == "plain" else pool[2:14] or pool
 
 
 def _orthogonal(size: int, spread: Spread, random: Random) -> fmpq_mat:

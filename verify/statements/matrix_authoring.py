@@ -95,9 +95,9 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
     for part in parts(node):
         if isinstance(part, sympy.Limit) and not (is_side and part == node):
             raise InputError("with matrices, a Limit must be a whole side of the statement")
-        if isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational:
-            if max(abs(part.exp.p), part.exp.q) > MAX_EXPONENT:
-                raise InputError(f"the exponent {part.exp} is past the limit of {MAX_EXPONENT}")
+        numeric_power = isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational
+        if numeric_power and max(abs(part.exp.p), part.exp.q) > MAX_EXPONENT:
+            raise InputError(f"the exponent {part.exp} is past the limit of {MAX_EXPONENT}")
         if isinstance(part, sympy.MatrixExpr):
             if not isinstance(part, _MATRICES):
                 raise InputError(f"{type(part).__name__} is not supported: use sums, products, transposes and powers")

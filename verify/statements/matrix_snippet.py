@@ -14,7 +14,7 @@ _TESTS = {
     Q.diagonal: "({0}).is_diagonal()",
     Q.positive_definite: "{0} == {0}.T and all({0}[:k + 1, :k + 1].det() > 0 for k in range({0}.rows))",
 }
-_BLOCK = "def block(*rows): return Matrix.vstack(*(Matrix.hstack(*row) for row in rows))"
+_BLOCK = "def from_blocks(*rows): return Matrix.vstack(*(Matrix.hstack(*row) for row in rows))"
 
 
 class Script:
@@ -34,7 +34,7 @@ class Script:
             if _BLOCK not in self.lines:
                 self.lines.append(_BLOCK)
             rows = "".join(f"    [{', '.join(map(self.source, row))}],\n" for row in node.filled())
-            return self._name(node, "block", f"block(\n{rows})")
+            return self._name(node, "block", f"from_blocks(\n{rows})")
         if isinstance(node, sympy.Limit):
             inner, variable, point = map(self.source, node.args[:3])
             return self._name(node, "limit", f"({inner}).limit({variable}, {point}, {str(node.args[3])!r})")

@@ -4,6 +4,8 @@ The reduction holds for generic scalars. It extends to all of them because every
 and nonzero by the symbols' assumptions alone.
 """
 
+from operator import mul
+
 import sympy
 
 from verify.symbolic.blocks import Det
@@ -33,17 +35,17 @@ def _scalar_degree(scalar: sympy.Expr, variable: sympy.Symbol) -> int | None:
 
 
 def _block_degree(matrix: Grid, variable: sympy.Symbol) -> sympy.Expr | None:
-    """The degree of det(p·I + X) for X free of the variable, which must be invertible if p is constant."""
-    if not matrix.is_single:
-        return None
-    scalars = {word: coefficient.as_expr() for word, coefficient in matrix[0, 0].items()}
-    shift = scalars.pop((), sympy.S.Zero)
+    """The degree of det(diag(p₁I, …, pₖI) + X) for X free of the variable, or 0 for one invertible block."""
+    scalars = {(*place, word): c.as_expr() for place, cell in matrix.cells.items() for word, c in cell.items()}
+    shifts = [scalars.pop((i, i, ()), sympy.S.Zero) for i in range(len(matrix.heights))]
     if any(c.has(variable) or not surely_nonzero(c.as_numer_denom()[1]) for c in scalars.values()):
         return None
-    if not shift.has(variable):
+    if matrix.is_single and not shifts[0].has(variable):
         return sympy.S.Zero if matrix.algebra.surely_invertible(matrix[0, 0]) else None
-    found = _scalar_degree(shift, variable)
-    return found * matrix.heights[0] if found else None
+    degrees = [_scalar_degree(shift, variable) for shift in shifts]
+    if matrix.heights != matrix.widths or not all(degrees):
+        return None
+    return sympy.Add(*map(mul, degrees, matrix.heights))
 
 
 def degree(quotient: Quotient, variable: sympy.Symbol, *, constant: bool = False) -> sympy.Expr | None:
