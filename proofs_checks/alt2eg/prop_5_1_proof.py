@@ -94,7 +94,7 @@ similarity = [
         "alt2eg.eq-8.7",
         "H_reg1 has d₂ − r − q eigenvalues 2cε, and those of Φ_reg1",
         Equal(characteristic(Lambda_full * DF), (lam - shift) ** rest * characteristic(Phi), given=both_bases),
-        note="The text writes Φ_reg,τ both for the reduced matrix and for Λ_τ times it; later it calls the second Φ_reg1.",
+        note="The text writes Φ_reg,τ both for the reduced matrix and for Λ_τ times it, which it later calls Φ_reg1.",
     ),
 ]
 

@@ -145,7 +145,7 @@ elimination = [
             characteristic(Phi), det([[corner, 0, -eps * L], [0, middle, 0], [k * L.T, 0, lam * Iq]]), given=first_case
         ),
         uses=["alt2eg.eq-21.2"],
-        note="The text asks that λI − D − η√εC₁ᵀC₁ be invertible. The line inverts λI − D, which is invertible for small λ too.",
+        note="The text asks that λI − D − η√εC₁ᵀC₁ be invertible. The line needs that of λI − D, true for small λ.",
     ),
     step(
         "alt2eg.eq-21",

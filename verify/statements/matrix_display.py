@@ -10,12 +10,10 @@ from verify.evidence import Formula, Math
 from verify.games.conditions import Condition
 from verify.sampling.instances import Instance
 from verify.statements.forall import domain
+from verify.symbolic.blocks import shown
 from verify.symbolic.elimination import Step
 from verify.symbolic.setting import Setting, symbols_of
 from verify.typeset import math
-
-# The lines of one proof share their displays and hypotheses, and printing a block matrix is slow.
-shown = lru_cache(maxsize=2048)(math)
 
 
 @lru_cache(maxsize=1024)

@@ -13,10 +13,9 @@ from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
 from verify.sampling.matrices import Sizes
 from verify.statements import matrix_authoring
-from verify.statements.matrix_display import shown
 from verify.statements.matrix_snippet import Script
 from verify.statements.matrix_statement import MatrixStatement, Mismatch
-from verify.symbolic.blocks import check_shapes
+from verify.symbolic.blocks import check_shapes, shown
 from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until, written_inverses
 from verify.symbolic.explicit import entries, explicit, symbolic_entries

@@ -13,10 +13,10 @@ from verify.exact.convert import to_sympy
 from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
 from verify.statements import matrix_authoring
-from verify.statements.matrix_display import shown
 from verify.statements.matrix_snippet import Script
 from verify.statements.matrix_statement import MatrixStatement, Mismatch
 from verify.statements.statement import Role
+from verify.symbolic.blocks import shown
 from verify.symbolic.determinants import reduce_until
 from verify.symbolic.factors import degree, is_polynomial
 from verify.symbolic.setting import has_matrix

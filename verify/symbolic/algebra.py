@@ -13,8 +13,8 @@ from sympy.polys.fields import FracElement
 
 from verify.evidence import Math
 from verify.symbolic import words
+from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Coefficients, Unsupported, surely_nonzero
-from verify.typeset import math
 
 # A word lists letters by their place in ``Algebra.letters``. A polynomial has no zero coefficient.
 Word = tuple[int, ...]
@@ -77,9 +77,9 @@ class Algebra:
     def symbol(self, symbol: sympy.MatrixSymbol) -> Polynomial:
         if symbol not in self._symbols:
             rows, columns = map(sympy.expand, symbol.shape)
-            plain = transposed = self._letter(Generator(math(symbol), (rows, columns)))
+            plain = transposed = self._letter(Generator(shown(symbol), (rows, columns)))
             if not self._is_symmetric(symbol):
-                transposed = self._letter(Generator(math(sympy.Transpose(symbol)), (columns, rows)))
+                transposed = self._letter(Generator(shown(sympy.Transpose(symbol)), (columns, rows)))
             self._transposes |= {leading(plain)[0]: transposed, leading(transposed)[0]: plain}
             self._symbols[symbol] = plain
         return self._symbols[symbol]
@@ -182,7 +182,7 @@ class Algebra:
             scalar = (-polynomial[word] if negative else polynomial[word]).as_expr()
             names = [self.letters[letter].name for letter in word] or [Math("I", "I")]
             if scalar != 1:
-                name = math(scalar)
+                name = shown(scalar)
                 names.insert(0, Math(f"({name.text})", rf"\left({name.latex}\right)") if scalar.is_Add else name)
             sign = "- " if negative else "+ " if text else ""
             text.append(sign + "*".join(name.text for name in names))

@@ -10,7 +10,12 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
+from verify.evidence import Math
 from verify.symbolic.words import COLUMNS, ROWS, check_operands, fit
+from verify.typeset import block_matrix, math
+
+# The lines of one proof share their blocks, and SymPy prints slowly.
+shown = lru_cache(maxsize=4096)(math)
 
 
 class Blocks(sympy.MatrixExpr):
@@ -45,12 +50,14 @@ class Blocks(sympy.MatrixExpr):
     def doit(self, **_: Any) -> "Blocks":
         return self
 
-    def _sympystr(self, printer: Any) -> str:
-        return "[" + ", ".join("[" + ", ".join(map(printer._print, row)) + "]" for row in self.args) + "]"
+    def _typeset(self) -> Math:
+        return block_matrix(tuple(tuple(map(shown, row)) for row in self.args))
 
-    def _latex(self, printer: Any) -> str:
-        rows = (" & ".join(map(printer._print, row)) for row in self.args)
-        return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+    def _sympystr(self, _: Any) -> str:
+        return self._typeset().text
+
+    def _latex(self, _: Any) -> str:
+        return self._typeset().latex
 
 
 class Det(sympy.Expr):
