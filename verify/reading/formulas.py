@@ -54,7 +54,7 @@ FUNCTIONS: dict[str, Callable[[sympy.Expr], sympy.Expr]] = {
     **{prefix + name: getattr(sympy, "a" + name) for prefix in ("a", "arc") for name in ("sin", "cos", "tan")},
     "exp": _exp,
     "ln": sympy.log,
-    "abs": sympy.Abs,
+    "abs": lambda t: sympy.sqrt(t**2),
     "sigmoid": lambda t: 1 / (1 + _exp(-t)),
     "softplus": lambda t: sympy.log(1 + _exp(t)),
 }
@@ -164,3 +164,9 @@ def read_variables(text: str) -> dict[str, sympy.Symbol]:
         if names.count(name) > 1:
             raise InputError(f"the variable {name} is named twice")
     return {name: sympy.Symbol(name, real=True) for name in names}
+
+
+def significant_digits(text: str) -> int:
+    """The most that a decimal in the formula has."""
+    decimals = re.findall(r"\d*\.\d+", text)
+    return max((len(number.replace(".", "").strip("0")) for number in decimals), default=0)

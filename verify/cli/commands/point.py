@@ -1,0 +1,133 @@
+"""``verify point``."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from verify.cli import output
+from verify.cli.options import Jobs, Memory
+from verify.errors import InputError
+
+if TYPE_CHECKING:
+    from verify.suite.workers import Limits
+
+MAX_PLOTS = 60
+
+
+def _text(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help)
+
+
+def _guarded(work: Callable[[Any], Any], numbered: tuple[int, Any]) -> Any:
+    """In a worker. Bad input comes back as a value, since an exception would count as a crash."""
+    from verify.games.analysis import attempt
+
+    try:
+        return attempt(work, numbered[1])
+    except InputError as error:
+        return error
+
+
+def _in_workers(limits: "Limits", what: str, work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+    from verify.games.analysis import Unanswered
+    from verify.suite.workers import Failure, distribute
+
+    outcomes: list[Any] = [None] * len(tasks)
+    finished = distribute(partial(_guarded, work), enumerate(tasks), limits)
+    with output.progress(what, len(tasks)) as advance, closing(finished):
+        for (index, _), outcome in finished:
+            if isinstance(outcome, InputError):
+                raise outcome
+            outcomes[index] = Unanswered(outcome.why) if isinstance(outcome, Failure) else outcome
+            advance("")
+    return outcomes
+
+
+def _blocks(matrices: dict[str, str | None], npz: Path | None) -> list[Any]:
+    from verify.reading.matrices import naming, read_arrays, read_entries
+
+    if npz:
+        return read_arrays(npz, "ABC")
+    blocks = []
+    for flag, source in matrices.items():
+        with naming(flag):
+            blocks.append(read_entries(source or ""))
+    return blocks
+
+
+def _require_one_form(*forms: dict[str, Any]) -> None:
+    used = [form for form in forms if any(value is not None for value in form.values())]
+    if len(used) != 1:
+        raise InputError("give the game in one way: --f with --min and --max, or --A, --B and --C, or --npz")
+    if missing := [flag for flag, value in used[0].items() if value is None and flag != "--at"]:
+        raise InputError(f"{' and '.join(missing)} must be given too")
+
+
+def command(
+    f: Annotated[str | None, _text("--f", "FORMULA", 'The objective, such as --f="-x^2+2*x*y".')] = None,
+    x: Annotated[list[str] | None, _text("--min", "NAMES", "The minimising player's variables: x1,x2.")] = None,
+    y: Annotated[list[str] | None, _text("--max", "NAMES", "The maximising player's variables.")] = None,
+    at: Annotated[str | None, _text("--at", "POINT", "The point, --min's variables first. Default: search.")] = None,
+    a: Annotated[str | None, _text("--A", "MATRIX", "∇xx f, typed or in a file.")] = None,
+    b: Annotated[str | None, _text("--B", "MATRIX", "∇yy f.")] = None,
+    c: Annotated[str | None, _text("--C", "MATRIX", "∇xy f, with a row for each x.")] = None,
+    npz: Annotated[Path | None, _text("--npz", "FILE", "A .npz or .mat file with arrays A, B and C.")] = None,
+    eta: Annotated[str, _text("--eta", "NUMBER", "The step size: x steps by eta/tau and y by eta.")] = "1/10",
+    method: Annotated[
+        list[str] | None,
+        typer.Option("--method", "--methods", metavar="NAMES", help="Default: gda,eg,alt1-eg,alt2-eg,ogda. Or none."),
+    ] = None,
+    tau: Annotated[str | None, _text("--tau", "NUMBER", "Give rates at this tau. Default: near the best.")] = None,
+    rank_tol: Annotated[
+        str | None, _text("--rank-tol", "NUMBER", "Singular values and asymmetries up to this count as zero.")
+    ] = None,
+    json: output.JsonOption = None,
+    plot: Annotated[Path | None, _text("--plot", "FILE", "Draw eigenvalue paths, as .png, .svg or .pdf.")] = None,
+    jobs: Jobs = None,
+    timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for each step, such as one method.")] = 300,
+    memory: Memory = 4096,
+) -> None:
+    """Classify a game's stationary points, and find the timescales at which each method is stable."""
+    matrices = {"--A": a, "--B": b, "--C": c}
+    _require_one_form({"--f": f, "--min": x, "--max": y, "--at": at}, matrices, {"--npz": npz})
+    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"end the name of the plot {plot} in .png, .svg or .pdf")
+
+    from verify.suite import workers
+
+    workers.warm_up()
+
+    from verify.games.analysis import DEFAULT_METHODS, analyse, analyse_game
+    from verify.games.findings import Analysis
+
+    names = ",".join(method or DEFAULT_METHODS).replace(",", " ").split()
+    options: dict[str, Any] = {
+        "eta": eta,
+        "methods": [] if names == ["none"] else names,
+        "tau": tau,
+        "rank_tol": rank_tol,
+        "plots": plot is not None,
+        "run": partial(_in_workers, workers.Limits(jobs or os.cpu_count() or 1, timeout, memory)),
+    }
+    if f is not None:
+        analysis = analyse(f, x, y, at=at, **options)
+    else:
+        point = analyse_game(*_blocks(matrices, npz), **options)
+        analysis = Analysis((point,), point.eta)
+    output.console(json).print(repr(analysis))
+    output.write_json(json, analysis.as_json())
+    if plot:
+        from verify.report.plots import save
+
+        plots = [drawn for point in analysis for drawn in point.plots]
+        save(plots[:MAX_PLOTS], plot)
+        if len(plots) > MAX_PLOTS:
+            typer.echo(
+                f"{plot} holds the first {MAX_PLOTS} of {len(plots)} plots; choose with --at or --method", err=True
+            )
+    raise typer.Exit(0 if all(point.certified for point in analysis) else 1)
