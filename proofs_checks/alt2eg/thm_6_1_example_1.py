@@ -6,22 +6,17 @@ Here s = τ_k^(−1/2) and t = τ_{k+1}^(−1/2). The objective is quadratic, so
 from sympy import And, Eq, Expr, Matrix, Rational, exp, powsimp, sqrt, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
-from verify import Claim, ForAll
+from verify import Claim, ForAll, NotChecked
 from verify.games import eta
 from verify.games.linearisation import Gradients
 from verify.games.methods import alt2_eg
 
-s, t, c, C = symbols("s t c C", positive=True)
+s, t, c = symbols("s t c", positive=True)
 Q_k, Q_next = symbols("Q_k Q_next", nonnegative=True)
 
 
 def Q(s: Expr, x: Expr, y: Expr) -> Expr:
     return (1 + 2 * eta * s) * x**2 - (s**2 + 2 * eta * s) * x * y + s**2 * y**2
-
-
-def envelope(k: Expr) -> Expr:
-    """The square of the theorem's rate, over √k."""
-    return exp(-4 * sqrt(k)) / k ** Rational(3, 2)
 
 
 gradients = Gradients(*(lambda a, b, z=z: example_1.diff(z).xreplace({x: a, y: b}) for z in (x, y)))
@@ -33,17 +28,11 @@ det_A = (a11 * a22 - a12 * a21).expand()
 late = [eta < Rational(1, 2), s <= eta**2 / 4]
 slow = [t <= s, t**4 * (1 + s**4) >= s**4]
 
-example = Claim(
+example = NotChecked(
     "alt2eg.thm-6.1.example-1",
-    "On Example 1, for every c > 0 and η < 1/2, the bound Q_k(z_k) ≤ C·e^(−4√k)/k^(3/2) passes from k to k + 1",
-    ForAll(
-        [eta, s, k, C, Q_k, Q_next],
-        given=[*late, k * s**4 >= 1, Q_next <= (1 - eta**2 * s) * Q_k, Q_k <= C * envelope(k)],
-        then=Q_next <= C * envelope(k + 1),
-    ),
-    note="With the steps of this claim, induction gives ‖z_k‖ ≤ √(2C)·e^(−2√k)/√k from every start, with C proportional "
-    "to ‖z₁‖²: Theorem 6.1 on Example 1. Each link is checked; joining them is left to the reader. "
-    "Nothing is claimed for other games.",
+    "Theorem 6.1 on Example 1, for every c > 0, every η < 1/2 and every start",
+    "Each link is a claim of its own; the induction that joins them is not checked. It gives "
+    "Q_k(z_k) ≤ C·e^(−4√k)/k^(3/2) with C proportional to ‖z₁‖², and so ‖z_k‖ ≤ √(2C)·e^(−2√k)/√k.",
 )
 
 s_k, s_next = (increasing(c).subs(k, index) ** Rational(-1, 2) for index in (k, k + 1))
@@ -81,6 +70,18 @@ lines = {
             given=[*late, factor <= 1 - 2 * eta**2 * s, Q_next <= (1 + s**4) * factor * Q_k],
             then=Q_next <= (1 - eta**2 * s) * Q_k,
         ),
+    ),
+    "margin": (
+        "That factor is at most 1 − 4/√k",
+        ForAll([eta, s, k], given=[*late, k * s**4 >= 1], then=1 - eta**2 * s <= 1 - 4 / sqrt(k)),
+    ),
+    "exponential": (
+        "In one step e^(−4√k) keeps at least 1 − 2/√k of its value",
+        ForAll([k], then=exp(4 * sqrt(k) - 4 * sqrt(k + 1)) >= 1 - 2 / sqrt(k)),
+    ),
+    "product": (
+        "So e^(−4√k)/k^(3/2) keeps at least 1 − 4/√k, and bounds the product of the factors",
+        ForAll([k], given=[k >= 1], then=(1 - 2 / sqrt(k)) * (k / (k + 1)) ** Rational(3, 2) >= 1 - 4 / sqrt(k)),
     ),
 }
 steps = [Claim(f"{example.id}.{name}", *line, step_of=example.id) for name, line in lines.items()]

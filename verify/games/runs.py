@@ -140,7 +140,7 @@ class Run:
             return np.hypot.reduce(path - np.array(self.point, dtype=float), axis=1)
 
     def rounding(self, path: np.ndarray, length: int, windows: int) -> float:
-        """The worst relative gap between floats and mpmath, after ``length`` steps from each of some points of a path."""
+        """The worst relative gap between floats and mpmath, ``length`` steps on from some points of a path."""
         length = min(length, len(path) - 1)
         worst = 0.0
         for done in sorted({int(k) for k in np.linspace(0, len(path) - 1 - length, windows)}):

@@ -58,7 +58,7 @@ class Evaluator:
         if node in self.premises.definitions:
             return (self.vector if space_of(node) else self)(self.premises.definitions[node])
         if node.is_number:
-            return node if self.exact else np.float64(node)
+            return node if self.exact else np.float64(node.p / node.q if node.is_Rational else node)
         if isinstance(node, Evaluation):
             return self._objective(node)
         if isinstance(node, Dot):
@@ -97,11 +97,8 @@ class Evaluator:
         """Exactly, the condition between numbers. In floats, where it holds to within rounding."""
         if isinstance(node, sympy.logic.boolalg.BooleanAtom):
             return node if self.exact else np.bool_(bool(node))
-        if not isinstance(node, sympy.Rel):
-            parts = map(self.condition, node.args)
-            if self.exact:
-                return node.func(*parts)
-            return reduce(operator.and_ if isinstance(node, sympy.And) else operator.or_, parts)
+        if isinstance(node, sympy.And):
+            return reduce(operator.and_, map(self.condition, node.args))
         term = difference(node)
         if self.exact:
             return sympy.Rel(self(term.expression), 0, term.sign, evaluate=False)
@@ -137,35 +134,53 @@ class Draws:
     def __init__(self, premises: Premises, symbols: Sequence[sympy.Symbol], size: int, count: int, seed: int) -> None:
         self.premises, self.size, self.count = premises, size, count
         self._random = np.random.default_rng([seed % 2**63, size])
-        self._pools: dict[sympy.Symbol, Sequence[sympy.Expr]] = {}
+        self._pools: dict[sympy.Symbol, tuple[sympy.Expr, ...]] = {}
         self._picks: dict[sympy.Symbol, np.ndarray] = {}
         self.floats: dict[sympy.Symbol, np.ndarray] = {}
         free = [symbol for symbol in symbols if symbol not in premises.definitions]
         scalar = [part for part in premises.relations if is_parameter(part)]
         extra = parameters.landmarks(scalar)
-        self._stage({symbol: _moderate(symbol, extra) for symbol in free if is_parameter(symbol)}, scalar)
+        self._draw({symbol: _moderate(symbol, extra) for symbol in free if is_parameter(symbol)})
+        self._keep(np.flatnonzero(self.where(scalar)))
         self._favour_bounds(scalar)
-        constants = [c for source in premises.classes for c in source.args[1:] if c != 0 and is_parameter(c)]
-        shares = [share * constant for constant in (1, *constants) for share in _SHARES]
-        entries = dict.fromkeys(entry for block in hessian(size) for entry in block)
-        self._stage(dict.fromkeys(entries, shares), membership(premises, size))
-        entries = dict.fromkeys(entry for symbol in free if space_of(symbol) for entry in coordinates(symbol, size))
-        others = [part for part in premises.relations if not is_parameter(part)]
-        self._stage(dict.fromkeys([OFFSET, *entries], _COORDINATES), others)
+        self._draw_game()
+        entries = [entry for symbol in free if space_of(symbol) for entry in coordinates(symbol, size)]
+        self._draw(dict.fromkeys([OFFSET, *entries], _COORDINATES))
+        self._keep(np.flatnonzero(self.where([part for part in premises.relations if not is_parameter(part)])))
 
-    def _stage(self, pools: Mapping[sympy.Symbol, Sequence[sympy.Expr]], conditions: Sequence[sympy.Basic]) -> None:
+    def _draw(self, pools: Mapping[sympy.Symbol, tuple[sympy.Expr, ...]]) -> None:
+        """Repeat the survivors until there are ``count`` again, and give each a value of every symbol."""
         if not len(self) or not all(pools.values()):
             self.count = 0
-            return
         self._keep(np.resize(np.arange(len(self)), self.count))
-        evaluate, rows = self._evaluator(), np.arange(self.count)
         for symbol, pool in pools.items():
             self._pools[symbol] = pool
-            self._picks[symbol] = self._random.integers(len(pool), size=self.count)
-            with np.errstate(all="ignore"):
-                table = np.array([np.broadcast_to(evaluate(value), self.count) for value in pool])
-            self.floats[symbol] = table[self._picks[symbol], rows]
+            self._assign(symbol, self._random.integers(max(len(pool), 1), size=self.count))
+
+    def _assign(self, symbol: sympy.Symbol, picks: np.ndarray) -> None:
+        numbers, units, which = _split(self._pools[symbol])
+        evaluate = self._evaluator()
+        with np.errstate(all="ignore"):
+            scales = np.array([np.broadcast_to(evaluate(unit), len(picks)) for unit in units])
+        self._picks[symbol] = picks
+        self.floats[symbol] = numbers[picks] * scales[which[picks], np.arange(len(picks))]
+
+    def _draw_game(self) -> None:
+        """Few random matrices lie in a class. So start from multiples of I that do, and change one entry at a time."""
+        constants = [c for source in self.premises.classes for c in source.args[1:] if c != 0 and is_parameter(c)]
+        shares, blocks = _shares(tuple(constants)), hessian(self.size)
+        self._draw({entry: shares for block in blocks for entry in block})
+        others = {entry: block[0, 0] for block in blocks for entry in block[1:]}
+        diagonal = {block[-1, -1] for block in blocks}
+        for entry, corner in others.items():
+            self._assign(entry, self._picks[corner] * (entry in diagonal))  # the first share is 0
+        conditions = membership(self.premises, self.size)
         self._keep(np.flatnonzero(self.where(conditions)))
+        self._draw({})
+        for entry in others:
+            before = self._picks[entry]
+            self._assign(entry, self._random.integers(len(shares), size=len(self)))
+            self._assign(entry, np.where(self.where(conditions), self._picks[entry], before))
 
     def _favour_bounds(self, conditions: Sequence[sympy.Basic]) -> None:
         """Give half the draws to parameters near a joint bound such as η < 1/L. Most survivors lie far inside it."""
@@ -216,7 +231,21 @@ class Draws:
             yield instance
 
 
-def _moderate(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> list[sympy.Rational]:
+def _moderate(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> tuple[sympy.Rational, ...]:
     """Values that floats can screen. The simplest come again, so that coincidences such as L_x = L_y are drawn."""
-    pool = [v for v in parameters.values(symbol, extra) if v in extra or max(abs(v.p), v.q) <= 1000]
+    alike = sympy.Symbol("p", **symbol.assumptions0)  # one cached list for all symbols of a kind
+    pool = tuple(v for v in parameters.values(alike, extra) if max(abs(v.p), v.q) <= 1000 or v in extra)
     return pool[:4] + pool[:8] + pool
+
+
+@cache
+def _shares(constants: tuple[sympy.Expr, ...]) -> tuple[sympy.Expr, ...]:
+    return tuple(share * constant for constant in (1, *constants) for share in _SHARES)
+
+
+@cache
+def _split(pool: tuple[sympy.Expr, ...]) -> tuple[np.ndarray, list[sympy.Expr], np.ndarray]:
+    """Each value as a float times one of a few units, and the index of that unit."""
+    pairs = [value.as_coeff_Mul() for value in pool]
+    units = list(dict.fromkeys([sympy.S.One, *(unit for _, unit in pairs)]))
+    return np.array([float(number) for number, _ in pairs]), units, np.array([units.index(u) for _, u in pairs], int)

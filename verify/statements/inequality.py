@@ -103,7 +103,7 @@ class Inequality(Statement):
         samples: list[Instance] = []
         screened = 0
         for size in SIZES:
-            draws = Draws(self._premises, self._free, size, effort.pick(quick=2000, full=20000), effort.seed)
+            draws = Draws(self._premises, self._free, size, effort.pick(quick=2000, full=20000) // size, effort.seed)
             if not len(draws):
                 continue
             screened += len(draws)

@@ -17,10 +17,12 @@ from verify.typeset import math
 _BLOCKS = ("hessian_xx", "hessian_yy", "hessian_xy")
 _NAMES = {Dot: "dot", Norm: "norm", Value: "objective", GradientX: "grad_x", GradientY: "grad_y"}
 _CALCULUS = """\
+formula = offset + from_x.dot(hessian_xx*from_x/2 + hessian_xy*from_y) + from_y.dot(hessian_yy*from_y)/2
 def at(value, x, y): return value.subs(dict(zip([*vary_x, *vary_y], [*x, *y])))
 def objective(x, y): return at(formula, x, y)
 def grad_x(x, y): return at(Matrix([formula.diff(t) for t in vary_x]), x, y)
-def grad_y(x, y): return at(Matrix([formula.diff(t) for t in vary_y]), x, y)
+def grad_y(x, y): return at(Matrix([formula.diff(t) for t in vary_y]), x, y)"""
+_GEOMETRY = """\
 def dot(a, b): return a.dot(b)
 def norm(*parts): return sqrt(sum(dot(a, a) for a in parts))"""
 
@@ -30,6 +32,8 @@ def holds(premises: Premises, conclusion: sympy.Basic, size: int, instance: Inst
     if not all(parameters.admits(symbol, value) for symbol, value in instance.items() if not symbol.is_Dummy):
         return None
     evaluate = Evaluator(premises, size, instance, exact=True)
+    if not all(evaluate(symbol).is_real for symbol in premises.definitions if not space_of(symbol)):
+        return None
     try:
         hypotheses = [*premises.relations, *membership(premises, size)]
         if all(truth(evaluate.condition(part), {}) for part in hypotheses):
@@ -60,7 +64,7 @@ def read(values: Values, symbols: list[sympy.Symbol], size: int, objective: bool
 
 
 def source(node: sympy.Basic, vector: bool = False) -> str:
-    """Plain SymPy for an expression or a relation, in the functions that ``game_lines`` defines."""
+    """Plain SymPy for an expression or a relation, in the functions that ``value_lines`` defines."""
 
     def plain(part: sympy.Basic, vector: bool = False) -> sympy.Basic:
         if vector and part == 0:
@@ -84,16 +88,21 @@ def written(symbols: list[sympy.Symbol], size: int, instance: Instance, objectiv
     }
 
 
-def game_lines(premises: Premises, symbols: list[sympy.Symbol], size: int, instance: Instance) -> list[str]:
-    """Lines that give the symbols their values, and define the quadratic and its gradients."""
+def value_lines(
+    premises: Premises, symbols: list[sympy.Symbol], size: int, instance: Instance, objective: bool
+) -> list[str]:
+    """Lines that give the symbols their values and, if there is an objective, define it and its gradients."""
+    slots = _layout(symbols, size, objective)
+    lines = [snippet.assignment(sympy.Symbol(name), slot.xreplace(instance)) for name, slot in slots.items()]
+    lines += [f"origin = zeros({size}, 1)", _GEOMETRY]
+    if not objective:
+        return lines
     evaluate = Evaluator(premises, size, instance, exact=True)
     centre = [snippet.source(sympy.Matrix(evaluate.vector(part))) for part in evaluate.centre]
-    slots = _layout(symbols, size, True)
     return [
-        *(snippet.assignment(sympy.Symbol(name), slot.xreplace(instance)) for name, slot in slots.items()),
-        f"origin, vary_x, vary_y = zeros({size}, 1), symbols('x:{size}'), symbols('y:{size}')",
+        *lines,
+        f"vary_x, vary_y = symbols('x:{size}'), symbols('y:{size}')",
         f"from_x, from_y = Matrix(vary_x) - {centre[0]}, Matrix(vary_y) - {centre[1]}",
-        "formula = offset + from_x.dot(hessian_xx*from_x/2 + hessian_xy*from_y) + from_y.dot(hessian_yy*from_y)/2",
         _CALCULUS,
     ]
 
@@ -119,7 +128,7 @@ def witness(
     premises: Premises, conclusion: sympy.Basic, symbols: list[sympy.Symbol], size: int, instance: Instance, game: bool
 ) -> Witness | None:
     """The witness, if the lines that a reader is given confirm it."""
-    lines = [*game_lines(premises, symbols, size, instance), *premise_lines(premises, size)]
+    lines = [*value_lines(premises, symbols, size, instance, game), *premise_lines(premises, size)]
     recheck = snippet.script([*lines, f"assert not simplify({source(conclusion)})  # the conclusion fails"])
     if not snippet.confirms(recheck):
         return None

@@ -108,7 +108,7 @@ class Converges(Runs):
 
     @property
     def criterion(self) -> str:
-        rate = f", and its ratio to {self.rate} is lower in the last quarter than in the third" if self.rate else ""
+        rate = f", and its ratio to {self.rate} does not rise from the third quarter to the last" if self.rate else ""
         return f"the distance to the point ends below {SHRINKAGE:g} of the first, and is not growing{rate}"
 
     def judge(self, distances: np.ndarray) -> Outcome:
@@ -125,7 +125,8 @@ class Converges(Runs):
         with np.errstate(all="ignore"):
             bound = sympy.lambdify(k, logarithm, "numpy")(np.arange(1.0, len(distances)))
             *_, third, last = _quarters(np.log(distances[1:]) - bound)
-        return Outcome(last < third, f"{seen}; its ratio to the rate changes by 10^{(last - third) / math.log(10):.1f}")
+        rise = (last - third) / math.log(10)
+        return Outcome(rise < ROUNDING, f"{seen}; its ratio to the rate changes by 10^{rise:.1f}")
 
 
 @dataclass(frozen=True)

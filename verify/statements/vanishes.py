@@ -251,7 +251,7 @@ class Vanishes(Statement):
             f"return Matrix([{', '.join(source(new, True) for new in self.step.values())}]).expand().jacobian(state)",
         ]
         return snippet.script([
-            *quadratic_witness.game_lines(self._premises, self._free, size, instance),
+            *quadratic_witness.value_lines(self._premises, self._free, size, instance, True),
             f"start, state = Matrix([{state}]), symbols('z:{size * len(self.step)}', real=True)",
             f"def one_step({first}):",
             *(f"    {line}" for line in body),

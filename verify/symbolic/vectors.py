@@ -28,7 +28,10 @@ def vectors(names: str, space: Space = "x") -> Any:
 
 
 class Operation(sympy.Expr):
-    """A node that SymPy carries and prints, and never evaluates. The templates wrap its arguments."""
+    """A node that SymPy carries and prints, and never evaluates. The templates wrap its arguments.
+
+    None is declared real, or SymPy would decide ‖a‖² ≥ 0 before the checker saw it.
+    """
 
     is_commutative = True
     text: str
@@ -52,15 +55,10 @@ class Operation(sympy.Expr):
 
 
 class Dot(Operation):
-    is_real = True
     text, latex = "⟨%s⟩", r"\left\langle %s \right\rangle"
 
 
 class Norm(Operation):
-    """Not declared nonnegative, or SymPy would decide ‖a‖ ≥ 0 before the checker saw it."""
-
-    is_real = True
-
     @property
     def text(self) -> str:  # type: ignore[override]
         return "‖%s‖" if len(self.args) == 1 else "‖(%s)‖"
@@ -73,7 +71,7 @@ class Norm(Operation):
 class Evaluation(Operation):
     """An objective, or a gradient of it, at a point. The arguments are its name, x and y."""
 
-    space: Space | None = None
+    space: Space | None
 
     @property
     def operands(self) -> tuple[sympy.Expr, ...]:
@@ -90,7 +88,7 @@ class Evaluation(Operation):
 
 
 class Value(Evaluation):
-    is_real = True
+    space = None
 
 
 class GradientX(Evaluation):

@@ -1,0 +1,188 @@
+from dataclasses import replace
+
+import pytest
+import sympy
+from sympy import Eq, Rational, sqrt, symbols
+
+from verify.errors import InputError
+from verify.evidence import Verdict, smallest_witness
+from verify.statements import snippet
+from verify.statements.inequality import Inequality
+from verify.statements.statement import Effort
+from verify.suite.checking import examine
+from verify.symbolic.function_classes import ConvexConcave, Smooth, StarConvexConcave, Stationary
+from verify.symbolic.vectors import Objective, dot, norm, norm2, vectors
+
+f = Objective("f")
+a, b, x, p = vectors("a b x p")
+y, q = vectors("y q", "y")
+eta, gamma, mu, L = symbols("eta gamma mu L", positive=True)
+t = symbols("t", real=True)
+
+g = f.grad_x(x, y)
+pairing = dot(g, x - p) - dot(f.grad_y(x, y), y - q)
+smooth, star = Smooth(f, L, L), StarConvexConcave(f, p, q)
+strong = [ConvexConcave(f, mu, mu), Stationary(f, p, q)]
+descent = [smooth, Eq(a, x - eta * g)]
+change = norm(g - f.grad_x(p, q), f.grad_y(x, y) - f.grad_y(p, q))
+
+TRUE = {
+    "young": Inequality(norm2(a + b) <= (1 + 1 / gamma) * norm2(a) + (1 + gamma) * norm2(b)),
+    "parallelogram": Inequality(Eq(norm2(a + b) + norm2(a - b), 2 * norm2(a) + 2 * norm2(b))),
+    "triangle": Inequality(norm(a + b) <= norm(a) + norm(b)),
+    "minty": Inequality(pairing >= 0, given=[star]),
+    "strongly monotone": Inequality(pairing >= mu * norm2(x - p, y - q), given=strong),
+    "lipschitz": Inequality(change <= sqrt(2) * L * norm(x - p, y - q), given=[smooth]),
+    "descent": Inequality(f(a, y) <= f(x, y) - eta / 2 * norm2(g), given=[*descent, eta * L <= 1]),
+    "ascent": Inequality(f(x, q) >= f(x, y) + dot(f.grad_y(x, y), q - y) - L / 2 * norm2(q - y), given=[smooth]),
+    "strict": Inequality(norm2(a) < 2 * norm2(a), given=[norm2(a) > 0]),
+    "vector equation": Inequality(Eq(f.grad_y(a, y), f.grad_y(x, y)), given=[*descent, Eq(g, 0)]),
+    "scalar equation": Inequality(Eq(norm2(a + b), norm2(a) + norm2(b)), given=[Eq(dot(a, b), 0)]),
+}
+FALSE = {
+    "young": Inequality(norm2(a + b) <= (1 + 1 / gamma) * norm2(a) + gamma * norm2(b)),
+    "triangle": Inequality(norm(a) + norm(b) <= norm(a + b)),
+    "no convexity": Inequality(pairing >= 0, given=[Stationary(f, p, q)]),
+    "no stationary point": Inequality(pairing >= 0, given=[ConvexConcave(f)]),
+    "modulus": Inequality(pairing >= Rational(101, 100) * mu * norm2(x - p, y - q), given=strong),
+    "lipschitz": Inequality(change <= Rational(13, 10) * L * norm(x - p, y - q), given=[smooth]),
+    "long step": Inequality(f(a, y) <= f(x, y) - eta / 2 * norm2(g), given=[*descent, eta * L <= 2]),
+    "strict": Inequality(norm2(a) < 2 * norm2(a)),
+    "squaring loses a sign": Inequality(norm(a) <= -norm(a, b)),
+    "negative factor": Inequality(norm(a) <= t * norm(a, b), given=[t**2 >= 1]),
+    "one of two": Inequality((norm2(a) >= 0) & (dot(a, b) >= 0)),
+    "a coefficient may vanish": Inequality(Eq(a, 0), given=[Eq(t * a, 0)]),
+    "other point": Inequality(Eq(f.grad_y(a, y), f.grad_y(x, y)), given=descent),
+}
+
+
+def verdict(statement):
+    return examine(statement, Effort()).verdict
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_finds_easy_certificates(name):
+    assert verdict(TRUE[name]) is Verdict.PROVED
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_line_gets_a_witness_that_replays(name):
+    checked = examine(FALSE[name], Effort())
+    witness = smallest_witness(checked.evidence)
+    assert checked.verdict is Verdict.REFUTED
+    assert snippet.confirms(witness.snippet)
+    assert FALSE[name].replay(witness.values).witness == witness
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_the_prover_alone_rejects_a_false_line(name):
+    sample = dict.fromkeys([eta, gamma, mu, L], Rational(1, 2)) | {t: Rational(3)}
+    assert FALSE[name]._prove([sample]).verdict is Verdict.UNDECIDED
+
+
+def test_the_certificate_for_youngs_inequality_is_one_square():
+    (table,) = examine(TRUE["young"], Effort()).evidence[0].tables
+    assert [(str(weight), str(term)) for weight, term, _ in table.rows] == [("1/gamma", str(norm2(a - gamma * b)))]
+
+
+def test_a_witness_has_true_lipschitz_constants():
+    values = smallest_witness(examine(FALSE["lipschitz"], Effort()).evidence).values
+    A, B, C = (sympy.Matrix(values[f"hessian_{block}"]) for block in ("xx", "yy", "xy"))
+    for rows in (A.row_join(C), C.T.row_join(B)):
+        assert max(rows.singular_values()) <= Rational(values["L"])
+
+
+def test_a_line_that_holds_only_in_one_dimension_is_refuted_in_two():
+    checked = examine(Inequality(Eq(dot(a, b) ** 2, norm2(a) * norm2(b))), Effort())
+    assert len(smallest_witness(checked.evidence).values["a"]) == 2
+
+
+@pytest.mark.parametrize(
+    "by",
+    [
+        [(-1, norm2(a - b))],
+        [(t, norm2(a - b))],
+        [(1, -norm2(a - b) >= 0)],
+        [(1, Smooth(f, 0, 0).lipschitz_x((a, y), (b, y)))],
+    ],
+)
+def test_hints_are_not_trusted(by):
+    goal = norm2(a - b) if isinstance(by[0][1], sympy.Basic) else norm2(f.grad_x(a, y) - f.grad_x(b, y))
+    statement = Inequality(goal <= 0, given=[smooth, t**2 >= 1], by=by)
+    assert statement._prove([{t: Rational(1), L: Rational(1)}]).verdict is Verdict.UNDECIDED
+
+
+def test_a_hint_supplies_the_square_that_the_search_lacks():
+    bound = (1 + 1 / gamma) * norm2(x - p) + (1 + gamma) * L**2 * norm2(x - p, y - q)
+    statement = Inequality(norm2(x - p + g - f.grad_x(p, q)) <= bound, given=[smooth])
+    assert verdict(statement) is Verdict.UNDECIDED
+    assert verdict(replace(statement, by=[(1 + gamma, smooth.lipschitz_x((x, y), (p, q)))])) is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    "given",
+    [[eta > 1, eta < Rational(1, 2)], [norm2(a) < 0], [Smooth(f, 1, 1), ConvexConcave(f, 2, 0)], [Smooth(f, -1, 1)]],
+)
+def test_hypotheses_that_nothing_satisfies_prove_nothing(given):
+    assert verdict(Inequality(norm2(b) >= 0, given=given)) is Verdict.UNDECIDED
+
+
+def test_a_denominator_that_cancels_must_still_be_nonzero():
+    statement = Inequality((t**2 - 1) / (t - 1) * norm2(a) <= (t + 1) * norm2(a))
+    assert verdict(statement) is Verdict.UNDECIDED
+    assert verdict(replace(statement, given=[t > 1])) is Verdict.PROVED
+
+
+def test_what_holds_only_for_quadratics_is_not_proved():
+    midpoint = Eq(2 * f.grad_x((a + b) / 2, y), f.grad_x(a, y) + f.grad_x(b, y))
+    assert verdict(Inequality(midpoint, given=[smooth])) is Verdict.UNDECIDED
+
+
+def test_star_convexity_is_not_convexity():
+    tangent = f(b, y) >= f(a, y) + dot(f.grad_x(a, y), b - a)
+    assert verdict(Inequality(tangent, given=[ConvexConcave(f)])) is Verdict.PROVED
+    assert verdict(Inequality(tangent, given=[star])) is Verdict.UNDECIDED
+    with pytest.raises(InputError, match="segments"):
+        Inequality(tangent, given=[star], by=[star.convex((a, y), b)])
+
+
+def test_a_defined_parameter_must_be_real_in_a_witness():
+    s = symbols("s", real=True)
+    assert verdict(Inequality(t * norm2(a) >= 0, given=[Eq(s, sqrt(t))])) is not Verdict.REFUTED
+
+
+def test_stored_values_are_rechecked():
+    values = smallest_witness(examine(FALSE["modulus"], Effort()).evidence).values
+    assert FALSE["modulus"].replay(values | {"mu": "1000000"}) is None
+    assert FALSE["modulus"].replay(values | {"x": "one"}) is None
+    assert FALSE["modulus"].replay({}) is None
+    assert TRUE["strongly monotone"].replay(values) is None
+
+
+def test_the_same_seed_gives_the_same_evidence():
+    assert examine(FALSE["long step"], Effort(seed=3)) == examine(replace(FALSE["long step"]), Effort(seed=3))
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: Inequality(dot(x, y) >= 0), "other space"),
+        (lambda: Inequality(norm2(a * b) >= 0), "vector as a number"),
+        (lambda: Inequality(norm2(a + 1) >= 0), "scalar"),
+        (lambda: Inequality(a >= b), "vector as a number"),
+        (lambda: Inequality(f(y, x) >= 0), "space of x"),
+        (lambda: Inequality(norm2(t) >= 0), "takes vectors"),
+        (lambda: Inequality(symbols("z") * norm2(a) >= 0), "declared real"),
+        (lambda: Inequality(f(x, y) >= Objective("h")(x, y)), "one objective"),
+        (lambda: Inequality(norm2(a) >= 0.5 * norm2(a)), "float"),
+        (lambda: Inequality((norm2(a) >= 1) | (norm2(a) <= 1 + t)), "not a relation"),
+        (lambda: Inequality(norm2(a) >= 0, by=[dot(a, b)]), "by takes"),
+        (lambda: Inequality(norm2(a) >= 0, by=[(dot(a, b), norm2(a))]), "depends on a vector"),
+        (lambda: Inequality(norm2(a) >= 0, given=[Smooth(f, norm(a), 1)]), "constants"),
+        (lambda: Smooth("f", 1, 1), "Objective"),
+        (lambda: vectors("z", "z"), "space"),
+    ],
+)
+def test_bad_input_names_its_cause(build, cause):
+    with pytest.raises(InputError, match=cause):
+        build()

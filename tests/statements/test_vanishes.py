@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import pytest
+from sympy import Rational, symbols
+
+from verify.errors import InputError
+from verify.evidence import Verdict, smallest_witness
+from verify.games.linearisation import Gradients
+from verify.games.methods import eg, gda
+from verify.statements import snippet
+from verify.statements.statement import Effort
+from verify.statements.vanishes import Vanishes
+from verify.suite.checking import examine
+from verify.symbolic.function_classes import Smooth, StarConvexConcave
+from verify.symbolic.vectors import Objective, norm, norm2, vectors
+
+f = Objective("f")
+x, p = vectors("x p")
+y, q = vectors("y q", "y")
+eta, tau, L = symbols("eta tau L", positive=True)
+given = [Smooth(f, L, L), StarConvexConcave(f, p, q), tau >= 1, eta * L < Rational(7, 10)]
+residual = norm2(f.grad_x(x, y), f.grad_y(x, y))
+
+
+def statement(method, **options):
+    step = dict(zip((x, y), method.rule(Gradients(f.grad_x, f.grad_y), eta, tau, x, y), strict=True))
+    return Vanishes(residual, step=step, given=given, **options)
+
+
+def test_extragradient_settles_with_a_fixed_timescale():
+    checked = examine(statement(eg), Effort())
+    assert (checked.verdict, checked.evidence[0].counts) == (Verdict.CERTIFIED, {"draws": 8})
+
+
+def test_descent_ascent_does_not():
+    witness = smallest_witness(examine(statement(gda), Effort()).evidence)
+    assert witness.values["period"] == "1"
+    assert snippet.confirms(witness.snippet)
+    assert statement(gda).replay(witness.values).witness == witness
+    assert statement(eg).replay(witness.values) is None
+    assert statement(gda).replay(witness.values | {"L": "1/1000000"}) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_timescale_that_goes_up_and_down_makes_extragradient_diverge(seed):
+    values = smallest_witness(examine(statement(eg, varying=[tau]), Effort(seed=seed)).evidence).values
+    number = {name: float(Rational(v if isinstance(v, str) else v[0][0])) for name, v in values.items()}
+    a, b, c = (number[f"hessian_{block}"] for block in ("xx", "yy", "xy"))
+    period = int(values["period"])
+    run = eg.iterates(
+        Gradients(lambda x, y: a * x + c * y, lambda x, y: c * x + b * y),
+        number["x"],
+        number["y"],
+        eta=number["eta"],
+        tau=lambda k: number["tau" if k % period == 1 else "tau_later"],
+    )
+    assert any(abs(next(run)[1]) > 1e6 for _ in range(5000 * period))
+
+
+def test_a_term_that_stays_put_is_not_certified():
+    distance = replace(statement(eg), term=norm2(x - p, y - q))
+    assert examine(distance, Effort()).verdict is Verdict.UNDECIDED
+
+
+def test_a_term_that_is_not_quadratic_is_undecided():
+    assert examine(replace(statement(eg), term=norm(x - p)), Effort()).verdict is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"varying": [L]}, "cannot vary"),
+        ({"sense": "limsup"}, "sense"),
+        ({"step": {eta: eta}}, "each vector"),
+        ({"step": {x: y}}, "other space"),
+        ({"term": x}, "scalar"),
+        ({"given": [norm2(x) <= 1]}, "not the state"),
+    ],
+)
+def test_bad_input_names_its_cause(change, cause):
+    with pytest.raises(InputError, match=cause):
+        replace(statement(eg), **change)
