@@ -93,10 +93,19 @@ class Linearisation:
 
     def blocks(self) -> Blocks:
         """In the symbols A, B, C, η and ε, for all dimensions."""
-        sizes = d1, d2
-        identities = [sympy.Identity(size) for size in sizes]
-        grid = self.assemble({"A": A, "B": B, "C": C}, identities, lambda i, j: sympy.ZeroMatrix(sizes[i], sizes[j]))
-        return tuple(map(tuple, grid))
+        sizes, letters, slots = (d1, d2), {"A": A, "B": B, "C": C, "Ct": C.T}, range(self.slots)
+        grid: list[list[list[sympy.MatrixExpr]]] = [[[] for _ in slots] for _ in slots]
+        # Built whole: SymPy's + and * simplify all that went before, which takes quadratic time.
+        for (i, j, word), coefficient in self.terms.items():
+            factors = [letters[letter] for letter in word] or [sympy.Identity(sizes[i % 2])]
+            factors = factors if coefficient == 1 else [coefficient, *factors]
+            grid[i][j].append(sympy.MatMul(*factors) if len(factors) > 1 else factors[0])
+
+        def block(i: int, j: int) -> sympy.MatrixExpr:
+            terms = grid[i][j] or [sympy.ZeroMatrix(sizes[i % 2], sizes[j % 2])]
+            return sympy.MatAdd(*terms) if len(terms) > 1 else terms[0]
+
+        return tuple(tuple(block(i, j) for j in slots) for i in slots)
 
     def matrix(self, game: Any) -> sympy.ImmutableMatrix:
         """For one game, or anything else with SymPy matrices ``A``, ``B`` and ``C``, in the symbols η and ε."""

@@ -96,7 +96,11 @@ def eigenvalue_paths(game: Any, method: str | Method | Rule, eta: Any) -> Plot:
     return plane(f"{method} at η = {rational(eta)}", series)
 
 
+def radii(game: Any, method: Method, eta: Any, tau: Any) -> numpy.ndarray:
+    """The step's spectral radius at each of a list of step sizes, or of timescales."""
+    return abs(_eigenvalues(method.jacobian, game, eta, tau)).max(axis=1, initial=0)
+
+
 def rates(game: Any, method: Method, tau: float, etas: Sequence[float], label: str) -> Series:
     """The spectral radius against the step size."""
-    radii = abs(_eigenvalues(method.jacobian, game, etas, tau)).max(axis=1, initial=0)
-    return _series(label, numpy.asarray(etas) + 1j * radii)
+    return _series(label, numpy.asarray(etas) + 1j * radii(game, method, etas, tau))

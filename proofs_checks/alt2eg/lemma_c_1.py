@@ -1,0 +1,71 @@
+"""Lemma C.1: how fast the Jacobian A_k of Alt2-EG contracts as τ_k grows.
+
+Assumptions 1 and 3′ and the second-order necessary condition hold. Since τ_k increases without bound, "for all k ≥ K"
+is "for all large τ". As printed, one K serves every η < 1/L and every c > 0, and the bound is on the norm. Each of
+the three is false by itself.
+"""
+
+from functools import partial
+
+from sympy import Rational, Symbol
+
+from proofs_checks.alt2eg import example_1
+from verify import Claim, Game
+from verify.games import alt2_eg, assumption_3_prime, eta
+from verify.games.step_symbols import L, rho, second_order_necessary, step_norm, tau
+from verify.statements.stability.statement import Stability
+
+c = Symbol("c", positive=True)
+decoupled = Game([[1]], [[-1]], [[0]])
+bound = 1 - 2 / tau ** (1 + c)
+contraction = partial(
+    Stability, alt2_eg, given=[assumption_3_prime, second_order_necessary, eta < 1 / L], examples=[example_1.game]
+)
+
+lemma = Claim(
+    "alt2eg.lemma-C.1",
+    "Lemma C.1: ‖A_k‖ ≤ 1 − 2/τ_k^(1+c) for all large k",
+    contraction(step_norm <= bound, uniformly_in=[eta, c]),
+    uses=["alt2eg.thm-5.3"],
+    note="The proof bounds eigenvalues, not the norm. On Example 1, A_k tends to [[1, 0], [2η, 1]], of norm above 1.",
+)
+
+repaired = Claim(
+    "alt2eg.lemma-C.1.repaired",
+    "Lemma C.1 for the spectral radius, with K chosen after η and c",
+    contraction(rho <= bound),
+    uses=["alt2eg.thm-5.3"],
+    repairs=lemma.id,
+    note="A bound on each spectral radius does not bound the product of the A_k, which the proof of Theorem 6.1 needs.",
+)
+
+every_c = Claim(
+    "alt2eg.lemma-C.1.every-c",
+    "Lemma C.1 for the spectral radius, with one K for every c",
+    contraction(rho <= bound, uniformly_in=[c], examples=[decoupled]),
+    note="As c → 0 the bound becomes 1 − 2/τ, and a type (ii) eigenvalue is about 1 − ημ/τ.",
+)
+
+every_c_repaired = Claim(
+    "alt2eg.lemma-C.1.every-c.repaired",
+    "On f = (x² − y²)/2, there is a K for c = 1/10",
+    Stability(alt2_eg, rho <= bound.subs(c, Rational(1, 10)), on=[decoupled], given=[eta < 1 / L]),
+    repairs=every_c.id,
+    note="The bound grows with c, so this K serves every c ≥ 1/10.",
+)
+
+every_eta = Claim(
+    "alt2eg.lemma-C.1.every-eta",
+    "Lemma C.1 for the spectral radius, with one K for every η",
+    contraction(rho <= bound, uniformly_in=[eta]),
+    note="As η → 0 the step becomes the identity.",
+)
+
+every_eta_repaired = Claim(
+    "alt2eg.lemma-C.1.every-eta.repaired",
+    "On Example 1, one K serves every η from 1/10 to 1/4, at c = 1",
+    Stability(
+        alt2_eg, rho <= bound.subs(c, 1), on=[example_1.game], given=[10 * eta >= 1, 4 * eta <= 1], uniformly_in=[eta]
+    ),
+    repairs=every_eta.id,
+)

@@ -1,0 +1,40 @@
+"""The symbols and hypotheses in which claims about a method's step are written."""
+
+import sympy
+
+from verify.evidence import Math
+from verify.games.conditions import Condition, negative_semidefinite, positive_semidefinite
+from verify.games.game import Game
+from verify.games.symbols import B, S_res
+
+
+class _StepNorm(sympy.Symbol):
+    def _latex(self, printer: object) -> str:
+        return r"\lVert Dw \rVert"
+
+    def _sympystr(self, printer: object) -> str:
+        return "‖Dw‖"
+
+
+class _Negation(Condition):
+    def holds(self, game: Game) -> bool:
+        return not super().holds(game)
+
+    def typeset(self) -> Math:
+        inner = super().typeset()
+        return Math(f"not ({inner.text})", rf"\text{{not }}\left({inner.latex}\right)")
+
+    def source(self) -> str:
+        return f"not ({super().source()})"
+
+
+tau = sympy.Symbol("tau", positive=True)
+# √(L_x² + L_y²), for Lipschitz constants L_x of ∇ₓf and L_y of ∇ᵧf.
+L = sympy.Symbol("L", positive=True)
+# The spectral radius and the operator norm of the step's Jacobian. They are not declared nonnegative, or SymPy would
+# decide some statements before the checker saw them.
+rho = sympy.Symbol("rho", real=True)
+step_norm = _StepNorm("step_norm", real=True)
+
+second_order_necessary = Condition(positive_semidefinite(S_res).clauses + negative_semidefinite(B).clauses)
+strict_non_minimax = _Negation(second_order_necessary.clauses)

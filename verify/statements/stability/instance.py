@@ -1,0 +1,141 @@
+"""One game with values for the outer parameters, and the search for a curve along which the bound fails."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+from typing import NamedTuple
+
+import sympy
+
+from verify.epsilon import eps
+from verify.games.conditions import Condition
+from verify.games.game import Game
+from verify.games.methods import Method
+from verify.games.step_symbols import L, tau
+from verify.sampling import parameters
+from verify.statements.stability import solver
+from verify.statements.stability.bound import Bound, Curve, holds_near_zero, lipschitz_constant
+from verify.symbolic.solver import prove
+
+# An exponent p/q costs polynomials of degree about p·q.
+_EXPONENT_HEIGHT = 4
+_PATHS = eps, sympy.sqrt(eps), eps**2
+_MAX_CURVES = 40
+_THRESHOLDS = 1, 10, 10**3, 10**9
+
+
+@dataclass(frozen=True)
+class Model:
+    """A ``Stability`` taken apart. The ``outer`` parameters are chosen before τ*, and the ``uniform`` ones after it."""
+
+    method: Method
+    bound: Bound
+    conditions: tuple[Condition, ...]
+    relations: tuple[sympy.Rel, ...]
+    iff: tuple[Condition, ...]
+    outer: tuple[sympy.Symbol, ...]
+    uniform: tuple[sympy.Symbol, ...]
+    for_all_tau: bool
+
+    @cached_property
+    def has_L(self) -> bool:
+        return any(part.has(L) for part in (self.bound.radius, *self.relations))
+
+    def constants(self, game: Game) -> Curve:
+        return {L: lipschitz_constant(game)} if self.has_L else {}
+
+    def options(self, symbol: sympy.Symbol, known: Curve, skip: int = 0) -> Iterator[sympy.Rational]:
+        """The values that the hypotheses allow a parameter beside those known, simplest first, rotated by ``skip``."""
+        relations = [r.xreplace(known) for r in self.relations if r.has(symbol) and r.free_symbols <= {symbol, *known}]
+        near = [value for value in parameters.landmarks(relations) if parameters.admits(symbol, value)]
+        pool = [*parameters.values(symbol), *near]
+        if symbol in self.bound.exponents:
+            pool = [value for value in pool if max(abs(value.p), value.q) <= _EXPONENT_HEIGHT]
+        start = skip % len(pool) if pool else 0
+        rotated = dict.fromkeys(pool[start:] + pool[:start])
+        return (value for value in rotated if all(relation.xreplace({symbol: value}) for relation in relations))
+
+
+class Failure(NamedTuple):
+    """The sign of size − radius along a curve. The parameters in ``limits`` tend to 0 at each τ, and are 0 in it."""
+
+    curve: Curve
+    sign: int
+    limits: tuple[sympy.Symbol, ...] = ()
+
+
+@dataclass(frozen=True)
+class Instance:
+    model: Model
+    game: Game
+    point: Curve
+
+    @property
+    def is_admitted(self) -> bool:
+        known = [r for r in self.model.relations if r.free_symbols <= self.point.keys()]
+        return (
+            all(condition.holds(self.game) for condition in self.model.conditions)
+            and all(parameters.admits(symbol, value) for symbol, value in self.point.items())
+            and all(holds_near_zero(relation, self.point) for relation in known)
+        )
+
+    @property
+    def is_expected(self) -> bool:
+        """Whether the statement says that the bound holds here."""
+        return all(condition.holds(self.game) for condition in self.model.iff)
+
+    @property
+    def needs_solver(self) -> bool:
+        """Whether a failure could lie off the curves that are tried."""
+        return bool(self.model.uniform) or self.model.for_all_tau
+
+    @cached_property
+    def failure(self) -> Failure | None:
+        """A curve on which the bound fails, if one of a few simple ones does."""
+        model = self.model
+        choices = [[*islice(model.options(symbol, self.point), 2), *_PATHS] for symbol in model.uniform]
+        for values in islice(product(*choices), _MAX_CURVES):
+            curve = {**self.point, **dict(zip(model.uniform, values, strict=True))}
+            if found := self._fails(curve | {tau: 1 / eps}):
+                return found
+            if model.for_all_tau and not any(value.has(eps) for value in values):
+                for base in 1, 2:
+                    if found := self._fails(curve | {tau: sympy.Integer(base) ** self._depth(curve)}):
+                        return found
+        return None
+
+    def _depth(self, curve: Curve) -> int:
+        return solver.depth(self.model.method, self.model.bound.radius.xreplace(curve))
+
+    def _fails(self, curve: Curve) -> Failure | None:
+        model = self.model
+        admitted = all(
+            parameters.admits(symbol, curve[symbol].xreplace({eps: sympy.S.Half})) for symbol in model.uniform
+        )
+        if not admitted or not all(holds_near_zero(relation, curve) for relation in model.relations):
+            return None
+        # τ^ε is no power of ε. But the radius is continuous in an exponent, so a strict failure at 0 is one near 0.
+        limits = tuple(symbol for symbol in model.uniform if symbol in model.bound.exponents and curve[symbol].has(eps))
+        if limits and any(len(r.free_symbols) > 1 and r.has(*limits) for r in model.relations):
+            return None
+        curve = {**curve, **dict.fromkeys(limits, sympy.S.Zero)}
+        sign = model.bound.sign(self.game, model.method, curve)
+        return None if sign in model.bound.signs or (limits and not sign) else Failure(curve, sign, limits)
+
+    def solve(self) -> Failure | bool:
+        """True if z3 proves the bound; a failure at the point that it offers; False if the question stays open."""
+        model = self.model
+        if model.bound.exponents & set(model.uniform):
+            return False
+        condition = solver.sufficient_condition(self.game, model.method, model.bound, self.point)
+        given: Sequence[sympy.Basic] = [r.xreplace(self.point) for r in model.relations if r.has(*model.uniform)]
+        for threshold in _THRESHOLDS[:1] if model.for_all_tau else _THRESHOLDS:
+            answer = prove([*given, solver.root <= sympy.Rational(1, threshold)], condition, seconds=10)
+            if answer.status != "candidate":
+                return answer.status == "proved"
+        guess = {symbol: answer.point.get(symbol, sympy.S.One) for symbol in (*model.uniform, solver.root)}
+        if not model.for_all_tau or not all(value.is_Rational for value in guess.values()):
+            return False
+        timescale = guess.pop(solver.root) ** -self._depth(self.point)
+        return self._fails({**self.point, **guess, tau: timescale}) or False

@@ -1,0 +1,50 @@
+"""Lines of plain SymPy that recheck stability by the classical Schur–Cohn recursion, which the kernel does not use."""
+
+from collections.abc import Collection, Iterator
+
+from verify.games.game import Game
+from verify.games.methods import Method
+from verify.statements.snippet import source
+
+DEFINITIONS = """s_, delta_ = Dummy("s", positive=True), Dummy("delta", positive=True)  # 0 < delta << s << 1
+def leading(e):
+    top, bottom = (Poly(part, delta_, s_).coeffs()[-1] for part in fraction(together(e)))
+    return top/bottom
+def schur_cohn(M, radius):  # -1: all eigenvalues are inside the circle; 1: one is outside; 0: one is on it or outside
+    if not leading(radius) > 0:
+        return -sign(leading(radius))
+    scaled = [expand(a/radius**k) for k, a in enumerate(M.expand().charpoly().all_coeffs())]
+    K, p = construct_domain(scaled, field=True, extension=True)
+    while len(p) > 1:
+        gap = K.one - p[-1]**2
+        if not gap or leading(K.to_sympy(gap)) < 0:
+            return 1 if gap else 0
+        p = [(a - p[-1]*b)/gap for a, b in zip(p[:-1], p[:0:-1])]
+    return -1"""
+
+_HYPOTHESES = """N_ = Matrix.hstack(zeros(d1, 0), *(C - C*B*B.pinv()).T.nullspace())
+S_res = N_.T*(A - C*B.pinv()*C.T)*N_  # up to congruence
+H = Matrix(BlockMatrix([[A, C], [-C.T, -B]]))"""
+
+
+def game_lines(game: Game, *, for_hypotheses: bool = False) -> Iterator[str]:
+    yield f"A, B, C = {source(game.A)}, {source(game.B)}, {source(game.C)}"
+    yield "d1, d2 = C.shape"
+    if for_hypotheses:
+        yield _HYPOTHESES
+
+
+def jacobian_lines(method: Method) -> Iterator[str]:
+    """They assign the step's Jacobian to ``J``, from A, B, C, ``eta`` and ``tau``."""
+    yield "epsilon = 1/tau"
+    yield f"J = Matrix(BlockMatrix([  # one step of {method.name!r}"
+    yield from (f"    [{', '.join(map(source, row))}]," for row in method.jacobian.blocks())
+    yield "]))"
+
+
+def comparison(matrix: str, radius: str, signs: Collection[int]) -> str:
+    """A test that the sign of (spectral radius of the matrix) − radius is among these."""
+    test, wider = f"schur_cohn({matrix}, {radius})", f"schur_cohn({matrix}, {radius} + delta_)"
+    if -1 in signs:
+        return f"({test} < 0 or {wider} < 0)" if 0 in signs else f"{test} < 0"
+    return f"{test} >= 0" if 0 in signs else f"({test} > 0 or {wider} >= 0)"
