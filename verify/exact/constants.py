@@ -59,6 +59,13 @@ class Constants:
     theta: Algebraic = field(default_factory=lambda: Algebraic.of(0))
     elements: dict[sympy.Expr, fmpq_poly] = field(default_factory=dict)
 
+    def __getstate__(self) -> tuple:
+        return self.named, self.theta, {atom: p.coeffs() for atom, p in self.elements.items()}  # FLINT's do not pickle
+
+    def __setstate__(self, state: tuple) -> None:
+        self.named, self.theta, coefficients = state
+        self.elements = {atom: fmpq_poly(listed) for atom, listed in coefficients.items()}
+
     @property
     def modulus(self) -> fmpq_poly:
         return fmpq_poly(list(self.theta.minimal))

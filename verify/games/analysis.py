@@ -15,7 +15,7 @@ from verify.games import hessian
 from verify.games.findings import Analysis, PointAnalysis, Stability
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.hessian import AnyGame, Question
-from verify.games.methods import Method, as_method
+from verify.games.methods import Method, Rule, as_method
 from verify.games.newton_search import search
 from verify.games.objective import Location, Objective, constant
 from verify.games.regions import eigenvalue_paths
@@ -53,18 +53,20 @@ def _rational(name: str, value: Any) -> fmpq:
 
 @dataclass(frozen=True)
 class Options:
+    """``methods`` are kept as they were given, by name: a name can be sent to a worker, and a rule may not be."""
+
     eta: fmpq
-    methods: tuple[Method, ...]
+    methods: dict[str, str | Method | Rule]
     tau: fmpq | None
     rank_tol: fmpq | None
     plots: bool
 
     @staticmethod
     def read(eta: Any, methods: Any, tau: Any, rank_tol: Any, plots: bool) -> "Options":
-        listed = [methods] if isinstance(methods, str | Method) or callable(methods) else methods
+        listed = [methods] if isinstance(methods, str | Method) or callable(methods) else list(methods)
         options = Options(
             _rational("eta", eta),
-            tuple(dict.fromkeys(map(as_method, listed))),
+            {as_method(method).name: method for method in listed},
             None if tau is None else _rational("tau", tau),
             None if rank_tol is None else _rational("the rank tolerance", rank_tol),
             plots,
@@ -73,12 +75,12 @@ class Options:
             raise InputError(f"the step size eta must be positive, not {eta}")
         if options.tau is not None and options.tau < 1:
             raise InputError(f"the timescale separation tau must be at least 1, not {tau}")
-        if len({method.name for method in options.methods}) < len(options.methods):
+        if len(options.methods) < len(set(map(as_method, listed))):
             raise InputError("two methods have the same name")
         return options
 
     def require_size(self, dimension: int) -> None:
-        for method in self.methods:
+        for method in map(as_method, self.methods.values()):
             if dimension > (limit := min(MAX_DIMENSION, MAX_STATE // (1 + method.memory))):
                 raise InputError(
                     f"stable timescales are limited to d₁ + d₂ ≤ {limit}, and this game has {dimension}; "
@@ -119,16 +121,16 @@ def _answer(
 ) -> tuple[PointAnalysis, ...]:
     games = [game for game, _ in located]
     invariants = run("Classifying", hessian.invariants, games)
-    questions = [Question(game, method, options.eta, options.tau) for game in games for method in options.methods]
+    questions = [Question(game, m, options.eta, options.tau) for game in games for m in options.methods.values()]
     answers = iter(run("Finding stable timescales", hessian.stability, questions))
     points = []
     for (_, point), found in zip(located, invariants, strict=True):
         point = replace(point, why=found.why) if isinstance(found, Unanswered) else replace(point, invariants=found)
-        for method, answer in zip(options.methods, answers, strict=False):
-            point.methods[method.name] = Stability(None, why=answer.why) if isinstance(answer, Unanswered) else answer
+        for name, answer in zip(options.methods, answers, strict=False):
+            point.methods[name] = Stability(None, why=answer.why) if isinstance(answer, Unanswered) else answer
         if options.plots:
             where = " at ({})".format(", ".join(f"{float(c):.4g}" for c in point.at)) if point.at else ""
-            plots = (eigenvalue_paths(point, method, options.eta) for method in options.methods)
+            plots = (eigenvalue_paths(point, method, options.eta) for method in options.methods.values())
             point = replace(point, plots=tuple(replace(plot, title=plot.title + where) for plot in plots))
         points.append(point)
     return tuple(points)
@@ -171,7 +173,7 @@ def analyse(
         if isinstance(outcome, Unanswered):
             found = replace(found, complete=False, note=f"{found.note}; {location} is left out: {outcome.why}")
     points = _answer([outcome for outcome in outcomes if not isinstance(outcome, Unanswered)], options, run)
-    return Analysis(points, to_sympy(options.eta), found.complete, found.note)
+    return Analysis(points, to_sympy(options.eta), found.complete, found.note, len(outcomes) - len(points))
 
 
 def analyse_game(

@@ -192,6 +192,12 @@ class Analysis:
     eta: sympy.Rational
     complete: bool | None = None
     note: str = ""
+    left_out: int = 0
+
+    @property
+    def certified(self) -> bool:
+        """Whether every question about every point that was found has its answer."""
+        return not self.left_out and all(point.certified for point in self)
 
     def __iter__(self) -> Iterator[PointAnalysis]:
         return iter(self.points)

@@ -15,7 +15,7 @@ from verify.games.enclosed_timescales import enclosed_timescales
 from verify.games.findings import Invariants, Stability
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.irrational import IrrationalGame
-from verify.games.methods import Method
+from verify.games.methods import Method, Rule, as_method
 from verify.games.objective import constant
 from verify.games.regions import rates
 from verify.games.rounding import is_inexact
@@ -111,13 +111,13 @@ class Question:
     """For which τ a method is stable on a game, and how fast it is at ``tau``, or at a good τ if that is None."""
 
     game: AnyGame
-    method: Method
+    method: str | Method | Rule
     eta: fmpq
     tau: fmpq | None
 
 
 def stability(question: Question) -> Stability:
-    game, method, eta = question.game, question.method, question.eta
+    game, method, eta = question.game, as_method(question.method), question.eta
     if isinstance(game, Game):
         stable = stable_timescales(game, method, eta)
     else:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -38,7 +39,9 @@ def _in_workers(limits: "Limits", what: str, work: Callable[[Any], Any], tasks: 
     from verify.suite.workers import Failure, distribute
 
     outcomes: list[Any] = [None] * len(tasks)
-    finished = distribute(partial(_guarded, work), enumerate(tasks), limits)
+    if not tasks:
+        return outcomes
+    finished = distribute(partial(_guarded, work), enumerate(tasks), replace(limits, jobs=min(limits.jobs, len(tasks))))
     with output.progress(what, len(tasks)) as advance, closing(finished):
         for (index, _), outcome in finished:
             if isinstance(outcome, InputError):
@@ -130,4 +133,4 @@ def command(
             typer.echo(
                 f"{plot} holds the first {MAX_PLOTS} of {len(plots)} plots; choose with --at or --method", err=True
             )
-    raise typer.Exit(0 if all(point.certified for point in analysis) else 1)
+    raise typer.Exit(0 if analysis.certified else 1)
