@@ -1,7 +1,12 @@
 from . import games as games
+from . import strategies as strategies
 from .epsilon import eps as eps
 from .errors import InputError as InputError
 from .evidence import Verdict as Verdict
+from .exact.branches import Branch as Branch
+from .exact.branches import Term as Term
+from .exact.spectra import asymptotics as asymptotics
+from .exact.spectra import eigenvalues as eigenvalues
 from .games.game import Game as Game
 from .games.timescales import stable_timescales as stable_timescales
 from .statements.avoids import DiscAvoids as DiscAvoids

@@ -4,7 +4,7 @@ The proof sweeps the left half-plane with circles |z| = R. Each meets the disc's
 Re z₂, and Re z₂ − Re z₁ is positive.
 """
 
-from sympy import Eq, Gt, Rational, Symbol, sqrt
+from sympy import Gt, Rational, Symbol, sqrt
 
 from proofs_checks.alt2eg.prop_4_1 import inner, outer, x, y
 from verify import Claim, DiscAvoids, Equal, ForAll
@@ -51,9 +51,9 @@ steps = [
         step_of=lemma.id,
     ),
     Claim(
-        "alt2eg.lemma-B.8.re-z2-left",
-        "In the left half-plane, that root is the one with the minus sign",
-        ForAll([eta, R, x], given=[x < 0, Eq((x - middle) ** 2, radicand)], then=Eq(x, middle - sqrt(radicand))),
+        "alt2eg.lemma-B.8.other-root",
+        "The other root lies in the right half-plane",
+        ForAll([eta, R], given=[radicand >= 0], then=middle + sqrt(radicand) > 0),
         step_of=lemma.id,
     ),
     Claim(

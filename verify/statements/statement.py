@@ -51,5 +51,9 @@ class Statement(ABC):
         """A refutation from a stored witness's values, if they still refute. They are data, never code."""
         return None
 
+    def mutable(self) -> Mapping[str, Role]:
+        """The fields in ``roles`` that say something in this statement."""
+        return self.roles
+
     def weigh(self, evidence: Sequence[Evidence]) -> tuple[Verdict, str]:
         return weigh(evidence)

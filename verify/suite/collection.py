@@ -86,9 +86,6 @@ class _Catalogue:
                 self.open_paper(name)
             close = difflib.get_close_matches(target, self.entries, n=1, cutoff=0.7)
             raise InputError(f"{target} is no claim, file or folder" + (f"; did you mean {close[0]}?" if close else ""))
-        if not any(known in self.entries for known in ids):
-            why = self.not_checked[target].why if target in self.not_checked else ""
-            raise InputError(f"{target} holds no claim" + (f"; it is not checked: {why}" if why else ""))
         return ids
 
     def linked(self) -> dict[str, Entry]:
@@ -114,7 +111,7 @@ class _Catalogue:
         return {key: Entry(entry.claim, entry.file, uses[key], entry.bundled) for key, entry in self.entries.items()}
 
 
-def _closure(entries: dict[str, Entry], ids: Iterable[str]) -> set[str]:
+def closure(entries: dict[str, Entry], ids: Iterable[str]) -> set[str]:
     """The ids with their ancestors. A claim and its repair always run together."""
     neighbours = {key: list(entry.uses) for key, entry in entries.items()}
     for key, entry in entries.items():
@@ -130,21 +127,25 @@ def _closure(entries: dict[str, Entry], ids: Iterable[str]) -> set[str]:
     return reached
 
 
-def collect(targets: Sequence[str] = ()) -> Selection:
+def collect(targets: Sequence[str] = (), *, allow_empty: bool = False) -> Selection:
     """The claims of the ids, files and folders named; with no target, every bundled claim."""
     catalogue = _Catalogue()
     if targets:
         # Files first, so that an id may name a claim in one of them.
-        named = {
-            key for target in sorted(targets, key=lambda t: not Path(t).exists()) for key in catalogue.resolve(target)
-        }
+        named = set()
+        for target in sorted(targets, key=lambda target: not Path(target).exists()):
+            ids = catalogue.resolve(target)
+            if not allow_empty and catalogue.entries.keys().isdisjoint(ids):
+                why = f"; it is not checked: {catalogue.not_checked[target].why}" if target in ids else ""
+                raise InputError(f"{target} holds no claim{why}")
+            named.update(ids)
     else:
         for name in sorted(catalogue.unopened):
             catalogue.open_paper(name)
         named = {*catalogue.entries, *catalogue.not_checked}
     entries = catalogue.linked()
     targeted = frozenset(named & entries.keys())
-    wanted = _closure(entries, targeted)
+    wanted = closure(entries, targeted)
     return Selection(
         {key: entry for key, entry in entries.items() if key in wanted},
         targeted,

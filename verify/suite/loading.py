@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from verify.errors import InputError
 from verify.suite.claim import Claim, NotChecked
@@ -69,10 +70,10 @@ def _refuse_unnamed_claims(path: Path) -> None:
                 )
 
 
-def _members(value: object) -> Iterator[Claim | NotChecked]:
-    for item in value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]:  # type: ignore[attr-defined]
-        if isinstance(item, Claim | NotChecked):
-            yield item
+def members(value: Any) -> Iterator[Claim | NotChecked]:
+    """The claims that one name holds: itself, or the items of a list, tuple or dict."""
+    items = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
+    return (item for item in items if isinstance(item, Claim | NotChecked))
 
 
 def load(path: Path) -> list[Claim | NotChecked]:
@@ -88,4 +89,4 @@ def load(path: Path) -> list[Claim | NotChecked]:
         raise InputError(f"{path}{f':{line}' if line else ''}: {cause}") from error
     _refuse_unnamed_claims(path)
     values = [value for name, value in vars(module).items() if not name.startswith("__")]
-    return list({id(item): item for value in values for item in _members(value)}.values())
+    return list({id(item): item for value in values for item in members(value)}.values())

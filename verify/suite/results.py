@@ -67,6 +67,11 @@ class MutantResult:
     verdict: Verdict
     role: Literal["conclusion", "subject", "hypothesis"]
     finding: str = ""
+    reason: str = ""
+
+    @property
+    def unexplained(self) -> bool:
+        return self.verdict is not Verdict.REFUTED and not self.finding
 
 
 @dataclass(frozen=True, kw_only=True)

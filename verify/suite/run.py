@@ -4,9 +4,8 @@ import graphlib
 import os
 import platform
 import shlex
-from collections.abc import Callable, Mapping
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from importlib.metadata import version
 
 from verify.evidence import Values, Verdict, smallest_witness
@@ -14,9 +13,14 @@ from verify.statements.statement import Effort
 from verify.suite.checking import Check, Checked, check
 from verify.suite.collection import Entry, Selection
 from verify.suite.results import ClaimResult, Results, Unchecked
-from verify.suite.workers import Failure, Limits, distribute
+from verify.suite.workers import Failure, Pool
 
 _LIBRARIES = ("minimax-verify", "sympy", "mpmath", "python-flint", "z3-solver", "hypothesis", "numpy", "scipy")
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
 
 
 def _command(entry: Entry, effort: Effort) -> str:
@@ -61,23 +65,22 @@ def assemble(selection: Selection, checked: Mapping[str, Checked], effort: Effor
         claims=tuple(claims),
         not_checked=tuple(Unchecked(item.id, item.title, item.why) for item in selection.not_checked),
         papers=selection.papers,
-        versions={"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        versions=_versions(),
     )
 
 
-def run(
-    selection: Selection,
+def check_all(
+    entries: Iterable[Entry],
     effort: Effort,
-    limits: Limits,
+    pool: Pool,
     *,
     witnesses: Mapping[str, Values] | None = None,
     progress: Callable[[str], None] = lambda _: None,
-) -> Results:
-    """Check every claim in a worker. ``witnesses`` are replayed first; ``progress`` hears each finished id."""
-    tasks = [Check(entry.file, key, effort, (witnesses or {}).get(key)) for key, entry in selection.entries.items()]
+) -> dict[str, Checked]:
+    """Check each claim in a worker. ``witnesses`` are replayed first; ``progress`` hears each finished id."""
+    tasks = (Check(entry.file, entry.claim.id, effort, (witnesses or {}).get(entry.claim.id)) for entry in entries)
     checked = {}
-    with closing(distribute(check, tasks, replace(limits, jobs=min(limits.jobs, len(tasks))))) as outcomes:
-        for task, outcome in outcomes:
-            checked[task.id] = Checked(Verdict.UNDECIDED, outcome.why) if isinstance(outcome, Failure) else outcome
-            progress(task.id)
-    return assemble(selection, checked, effort)
+    for task, outcome in pool.map(check, tasks):
+        checked[task.id] = Checked(Verdict.UNDECIDED, outcome.why) if isinstance(outcome, Failure) else outcome
+        progress(task.id)
+    return checked

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from verify.evidence import Formula, Verdict, Witness
-from verify.suite.results import ClaimResult, Results
+from verify.suite.results import Change, ClaimResult, Results
 
 
 def formulas(lines: Iterable[Formula]) -> str:
@@ -35,3 +35,11 @@ def summary(results: Results) -> str:
         if counts[verdict]
     ]
     return ", ".join(parts + [f"{len(results.not_checked)} not checked"] * bool(results.not_checked))
+
+
+def change(item: Change) -> str:
+    if item.after is None:
+        return f"{item.id} has vanished; the baseline has it {item.before}"
+    if item.before is None:
+        return f"{item.id} is new, and {item.after}"
+    return f"{item.id} {'fell' if item.regression else 'went'} from {item.before} to {item.after}"

@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -58,7 +59,8 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _prepare(memory: int) -> None:
+def prepare(memory: int) -> None:
+    """Make this process a worker."""
     os.dup2(2, 1)  # standard output may be carrying JSON
     # Hypothesis would otherwise leave a cache in the user's working folder.
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_dir("minimax-verify"))
@@ -83,21 +85,33 @@ def _outcome(future: Future[Outcome], limits: Limits) -> Outcome | Failure:
         return Failure(f"crashed: {type(error).__name__}: {error}")
 
 
-def distribute(
-    work: Callable[[Task], Outcome], tasks: Iterable[Task], limits: Limits
-) -> Generator[tuple[Task, Outcome | Failure], None, None]:
-    """Each task with its outcome, as they finish. Tasks are taken lazily; closing the iterator kills the workers."""
-    pool = ProcessPool(limits.jobs, initializer=_prepare, initargs=[limits.memory], context=_context())
-    waiting = iter(tasks)
-    running: dict[Future[Outcome], Task] = {}
-    try:
+class Pool:
+    """Workers that last until ``close``, which kills whatever they are doing."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._pool = ProcessPool(limits.jobs, initializer=prepare, initargs=[limits.memory], context=_context())
+
+    def map(self, work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome | Failure]]:
+        """Each task with its outcome, as they finish. Tasks are taken lazily, so there may be any number."""
+        waiting = iter(tasks)
+        running: dict[Future[Outcome], Task] = {}
         while True:
-            for task in islice(waiting, 2 * limits.jobs - len(running)):
-                running[pool.schedule(work, [task], timeout=limits.timeout)] = task
+            for task in islice(waiting, 2 * self.limits.jobs - len(running)):
+                running[self._pool.schedule(work, [task], timeout=self.limits.timeout)] = task
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), _outcome(future, limits)
-    finally:
-        pool.stop()
-        pool.join()
+                yield running.pop(future), _outcome(future, self.limits)
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._pool.join()
+
+
+def distribute(
+    work: Callable[[Task], Outcome], tasks: Iterable[Task], limits: Limits
+) -> Generator[tuple[Task, Outcome | Failure], None, None]:
+    """``Pool.map`` on a pool of its own; closing the iterator kills the workers."""
+    with closing(Pool(limits)) as pool:
+        yield from pool.map(work, tasks)

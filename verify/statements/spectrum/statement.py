@@ -100,6 +100,10 @@ class Spectrum(Statement):
             lines.append(("and", f"no branch is 0 for any {'ε > 0' if self.nonzero == 'always' else 'small ε'}"))
         return tuple(Formula(*line) for line in lines)
 
+    def mutable(self) -> Mapping[str, Role]:
+        has_rest = any(shape.rest for shape in self._model.shapes)
+        return {name: role for name, role in self.roles.items() if has_rest or name != "rest"}
+
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
         yield shapes.derived(self._model, effort)

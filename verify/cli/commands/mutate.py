@@ -1,0 +1,64 @@
+"""``verify mutate``."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from verify.cli import output
+from verify.cli.options import Jobs, Memory, Seed, Targets, Timeout
+
+
+def command(
+    targets: Targets = None,
+    json: output.JsonOption = None,
+    report: Annotated[Path | None, Option(metavar="DIR", help="Write a report that shows the mutants.")] = None,
+    most: Annotated[int | None, Option(min=1, help="Sample this many mutants a claim. Default: all.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    timeout: Timeout = 60,
+    memory: Memory = 4096,
+) -> None:
+    """Change each statement that holds, and list the mutants that survive."""
+    from verify.suite import workers
+
+    workers.warm_up()
+
+    from verify.cli import publish
+    from verify.evidence import Verdict
+    from verify.statements.statement import Effort
+    from verify.suite import mutants, run, text
+    from verify.suite.collection import collect
+
+    selection, effort = collect(targets or []), Effort("quick", seed)
+    with closing(workers.Pool(workers.Limits(jobs or os.cpu_count() or 1, timeout, memory))) as pool:
+        with output.progress("Checking", len(selection.entries)) as advance:
+            checked = run.check_all(selection.entries.values(), effort, pool, progress=advance)
+        holding = [
+            e for key, e in selection.entries.items() if key in selection.targeted and checked[key].verdict.holds
+        ]
+        planned = mutants.trials(holding, effort, most)
+        with output.progress("Mutating", len(planned)) as advance:
+            results = replace(
+                run.assemble(selection, checked, effort), mutants=mutants.run_trials(planned, pool, advance)
+            )
+
+    console = output.console(json)
+    for claim in results.claims:
+        if not claim.passes:
+            console.print(text.describe(claim) + "\n")
+    survivors = [mutant for mutant in results.mutants if mutant.verdict is not Verdict.REFUTED]
+    for mutant in sorted(survivors, key=lambda mutant: mutant.unexplained):
+        meaning = mutant.finding or f"UNEXPLAINED: {mutant.reason}"
+        console.print(f"{mutant.verdict:<10} {mutant.claim}  {mutant.change}\n{'':<10} {meaning}")
+    unexplained = sum(mutant.unexplained for mutant in survivors)
+    console.print(
+        f"\n{len(results.mutants)} mutants of {len({mutant.claim for mutant in results.mutants})} claims: "
+        f"{len(results.mutants) - len(survivors)} refuted, {len(survivors)} survived, {unexplained} of them unexplained"
+    )
+    publish.save(results, json, report)
+    raise typer.Exit(0 if results.passes and not unexplained else 1)

@@ -1,0 +1,82 @@
+"""Check mutants, to show that each check can fail, and say what the survivors mean."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.errors import InputError
+from verify.evidence import Verdict
+from verify.statements.statement import Effort, Role
+from verify.suite.checking import Checked, examine, statement_of
+from verify.suite.collection import Entry
+from verify.suite.mutation import mutants
+from verify.suite.results import MutantResult
+from verify.suite.workers import Failure, Pool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Mutant number ``index`` of a claim."""
+
+    file: Path
+    id: str
+    index: int
+    change: str
+    role: Role
+    effort: Effort
+
+
+def trials(entries: Iterable[Entry], effort: Effort, most: int | None = None) -> list[Trial]:
+    """Each claim's mutants, or a seeded sample of ``most`` of them."""
+    found = []
+    for entry in entries:
+        every = list(enumerate(mutants(entry.claim.statement)))
+        if most is not None and most < len(every):
+            every = sorted(random.Random(f"{effort.seed}/{entry.claim.id}").sample(every, most), key=lambda m: m[0])
+        found += [Trial(entry.file, entry.claim.id, index, m.change, m.role, effort) for index, m in every]
+    return found
+
+
+def attempt(trial: Trial) -> Checked | None:
+    """Exact draws first, and every layer only if the mutant survives them. None if it is no statement."""
+    try:
+        statement = mutants(statement_of(trial.file, trial.id))[trial.index].build()
+    except InputError:
+        return None
+    try:
+        drawn = statement.draw(trial.effort)
+    except ArithmeticError:  # ``examine`` meets it again, and reports it
+        drawn = None
+    checked = Checked(drawn.verdict, drawn.scope) if drawn and drawn.witness else examine(statement, trial.effort)
+    return Checked(checked.verdict, checked.reason)
+
+
+def _finding(role: Role, outcome: Checked) -> str:
+    """What a survivor shows. A changed conclusion that is neither refuted nor proved shows a weak check."""
+    verdict = outcome.verdict
+    if verdict is Verdict.PROVED:
+        return {
+            "conclusion": "the changed statement is proved too: it says the same, or the original has slack",
+            "subject": "proved with this change too: the result does not depend on it",
+            "hypothesis": "proved without it: the hypothesis is stronger than needed",
+        }[role]
+    if role == "conclusion" or verdict is Verdict.REFUTED:
+        return ""
+    if verdict is Verdict.UNDECIDED:
+        return f"the change leaves the statement open: {outcome.reason}"
+    return "it was not needed on any instance" if role == "hypothesis" else "it made no difference on any instance"
+
+
+def run_trials(
+    planned: list[Trial], pool: Pool, progress: Callable[[str], None] = lambda _: None
+) -> tuple[MutantResult, ...]:
+    results = {}
+    for trial, outcome in pool.map(attempt, planned):
+        progress(trial.id)
+        if isinstance(outcome, Failure):
+            results[trial] = MutantResult(trial.id, trial.change, Verdict.UNDECIDED, trial.role, reason=outcome.why)
+        elif outcome is not None:
+            finding = _finding(trial.role, outcome)
+            results[trial] = MutantResult(trial.id, trial.change, outcome.verdict, trial.role, finding, outcome.reason)
+    return tuple(results[trial] for trial in planned if trial in results)
