@@ -1,6 +1,38 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+# One line, so that line numbers in tests are easy to read.
+HEADER = "from sympy import *; from verify import *; from verify.games import *; t = Symbol('t', real=True)\n"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run ``verify`` in an empty folder, as a user would."""
+
+    def run(*arguments):
+        line = [sys.executable, "-m", "verify", *map(str, arguments)]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+
+    return run
+
+
+@pytest.fixture
+def claim_file(tmp_path):
+    """Write a claim file, after the imports that small claims need."""
+
+    def write(body, name="claims.py"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(HEADER + textwrap.dedent(body), encoding="utf-8")
+        return path
+
+    return write

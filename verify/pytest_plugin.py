@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _LISTED = pytest.StashKey[list[Path]]()
 _COLLECTED = pytest.StashKey[dict[Path, set[str]]]()
-_CHECKER = pytest.StashKey["OnDemand"]()
+_CHECKER: "pytest.StashKey[OnDemand]" = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

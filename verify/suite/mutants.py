@@ -59,13 +59,17 @@ def _finding(role: Role, outcome: Checked) -> str:
         return {
             "conclusion": "the changed statement is proved too: it says the same, or the original has slack",
             "subject": "proved with this change too: the result does not depend on it",
-            "hypothesis": "proved without it: the hypothesis is stronger than needed",
+            "hypothesis": "proved with the weaker hypotheses too: they have slack",
         }[role]
     if role == "conclusion" or verdict is Verdict.REFUTED:
         return ""
     if verdict is Verdict.UNDECIDED:
         return f"the change leaves the statement open: {outcome.reason}"
-    return "it was not needed on any instance" if role == "hypothesis" else "it made no difference on any instance"
+    return (
+        "the hypothesis was not needed on any instance"
+        if role == "hypothesis"
+        else "the change made no difference on any instance"
+    )
 
 
 def run_trials(

@@ -90,7 +90,8 @@ def _edits(node: Any, is_term: bool = True) -> Iterator[Edit]:
         for index, part in enumerate(node.args[:1] if isinstance(node, _FIRST_ARGUMENT_ONLY) else node.args):
             if not (isinstance(node, sympy.Pow) and part.is_Symbol):  # its exponent has been changed already
                 for change, build in _edits(part, not factors):
-                    yield change, partial(_with, node, index, build)
+                    place = f" in {_short(node)}" if part.is_Atom else ""
+                    yield change + place, partial(_with, node, index, build)
 
 
 def _weakenings(hypotheses: tuple[Any, ...]) -> Iterator[Edit]:
