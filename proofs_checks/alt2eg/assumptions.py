@@ -1,9 +1,7 @@
 """Section 3.1: what Assumptions 1 and 2 are said to imply."""
 
 from proofs_checks.alt2eg.vector_notation import L, assumption_1, f, star, u, v, x, x_star, y, y_star
-from verify import Claim
-from verify.statements.inequality import Inequality
-from verify.symbolic.vectors import dot, norm
+from verify import Claim, Inequality, dot, norm
 
 lipschitz = Claim(
     "alt2eg.assumption-1.lipschitz",

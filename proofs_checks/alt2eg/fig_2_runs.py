@@ -23,4 +23,5 @@ runs = Claim(
     "alt2eg.fig-2.runs",
     "Alt2-EG converges at τ = 20 and with an increasing τ",
     Converges([run("alt2-eg", tau=20), run("alt2-eg", tau=increasing(1))]),
+    uses=[others.id],
 )

@@ -22,11 +22,9 @@ from proofs_checks.alt2eg.vector_notation import (
     x,
     x_bar,
     y,
-)  # fmt: skip
-from verify import Claim
+)
+from verify import Claim, Inequality, norm, norm2, vectors
 from verify.games import eta
-from verify.statements.inequality import Inequality
-from verify.symbolic.vectors import norm, norm2, vectors
 
 a, b = vectors("a b")
 bars = [let_x_bar, let_u_bar]

@@ -16,11 +16,9 @@ from proofs_checks.alt2eg.vector_notation import (
     x_star,
     y,
     y_star,
-)  # fmt: skip
-from verify import Cited, Claim
+)
+from verify import Cited, Claim, Inequality, dot, norm2
 from verify.games import eta
-from verify.statements.inequality import Inequality
-from verify.symbolic.vectors import dot, norm2
 
 pairing = dot(g, x - x_star) - dot(h, y - y_star)
 decrease = f(x, y) - f(x_bar, y)

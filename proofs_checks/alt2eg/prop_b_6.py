@@ -26,11 +26,9 @@ from proofs_checks.alt2eg.vector_notation import (
     x,
     x_bar,
     y,
-)  # fmt: skip
-from verify import Claim
+)
+from verify import Claim, Inequality, norm, norm2, vectors
 from verify.games import eta
-from verify.statements.inequality import Inequality
-from verify.symbolic.vectors import norm, norm2, vectors
 
 a, b = vectors("a"), vectors("b", "y")
 small_step = [*assumption_1, eta < 1 / (sqrt(2) * L)]

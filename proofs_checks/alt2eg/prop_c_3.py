@@ -3,14 +3,13 @@
 from sympy import Rational, sin, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, x, x1, x2, y
-from verify import Claim
-from verify.games import B, S_res, assumption_3_prime, negative_semidefinite, positive_semidefinite
+from verify import Claim, Inequality, norm, vectors
+from verify.games import assumption_3_prime
 from verify.games.runs import Run
-from verify.statements.inequality import Inequality
+from verify.games.step_symbols import second_order_necessary
 from verify.statements.runs import Converges
-from verify.symbolic.vectors import norm, vectors
 
-hypotheses = [assumption_3_prime, positive_semidefinite(S_res), negative_semidefinite(B)]
+hypotheses = [assumption_3_prime, second_order_necessary]
 near, quarter = Rational(1, 100), Rational(1, 4)
 
 # Each has L < 4. The eigenvalues of H are of type (i); of types (ii) and (iii); and of types (i) and (ii).
@@ -29,6 +28,7 @@ proposition = Claim(
         ],
         given=hypotheses,
     ),
+    uses=["alt2eg.lemma-C.1"],
 )
 
 image, remainder, error = vectors("Ax_k y_k x_k")

@@ -6,6 +6,7 @@ from proofs_checks.alt2eg.run_examples import x, x1, x2, y
 from verify import Claim
 from verify.games import assumption_3
 from verify.games.runs import Run
+from verify.games.step_symbols import strict_non_minimax
 from verify.statements.runs import Escapes
 
 theorem = Claim(
@@ -20,7 +21,8 @@ theorem = Claim(
             # B = 0, S_res = −1, and L = √2.
             Run("alt2-eg", x1 * y - x2**2 / 2, over=([x1, x2], y), eta=Rational(1, 4), tau=4, steps=300),
         ],
-        given=[assumption_3],
+        given=[assumption_3, strict_non_minimax],
     ),
+    uses=["alt2eg.prop-B.10", "alt2eg.thm-B.9"],
     note="One game for each way of being a strict non-minimax point, each with η < (√5 − 1)/(2√2·L).",
 )

@@ -27,7 +27,7 @@ transient = Claim(
     "alt2eg.thm-6.1.transient",
     "The rate sets in late: at η = 1/10 and c = 1 the iterates of Example 1 first grow by 10^28.6",
     Peaks(
-        Run("alt2-eg", example_1, over=(x, y), eta=Rational(1, 10), tau=increasing(1), start=(10, -7), steps=130_000),
+        [Run("alt2-eg", example_1, over=(x, y), eta=Rational(1, 10), tau=increasing(1), start=(10, -7), steps=130_000)],
         decades=Rational(286, 10),
         near=66_613,
         given=hypotheses,

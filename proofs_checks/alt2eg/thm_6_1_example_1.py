@@ -7,9 +7,7 @@ from sympy import And, Eq, Expr, Matrix, Rational, exp, powsimp, sqrt, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
 from verify import Claim, ForAll, NotChecked
-from verify.games import eta
-from verify.games.linearisation import Gradients
-from verify.games.methods import alt2_eg
+from verify.games import Gradients, alt2_eg, eta
 
 s, t, c = symbols("s t c", positive=True)
 Q_k, Q_next = symbols("Q_k Q_next", nonnegative=True)

@@ -20,14 +20,12 @@ from proofs_checks.alt2eg.vector_notation import (
     v,
     x,
     y,
-)  # fmt: skip
-from verify import Claim
+)
+from verify import Claim, Inequality, norm, norm2
 from verify.games import eta
 from verify.games.runs import Run
-from verify.statements.inequality import Inequality
 from verify.statements.runs import Converges
 from verify.statements.vanishes import Vanishes
-from verify.symbolic.vectors import norm, norm2
 
 assumptions = [*assumption_1, star, tau >= 1, gamma >= 1]
 
@@ -66,7 +64,11 @@ repaired = Claim(
             for schedule in (sqrt(on.k), on.increasing(1))
         ]
     ),
-    uses=["alt2eg.lemma-D.2.repaired"],
+    uses=[
+        "alt2eg.lemma-D.2.repaired",
+        "alt2eg.thm-7.1.coefficient-x.repaired",
+        "alt2eg.thm-7.1.coefficient-y.repaired",
+    ],
     repairs=theorem.id,
     note="The runs show that the iterates converge to the stationary point, which is more than the theorem needs.",
 )

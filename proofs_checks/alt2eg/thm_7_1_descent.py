@@ -29,11 +29,9 @@ from proofs_checks.alt2eg.vector_notation import (
     y,
     y_next,
     y_star,
-)  # fmt: skip
-from verify import Claim
+)
+from verify import Claim, Inequality, dot, norm2
 from verify.games import eta
-from verify.statements.inequality import Inequality
-from verify.symbolic.vectors import dot, norm2
 
 setting = [*assumption_1, star, tau >= 1, gamma >= 1, eta < 1 / L, *midpoint]
 V = norm2(x - x_star) + norm2(y - y_star) / tau

@@ -2,11 +2,8 @@
 
 from sympy import Eq, S, sqrt, symbols
 
-from verify.games import eta
-from verify.games.linearisation import Gradients
-from verify.games.methods import alternating_eg
-from verify.symbolic.function_classes import Smooth, StarConvexConcave
-from verify.symbolic.vectors import Objective, norm2, vectors
+from verify import Objective, Smooth, StarConvexConcave, norm2, vectors
+from verify.games import Gradients, alternating_eg, eta
 
 f = Objective("f")
 x, u, x_bar, u_bar, x_next, x_star = vectors("x u xbar ubar x_next x^*")

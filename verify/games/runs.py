@@ -127,7 +127,7 @@ class Run:
 
     def path(self, start: Sequence[float] | None = None) -> np.ndarray:
         """The start and the points after it, one to a row. It is cut short before an overflow or an underflow."""
-        points = [tuple(map(float, self.start if start is None else start))]
+        points: list[Sequence[float]] = [tuple(map(float, self.start if start is None else start))]
         with np.errstate(all="ignore"), suppress(OverflowError):
             points.extend(islice(self._iterates("math", points[0]), self.steps))
         path = np.array(points, dtype=float)

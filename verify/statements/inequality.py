@@ -132,7 +132,7 @@ class Inequality(Statement):
         gram = Gram({name: resolved(value) for name, value in premises.definitions.items() if space_of(name)})
         scalar = [resolved(part) for part in premises.relations if is_parameter(part)]
         prover = Prover(gram, [part for part in scalar if part is not sympy.true], samples)
-        tables = []
+        tables: list[Table] = []
         try:
             for part in premises.relations:
                 if isinstance(part, sympy.Eq) and any(map(space_of, part.args)):

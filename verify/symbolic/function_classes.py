@@ -173,7 +173,7 @@ class ConvexConcave(_Tangents):
     latex = r"\text{ is convex-concave, with moduli }%s\text{ and }%s"
 
     def __new__(cls, f: Objective | Str, mu_x: Any = 0, mu_y: Any = 0) -> "ConvexConcave":
-        return super().__new__(cls, f, mu_x, mu_y)  # type: ignore[return-value]
+        return super().__new__(cls, f, mu_x, mu_y)
 
     @property
     def moduli(self) -> tuple[Any, ...]:

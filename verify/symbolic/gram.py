@@ -52,7 +52,7 @@ class Gram:
 
     def _evaluation(self, node: Evaluation) -> int:
         point = tuple(frozenset(self.vector(part).items()) for part in node.operands)
-        return self._atom((type(node), point), node)
+        return self._atom((node.space, point), node)
 
     def assume_zero(self, node: sympy.Expr) -> None:
         """Use a vector equation to eliminate its newest basis vector from all later expansions."""
@@ -69,24 +69,28 @@ class Gram:
         return collect((j, c * d) for i, c in self._eliminated[number].items() for j, d in self._basis(i).items())
 
     def vector(self, node: sympy.Expr) -> Linear:
+        return self._cached(node)
+
+    def scalar(self, node: sympy.Expr) -> Form:
+        return self._cached(node)
+
+    def _cached(self, node: sympy.Expr) -> dict:
         if node == 0:
             return {}
         if node not in self._expanded:
             self._expanded[node] = self._expand(node)
         return self._expanded[node]
 
-    scalar = vector
-
     def _expand(self, node: sympy.Expr) -> dict:
         if node in self._definitions:
-            return self.vector(self._definitions[node])
+            return self._cached(self._definitions[node])
         if is_parameter(node):
             return collect([((), self.field(node))])
         if node.is_Add:
-            return collect(term for part in node.args for term in self.vector(part).items())
+            return collect(term for part in node.args for term in self._cached(part).items())
         if node.is_Mul and len(rest := [part for part in node.args if not is_parameter(part)]) == 1:
             factor = prod((self.field(part) for part in node.args if is_parameter(part)), start=self.field.one)
-            return plus({}, factor, self.vector(rest[0]))
+            return plus({}, factor, self._cached(rest[0]))
         if node.is_Symbol and space_of(node):
             return self._basis(self._atom(node, node))
         if isinstance(node, Evaluation):
