@@ -44,8 +44,8 @@ class Instance:
             raise ZeroDivisionError(f"{node} has no value")
         return result
 
-    def size(self, node: sympy.Expr) -> int:
-        return int(self.rational(node))
+    def size(self, node: sympy.Expr | int) -> int:
+        return node if isinstance(node, int) else int(self.rational(node))
 
     def rational(self, node: sympy.Basic) -> Any:
         if node not in self._known:

@@ -18,7 +18,7 @@ _BLOCK = "def from_blocks(*rows): return Matrix.vstack(*(Matrix.hstack(*row) for
 
 
 class Script:
-    """Lines of SymPy. Each block matrix and limit gets a line and a name of its own."""
+    """Lines of SymPy. Each block matrix, trace and limit gets a line and a name of its own."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -39,7 +39,7 @@ class Script:
             inner, variable, point = map(self.source, node.args[:3])
             return self._name(node, "limit", f"({inner}).limit({variable}, {point}, {str(node.args[3])!r})")
         if isinstance(node, sympy.Trace):
-            return sympy.Function("trace")(self._named(node.arg))
+            return self._name(node, "trace", f"({self.source(node.arg)}).trace()")
         arguments = [self._named(part) if has_matrix(part) else part for part in node.args]
         return node if arguments == list(node.args) else node.func(*arguments)
 

@@ -14,6 +14,7 @@ from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Values, Verdict, Witness, abstention
 from verify.exact.algebraic import Inconclusive
 from verify.exact.convert import matrix_to_text, rational
+from verify.exact.evaluate import Undefined
 from verify.games import symbols as game_symbols
 from verify.games.game import Game
 from verify.sampling.instances import Instance, NotRational, Value
@@ -146,7 +147,7 @@ class MatrixStatement(Statement):
         for instance in instances:
             try:
                 yield instance, self.mismatch(instance)
-            except (ZeroDivisionError, NotRational, Inconclusive):
+            except (ZeroDivisionError, NotRational, Undefined, Inconclusive):
                 continue
 
     def _search(self, effort: Effort, rounds: int) -> Evidence:

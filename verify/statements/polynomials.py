@@ -40,6 +40,10 @@ def _check_polynomials(statement: MatrixStatement, variable: Any) -> None:
             raise InputError(f"{side} is not written as a polynomial in {variable}")
 
 
+def _monic(polynomial: fmpq_poly) -> fmpq_poly:
+    return polynomial / polynomial[polynomial.degree()] if polynomial else polynomial
+
+
 def _shown(polynomial: fmpq_poly, variable: sympy.Symbol) -> Math:
     return math(sympy.Add(*(to_sympy(c) * variable**k for k, c in enumerate(polynomial.coeffs()))))
 
@@ -170,16 +174,13 @@ class SameRoots(MatrixStatement):
 
     def mismatch(self, instance: Instance) -> Mismatch | None:
         first, second = (instance.polynomial(side, self.variable) for side in self.resolved)
-        if (
-            first.degree() == second.degree()
-            and first * second[max(second.degree(), 0)] == second * first[max(first.degree(), 0)]
-        ):
+        if _monic(first) == _monic(second):
             return None
-        return Mismatch(
-            math(Math("a multiple of", r"\text{a multiple of }"), _shown(second, self.variable)),
-            _shown(first, self.variable),
-        )
+        predicted = math(Math("a nonzero multiple of", r"\text{a nonzero multiple of }"), _shown(second, self.variable))
+        return Mismatch(predicted, _shown(first, self.variable))
 
     def failure(self, script: Script) -> str:
         variable = script.source(self.variable)
-        return " != ".join(f"Poly(cancel({script.source(side)}), {variable}, domain=QQ).monic()" for side in self.sides)
+        for name, side in zip(("first_", "second_"), map(script.source, self.sides), strict=True):
+            script.lines.append(f"{name} = Poly(cancel({side}), {variable}, domain=QQ)")
+        return "first_.degree() != second_.degree() or first_.monic() != second_.monic()"

@@ -69,7 +69,7 @@ class Coefficients:
         self._values: dict[sympy.Basic, FracElement] = dict(zip(generators, self._field.gens, strict=True))
         self.one = self._field.one
         matrices = (part for node in expressions for part in parts(node) if isinstance(part, sympy.MatrixExpr))
-        self._sizes = symbols_of(size for matrix in matrices for size in matrix.shape)
+        self._sizes = symbols_of(sympy.S(size) for matrix in matrices for size in matrix.shape)
 
     def _root(self, symbol: sympy.Symbol) -> sympy.Expr:
         return symbol ** sympy.Rational(1, self._roots.get(symbol, 1))

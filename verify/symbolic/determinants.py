@@ -93,8 +93,12 @@ def _moves(quotient: Quotient) -> Iterator[Quotient]:
                 yield quotient.replaced([factor], [(step.after, factor[1])], step)
     for pair in combinations(quotient.factors, 2):
         for (first, side), (second, other) in (pair, pair[::-1]):
-            if side == other and first.widths == second.heights:
-                yield quotient.replaced(pair, [(first @ second, side)])
+            for right in (second, second.T):
+                if side == other and first.widths == right.heights:
+                    yield quotient.replaced(pair, [(first @ right, side)])
+    for factor in heaviest_first:
+        for step in elimination.borderings(factor[0]):
+            yield quotient.replaced([factor], [(step.before, factor[1])], step)
 
 
 def reduce_until(start: Quotient, done: Callable[[Quotient], bool]) -> Quotient:

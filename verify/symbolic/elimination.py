@@ -186,3 +186,19 @@ def additions(matrix: Grid) -> Iterator[Step]:
         if matrix.heights[i] == matrix.heights[k]:
             left = Grid.identity(algebra, matrix.heights, {(i, k): algebra.one})
             yield transform("row operation", left, matrix, Grid.identity(algebra, matrix.widths))
+
+
+def borderings(matrix: Grid) -> Iterator[Step]:
+    """Eliminations that end in diag(matrix, I): det(X + UV) = det [[X, −U], [V, I]], which has X as another pivot."""
+    algebra, cell = matrix.algebra, matrix[0, 0]
+    for word, coefficient in cell.items() if matrix.is_single and len(cell) > 1 else ():
+        for cut in range(1, len(word)):
+            sizes = (*matrix.heights, algebra.letters[word[cut]].shape[0])
+            U, V = {word[:cut]: coefficient}, {word[cut:]: algebra.coefficients.one}
+            minus = -algebra.coefficients.one
+            X = {other: c for other, c in cell.items() if other != word}
+            bordered = Grid.identity(algebra, sizes, {(0, 0): X, (0, 1): scaled(U, minus), (1, 0): V})
+            left, right = (Grid.identity(algebra, sizes, at) for at in ({(0, 1): U}, {(1, 0): scaled(V, minus)}))
+            step = transform("Schur elimination, read backwards", left, bordered, right)
+            if step.after.key == Grid.identity(algebra, sizes, {(0, 0): cell}).key and not step.factor.reduced():
+                yield step

@@ -5,6 +5,7 @@ from functools import reduce
 from operator import add, mul
 
 import sympy
+from sympy.polys.matrices import DomainMatrix
 
 from verify.symbolic.blocks import Blocks, Det
 from verify.symbolic.setting import has_matrix
@@ -29,7 +30,7 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
         return sympy.ImmutableMatrix.vstack(*(sympy.ImmutableMatrix.hstack(*row) for row in rows))
     arguments = [explicit(part, values) for part in node.args]
     if isinstance(node, Det):
-        return arguments[0].det(method="berkowitz")
+        return _determinant(arguments[0])
     if isinstance(node, sympy.MatAdd | sympy.MatMul):
         return reduce(add if isinstance(node, sympy.MatAdd) else mul, arguments)
     if isinstance(node, sympy.MatPow) and arguments[1].is_negative:
@@ -37,12 +38,21 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
     return node.func(*arguments).doit()
 
 
+def _determinant(matrix: sympy.ImmutableMatrix) -> sympy.Expr:
+    """Without division, and with each radical as an indeterminate: on general expressions SymPy's takes minutes."""
+    polynomials = DomainMatrix.from_Matrix(matrix, composite=True)
+    return (-1) ** matrix.rows * polynomials.domain.to_sympy(polynomials.charpoly_berk()[-1])
+
+
 def _inverse(matrix: sympy.ImmutableMatrix) -> sympy.ImmutableMatrix:
-    matrix = matrix.applyfunc(sympy.cancel)
-    determinant = sympy.cancel(matrix.det(method="berkowitz"))
+    if not matrix.rows:
+        return matrix
+    polynomials = DomainMatrix.from_Matrix(matrix, composite=True)
+    adjugate, determinant = polynomials.to_dense().adj_det()
+    determinant = sympy.cancel(polynomials.domain.to_sympy(determinant))
     if determinant == 0:
         raise ZeroDivisionError("a singular matrix has no inverse")
-    return (matrix.adjugate() / determinant).applyfunc(sympy.cancel) if matrix.rows else matrix
+    return (adjugate.to_Matrix() / determinant).as_immutable()
 
 
 def symbolic_entries(name: str, rows: int, columns: int, symmetric: bool, diagonal: bool) -> sympy.ImmutableMatrix:

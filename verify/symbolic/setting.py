@@ -17,7 +17,8 @@ _OF_SYMBOLS = (Q.symmetric, Q.diagonal, Q.positive_definite)
 @lru_cache(maxsize=8192)
 def parts(node: sympy.Basic) -> frozenset[sympy.Basic]:
     """Every subexpression. ``free_symbols`` would leave out the sizes of matrices."""
-    return frozenset({node}).union(*map(parts, node.args))
+    arguments = node.args[:3] if isinstance(node, sympy.Limit) else node.args  # its direction is a Symbol
+    return frozenset({node}).union(*map(parts, arguments))
 
 
 def symbols_of(nodes: Iterable[sympy.Basic]) -> list[sympy.Basic]:
@@ -121,6 +122,8 @@ def by_substitution(limit: sympy.Limit) -> sympy.Basic | None:
     if not point.is_finite:
         return None
     for part in parts(expression):
+        if isinstance(part, sympy.MatPow) and not part.exp.is_Integer:
+            return None
         if variable not in parts(part) or part == variable or part.is_Matrix or isinstance(part, sympy.Tuple):
             continue
         if part.is_Pow:
