@@ -16,11 +16,8 @@ from proofs_checks.alt2eg.normal_form import (
     invertible_S_res,
     pseudo_inverse,
 )
-from verify import Claim
+from verify import Claim, Equal, Nonzero, SameRoots, det
 from verify.games import B, S_res, mu
-from verify.statements.equal import Equal
-from verify.statements.polynomials import Nonzero, SameRoots
-from verify.symbolic.blocks import det
 
 lemma = Claim(
     "alt2eg.lemma-B.3",

@@ -12,11 +12,8 @@ from proofs_checks.alt2eg.normal_form import (
     kappa,
     lam,
 )
-from verify import Claim, eps
+from verify import Claim, Degree, Equal, SameRoots, blocks, det, eps
 from verify.games import I1, I2, A, B, C, d1, d2
-from verify.statements.equal import Equal
-from verify.statements.polynomials import Degree, SameRoots
-from verify.symbolic.blocks import blocks, det
 
 step = partial(Claim, step_of="alt2eg.lemma-B.5")
 shift = 2 * c * eps

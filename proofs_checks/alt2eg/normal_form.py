@@ -9,9 +9,8 @@ repaired form, so that a slip is reported once.
 
 from sympy import Eq, Expr, Identity, Limit, MatrixExpr, MatrixSymbol, Q, Symbol, ZeroMatrix, sqrt
 
-from verify import eps
+from verify import blocks, det, eps
 from verify.games import I1, I2, A, B, C, S_res, d1, d2, eta, mu, q, r
-from verify.symbolic.blocks import blocks, det
 
 lam, kappa = Symbol("lambda"), Symbol("kappa")
 c = Symbol("c", positive=True)

@@ -43,11 +43,8 @@ from proofs_checks.alt2eg.normal_form import (
     root,
     singular_values,
 )
-from verify import Claim, NotChecked, eps
+from verify import Claim, Degree, Equal, Nonzero, NotChecked, blocks, det, eps
 from verify.games import I1, I2, A, B, C, d1, d2, mu, q, r, sigma
-from verify.statements.equal import Equal
-from verify.statements.polynomials import Degree, Nonzero
-from verify.symbolic.blocks import blocks, det
 
 step = partial(Claim, step_of="alt2eg.prop-5.1")
 shift = 2 * c * eps

@@ -17,10 +17,8 @@ from proofs_checks.alt2eg.normal_form import (
     lam,
     root,
 )
-from verify import Claim, eps
+from verify import Claim, Equal, det, eps
 from verify.games import I1, A, d1, eta, q
-from verify.statements.equal import Equal
-from verify.symbolic.blocks import det
 
 step = partial(Claim, step_of="alt2eg.sec-B.5")
 

@@ -37,11 +37,8 @@ from proofs_checks.alt2eg.normal_form import (
     root,
     singular_values,
 )
-from verify import Claim, eps
+from verify import Claim, Degree, Equal, Nonzero, blocks, det, eps
 from verify.games import I1, A, B, C, d1, eta, mu, q, sigma
-from verify.statements.equal import Equal
-from verify.statements.polynomials import Degree, Nonzero
-from verify.symbolic.blocks import blocks, det
 
 step = partial(Claim, step_of="alt2eg.thm-5.3")
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 from operator import add, mul
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
@@ -13,7 +13,7 @@ from verify.symbolic.blocks import Blocks, Det
 from verify.symbolic.explicit import explicit
 from verify.symbolic.setting import by_substitution, parts
 
-Value = fmpq | fmpq_mat
+Value: TypeAlias = fmpq | fmpq_mat
 
 
 class NotRational(ArithmeticError):

@@ -108,7 +108,9 @@ class MatrixEqual(MatrixStatement):
     def _symbolic(self, sizes: Sizes) -> dict[sympy.Basic, sympy.Basic]:
         space, instance = self.space, Instance(sizes)
         return instance.in_sympy() | {
-            m: symbolic_entries(m.name, *map(instance.size, m.shape), m in space.symmetric, m in space.diagonal)
+            m: symbolic_entries(
+                m.name, instance.size(m.rows), instance.size(m.cols), m in space.symmetric, m in space.diagonal
+            )
             for m in space.matrices
         }
 
@@ -117,7 +119,7 @@ class MatrixEqual(MatrixStatement):
         if self.space.orthogonal or self.bound:
             return abstention(Layer.SYMBOLIC, "symbolic entries do not cover orthogonal matrices or limits")
         room = MAX_ENTRIES[bool(written_inverses(self.resolved))]
-        covered = []
+        covered: list[str] = []
         for sizes in islice(self.space.shapes.small, 4 * MAX_SHAPES):
             values = self._symbolic(sizes)
             if len(covered) == MAX_SHAPES or sum(len(value.free_symbols) for value in values.values()) > room:

@@ -135,7 +135,7 @@ class Algebra:
         keys = [key(factor) for factor in reversed(self.factors(normal))]
         if not all(factor in self._inverses for factor in keys):
             return None
-        return reduce(self.multiply, (self._inverses[factor] for factor in keys), {(): lead**0 / lead})
+        return reduce(self.multiply, (self._inverses[factor] for factor in keys), scaled(self.one, lead**0 / lead))
 
     def surely_invertible(self, polynomial: Polynomial) -> bool:
         """Whether the hypotheses make it invertible for all values of the scalars, not merely for generic ones."""
@@ -176,7 +176,8 @@ class Algebra:
         return {word: coefficient}
 
     def typeset(self, polynomial: Polynomial) -> Math:
-        text, latex = [], []
+        text: list[str] = []
+        latex: list[str] = []
         for word in sorted(polynomial, key=lambda word: (len(word), word)):
             negative = polynomial[word].numer.LC < 0
             scalar = (-polynomial[word] if negative else polynomial[word]).as_expr()

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, count, permutations
 
@@ -104,7 +104,7 @@ def _moves(quotient: Quotient) -> Iterator[Quotient]:
 def reduce_until(start: Quotient, done: Callable[[Quotient], bool]) -> Quotient:
     """An equal quotient that is ``done``."""
     queue: list[tuple[int, int, Iterator[Quotient]]] = [(0, 0, iter([start]))]
-    seen = set()
+    seen: set[Hashable] = set()
     ticket = count(1)
     while queue and len(seen) < MAX_MOVES:
         cost, _, moves = heapq.heappop(queue)

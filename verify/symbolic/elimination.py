@@ -63,7 +63,7 @@ def _determinant(matrix: Grid) -> Powers | None:
 
 def _picking(algebra: Algebra, sizes: Sizes, order: Sequence[int], scales: Sequence[FracElement] = ()) -> Grid:
     """From the left, it puts the block rows in this order and scales them."""
-    cells = {(a, i): {(): scales[a]} if scales else algebra.one for a, i in enumerate(order)}
+    cells = {(a, i): scaled(algebra.one, scales[a]) if scales else algebra.one for a, i in enumerate(order)}
     return Grid(algebra, tuple(sizes[i] for i in order), sizes, cells)
 
 
@@ -133,7 +133,7 @@ def similarities(matrix: Grid) -> Iterator[Step]:
             )
             bases.append((basis.T, basis))
     for letter in sorted(used):
-        single = {(letter,): algebra.coefficients.one}
+        single: Polynomial = {(letter,): algebra.coefficients.one}
         if (inverse := algebra.inverse(single)) and len(inverse) == 1 and used.issuperset(leading(inverse)):
             size = algebra.letters[letter].shape[:1]
             bases.append((Grid(algebra, size, size, {(0, 0): inverse}), Grid(algebra, size, size, {(0, 0): single})))

@@ -4,6 +4,7 @@ The reduction holds for generic scalars. It extends to all of them because every
 and nonzero by the symbols' assumptions alone.
 """
 
+from itertools import starmap
 from operator import mul
 
 import sympy
@@ -55,4 +56,4 @@ def degree(quotient: Quotient, variable: sympy.Symbol, *, constant: bool = False
         found += [(_scalar_degree(base, variable), power) for base, power in quotient.scalar.reduced().items()]
     if any(part is None or (constant and part != 0) for part, _ in found):
         return None
-    return sympy.Add(*(part * power for part, power in found))
+    return sympy.Add(*starmap(mul, found))

@@ -113,7 +113,7 @@ class Grid:
 
     def typeset(self) -> Math:
         rows = [[self.algebra.typeset(self[i, j]) for j in range(len(self.widths))] for i in range(len(self.heights))]
-        return block_matrix(rows)
+        return block_matrix(tuple(map(tuple, rows)))
 
 
 def grid(algebra: Algebra, node: sympy.MatrixExpr) -> Grid:

@@ -88,7 +88,9 @@ def _expand(node: sympy.MatrixExpr, transposed: bool) -> Mapping[Word, sympy.Exp
                 total[word] = total.get(word, 0) + coefficient
         return total
     if isinstance(node, sympy.MatMul):
-        factors = [_expand(part, transposed) if part.is_Matrix else {(): part} for part in node.args]
+        factors: list[Mapping[Word, sympy.Expr]] = [
+            _expand(part, transposed) if part.is_Matrix else {(): part} for part in node.args
+        ]
         return reduce(multiply, factors[::-1] if transposed else factors)
     if isinstance(node, sympy.MatPow) and node.exp.is_Integer:
         base = _expand(node.base, transposed)
