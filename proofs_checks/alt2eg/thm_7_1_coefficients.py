@@ -27,7 +27,7 @@ first = Claim(
         then=eta**2 / tau**2 * printed_x >= eta**2 / (2 * tau**2),
     ),
     step_of="alt2eg.thm-7.1",
-    note="The display leaves 1/τ out of the bracket. The bound on γ stands for 'late enough'; no bound would do.",
+    note="The display leaves 1/τ out of the bracket, and then no bound on γ would do. The sum still diverges.",
 )
 
 first_repaired = Claim(

@@ -198,8 +198,8 @@ def _plots(drawn: Sequence[tuple[Run, np.ndarray]]) -> tuple[Plot, ...]:
     for run, path in drawn:
         label = str(run) if one_game else f"{run}, f = {run.f}"
         distances = np.nan_to_num(run.distances(path), nan=FARTHEST).clip(NEAREST, FARTHEST)
-        starts = np.unique(np.linspace(0, len(path) - 1, PLOTTED).astype(int))
-        envelopes.append(Series(label, *_rounded(starts, np.maximum.reduceat(distances, starts))))
+        ends = np.unique(np.linspace(0, len(path) - 1, PLOTTED).astype(int))
+        envelopes.append(Series(label, *_rounded(ends, np.maximum.reduceat(distances, [0, *ends[:-1] + 1]))))
         near = np.logical_and.accumulate(distances[:PLOTTED] < 30 * distances[0])
         orbits.append(Series(label, *_rounded(*path[:PLOTTED][near].T[:2])))
     plots = [Plot("Distance to the point", "step k", "‖z − z*‖", tuple(envelopes), yscale="log")]
