@@ -89,6 +89,7 @@ FALSE = {
     "Leibniz": (Derivative(Integral(h(s), (s, 0, g(t))), t), h(g(t))),
     "two arguments": (h(f(x, y), g(t)).diff(x), -f(x, y).diff(x) * h(a, s).diff(a).subs({a: f(x, y), s: g(t)})),
     "time change": (f(Integral(g(s), (s, 0, t))).diff(t), f(s).diff(s).subs(s, Integral(g(s), (s, 0, t)))),
+    "one name twice": (Derivative(Function("x")(t) * x, t), x),
     "weight": (Derivative(Integral((s - a) / h(s), (s, a, x)), x), (x + a) / h(x)),
     "integral": (Integral(s**2, (s, 0, x)), x**3 / 3 + 1),
     "limit": (Limit((1 + 1 / n) ** n, n, oo), 1),

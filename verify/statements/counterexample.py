@@ -17,16 +17,17 @@ from verify.symbolic.calculus import OPERATORS, Calculus
 from verify.symbolic.complex_parts import Unsupported
 from verify.typeset import math
 
+_RELATIONS = {"==": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"}
+# To SymPy the square of a zero in disguise is positive, so a tie is found by its minimal polynomial.
 _TIES = [
-    "def with_ties(condition):  # SymPy leaves a relation open when its sides are equal in disguise",
-    "    tied = lambda part: part.is_Relational and minimal_polynomial(part.lhs - part.rhs).is_Symbol",
-    "    return condition.replace(tied, lambda part: part.func(0, 0))",
+    "def compare(relation, a, b):",
+    "    return relation(0, 0) if minimal_polynomial(S(a) - b).is_Symbol else relation(a, b)",
 ]
 
 
-def drawn(points: Points, effort: Effort, persistence: int = 1) -> Evidence:
+def drawn(points: Points, effort: Effort, persistence: int = 4) -> Evidence:
     """The random layer. ``counts["admitted"]`` says how many draws satisfied the hypotheses."""
-    count = effort.pick(quick=4, full=8) if points.is_slow else effort.pick(quick=10, full=40)
+    count = effort.pick(quick=2, full=4) if points.is_slow else effort.pick(quick=5, full=25)
     outcomes = []
     for point in points.draws(count * persistence, effort.seed):
         outcomes.append(points.holds(point))
@@ -46,14 +47,14 @@ def attack_and_prove(points: Points, effort: Effort, prove: Callable[[bool], Evi
 
     A failed proof does not abstain, so that draws alone never make a statement hold.
     """
-    draws = drawn(points, effort)
+    draws = drawn(points, effort, persistence=1)
     if not draws.witness:
         try:
             proof = prove(bool(draws.counts.get("admitted")))
         except Unsupported as unsupported:
             proof = Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, str(unsupported))
         if proof.verdict is Verdict.UNDECIDED:
-            draws = drawn(points, effort, persistence=5 if points.is_slow else 30)
+            draws = drawn(points, effort, persistence=10 if points.is_slow else 60)
         yield replace(proof, abstains=True) if draws.witness else proof
     yield draws
 
@@ -99,29 +100,45 @@ def _confirms(script: str) -> bool:
         return False
 
 
-def _source(condition: sympy.Basic) -> str:
-    """SymPy stores the side of a limit as a symbol, which must not be printed as a Python name."""
+def _renamed(function: type[AppliedUndef]) -> type[AppliedUndef]:
+    """A name that no symbol has: x and x(t) may both occur."""
+    return sympy.Function(snippet.identifier(sympy.Symbol(function.__name__)) + "_of")
+
+
+def _source(condition: sympy.Basic, side: str, relation: str) -> str:
+    """Python for a condition, with each side and each relation put into the given form."""
+    if not isinstance(condition, sympy.Rel):
+        return (
+            f"{type(condition).__name__}({', '.join(_source(part, side, relation) for part in condition.args)})"
+            if condition.args
+            else f"S({condition})"
+        )
+    # SymPy stores the side of a limit as a symbol, which must not be printed as a Python name.
     call = sympy.Function("Limit")
     with sympy.evaluate(False):
-        quoted = condition.replace(sympy.Limit, lambda *args: call(*args[:3], Str(repr(args[3].name))))
-    return snippet.source(quoted)
+        quoted = [s.replace(sympy.Limit, lambda *a: call(*a[:3], Str(repr(a[3].name)))) for s in condition.args]
+        quoted = [
+            s.replace(lambda f: isinstance(f, AppliedUndef) and f.func != call, lambda f: _renamed(f.func)(*f.args))
+            for s in quoted
+        ]
+    return relation.format(_RELATIONS[condition.rel_op], *(side.format(snippet.source(s)) for s in quoted))
 
 
 def _scripts(points: Points, point: Assignment, functions: dict[type[AppliedUndef], sympy.Lambda]) -> Iterator[str]:
     """The recheck as the statement was written: first as it is, then with a way to settle exact ties."""
     symbols = set().union(*(part.atoms(sympy.Symbol) for part in (*points.stated, *functions.values())))
     values = {symbol: number for symbol, number in point.items() if symbol in symbols}
-    lines, evaluated = [snippet.assignment(*pair) for pair in values.items()], "({})"
+    lines, evaluated = [snippet.assignment(*pair) for pair in values.items()], "{}"
     if any(part.has(*OPERATORS, AppliedUndef) for part in points.stated):
         names = [symbol for symbol in sorted(symbols, key=str) if symbol.name not in ("+", "-", "+-")]
         lines = [f"{snippet.identifier(symbol)} = {sympy.srepr(symbol)}" for symbol in names]
-        lines += [f"{f.__name__} = {snippet.source(g)}" for f, g in functions.items()]
+        lines += [f"{_renamed(f).__name__} = {snippet.source(g)}" for f, g in functions.items()]
         lines.append(f"the_point = {snippet.source(sympy.Dict(values))}")
-        evaluated = "({}).subs(the_point).doit()"
-    *given, then = (evaluated.format(_source(part)) for part in points.stated)
-    for preamble, decide in (([], "{}"), (_TIES, "with_ties({})")):
-        checks = [f"assert {decide.format(part)}  # a hypothesis" for part in given]
-        yield snippet.script([*preamble, *lines, *checks, f"assert not {decide.format(then)}  # the conclusion fails"])
+        evaluated = "sympify({}).subs(the_point).doit()"
+    for preamble, relation in (([], "{}({}, {})"), (_TIES, "compare({}, {}, {})")):
+        *given, then = (_source(part, evaluated, relation) for part in points.stated)
+        checks = [f"assert {part}  # a hypothesis" for part in given]
+        yield snippet.script([*preamble, *lines, *checks, f"assert not {then}  # the conclusion fails"])
 
 
 def _comparisons(conclusion: sympy.Basic, point: Assignment) -> Iterator[Math]:

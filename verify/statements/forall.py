@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
+from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
+from verify.statements.points import Points, substituted
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.calculus import Calculus
+from verify.symbolic.identity import cancels
+from verify.symbolic.solver import entails, prove, satisfy
 from verify.typeset import math
-
-if TYPE_CHECKING:
-    from verify.statements.points import Points
 
 
 def domain(symbol: sympy.Symbol) -> Math:
@@ -59,58 +61,52 @@ class ForAll(Statement):
         return (*ranges, *(Formula("given", math(part)) for part in self.given), Formula("then", math(self.then)))
 
     @cached_property
-    def _points(self) -> "Points":
-        from verify.statements.points import Points
-
+    def _points(self) -> Points:
         return Points(self.variables, self.given, self.then)
 
     def draw(self, effort: Effort) -> Evidence:
-        from verify.statements.counterexample import drawn
-
         return drawn(self._points, effort)
 
     def replay(self, values: Values) -> Evidence | None:
-        from verify.statements.counterexample import replayed
-
         return replayed(self._points, values)
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        from verify.statements.counterexample import attack_and_prove
-
         return attack_and_prove(self._points, effort, self._prove)
+
+    @cached_property
+    def _real(self) -> dict[sympy.Symbol, sympy.Symbol]:
+        """A real symbol for each variable that was not declared so."""
+        return {v: sympy.Symbol(v.name, **(v.assumptions0 | {"real": True})) for v in self.variables if not v.is_real}
 
     def _evaluated(self) -> tuple[list[sympy.Basic], sympy.Basic]:
         """The hypotheses and the conclusion in real symbols, with derivatives, limits and integrals worked out."""
-        from verify.statements.points import substituted
-        from verify.symbolic.calculus import Calculus
-
-        real = {v: sympy.Symbol(v.name, **(v.assumptions0 | {"real": True})) for v in self.variables if not v.is_real}
         parts: list[sympy.Basic] = []
         for part in (*self.given, self.then):
-            parts.append(Calculus(parts, fold=False).evaluate(substituted(part, real) if real else part))
+            parts.append(Calculus(parts, fold=False).evaluate(substituted(part, self._real) if self._real else part))
         return parts[:-1], parts[-1]
 
-    def _prove(self, inhabited: bool) -> Evidence:
-        from verify.statements.counterexample import from_guess
-        from verify.symbolic.identity import cancels
-        from verify.symbolic.solver import entails, prove, satisfy
+    def _unless_vacuous(self, inhabited: bool, scope: str, *formulas: Formula) -> Evidence:
+        """A proof, provided that something satisfies the hypotheses."""
+        if not inhabited:
+            answer = satisfy(self._evaluated()[0])
+            if answer.status == "vacuous" or (answer.status == "valid" and not self._points.is_inhabited()):
+                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
+        return Evidence(Layer.SOLVER, Verdict.PROVED, scope, formulas=formulas)
 
+    def _prove(self, inhabited: bool) -> Evidence:
+        """``inhabited`` says that a draw has satisfied the hypotheses."""
         given, then = self._evaluated()
-        if inhabited and isinstance(then, sympy.Eq) and cancels(then.lhs - then.rhs):
+        if isinstance(then, sympy.Eq) and cancels(then.lhs - then.rhs):
             defined = sympy.And(*(sympy.Eq(side, side, evaluate=False) for side in then.args))
             if entails(given, defined):
-                return Evidence(Layer.SYMBOLIC, Verdict.PROVED, "both sides have a value, and their difference cancels")
-        answer = prove(given, then, inhabited=inhabited)
-        named = {symbol.name: number for symbol, number in answer.point.items()}
-        guess = {variable: named[variable.name] for variable in self.variables if variable.name in named}
-        if answer.status == "proved" or (answer.status == "valid" and self._points.is_inhabited(guess)):
-            return Evidence(
-                Layer.SOLVER, Verdict.PROVED, "z3: the negation is unsatisfiable, and the hypotheses are not"
-            )
+                return self._unless_vacuous(inhabited, "both sides have a value, and their difference cancels")
+        answer = prove(given, then, inhabited=True)
+        if answer.status == "proved":
+            return self._unless_vacuous(inhabited, "z3: the negation is unsatisfiable, and the hypotheses are not")
         if answer.status != "candidate":
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
-        if self._points.functions:
-            *hypotheses, conclusion = self._points.conditions
-            guess = satisfy([*hypotheses, sympy.Not(conclusion, evaluate=False)]).point
-        why = "z3 found no proof, and its candidate is no counterexample"
-        return from_guess(self._points, guess) or Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
+        guess = {v: answer.point[real] for v in self.variables if (real := self._real.get(v, v)) in answer.point}
+        found = from_guess(self._points, self._points.solver_guess() if self._points.functions else guess)
+        return found or Evidence(
+            Layer.SOLVER, Verdict.UNDECIDED, "z3 found no proof, and its candidate is no counterexample"
+        )

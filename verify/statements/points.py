@@ -158,11 +158,14 @@ class Points:
         """The exact truth of the conclusion at an admitted point; None where it has no value, or balls cannot tell."""
         return self._truth(-1, point, {variable: _algebraic(number) for variable, number in point.items()})
 
-    def is_inhabited(self, guess: Assignment) -> bool:
+    def solver_guess(self) -> Assignment:
+        """Where z3 expects a counterexample, with polynomials for the undefined functions."""
+        *given, then = self.conditions
+        return satisfy([*given, sympy.Not(then, evaluate=False)]).point
+
+    def is_inhabited(self) -> bool:
         """Whether a point that satisfies the hypotheses is found, near the solver's guess or by a longer search."""
-        if self.functions:
-            guess = satisfy(self.conditions[:-1]).point
-        return any(True for _ in chain(self.near(guess), self.draws(60, seed=0)))
+        return any(True for _ in chain(self.near(satisfy(self.conditions[:-1]).point), self.draws(60, seed=0)))
 
     def has_value_somewhere(self, seed: int) -> bool:
         """Whether at some point the hypotheses hold and each side of the conclusion has a value."""
@@ -191,7 +194,7 @@ class Points:
         for attempt in range(3 * count if all(self.pools.values()) else 0):
             reach = 1 + 8 * attempt  # simple values first
             point = {variable: random.choice(pool[:reach]) for variable, pool in self.pools.items()}
-            for _ in range(4 * len(self.conditions)):
+            for _ in range(2 * len(self.conditions)):
                 broken, numbers = self._broken(point)
                 if broken is None or not self._mend(point, numbers, broken, random):
                     break
@@ -208,7 +211,7 @@ class Points:
         mentioned = [variable for variable in self.variables if variable in symbols]
         if isinstance(hypothesis, sympy.Eq) and not self._is_slow[broken]:
             gap = hypothesis.lhs - hypothesis.rhs
-            for variable in random.sample(mentioned, len(mentioned)):
+            for variable in random.sample(mentioned, min(len(mentioned), 6)):
                 with suppress(Undefined, Inconclusive):
                     a, b = (value(gap, numbers | {variable: Algebraic.of(x)}).rational for x in (1, 2))
                     if a is None or b is None or a == b:

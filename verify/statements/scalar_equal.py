@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import sympy
 from sympy import oo
@@ -11,11 +11,12 @@ from sympy import oo
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
+from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
+from verify.statements.points import Points
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.calculus import Calculus
+from verify.symbolic.identity import vanishing
 from verify.typeset import math
-
-if TYPE_CHECKING:
-    from verify.statements.points import Points
 
 
 def _side(value: Any, what: str) -> sympy.Basic:
@@ -90,34 +91,21 @@ class ScalarEqual(Statement):
         return [part.xreplace(real) for part in self.given], [r for pair in pairs for r in _relations(*pair)]
 
     @cached_property
-    def _points(self) -> "Points":
-        from verify.statements.points import Points
-
+    def _points(self) -> Points:
         given, relations = self._conditions
         variables = authoring.free_symbols([*given, *relations])
         return Points(variables, given, sympy.And(*relations), hints=[side for r in relations for side in r.args])
 
     def draw(self, effort: Effort) -> Evidence:
-        from verify.statements.counterexample import drawn
-
         return drawn(self._points, effort)
 
     def replay(self, values: Values) -> Evidence | None:
-        from verify.statements.counterexample import replayed
-
         return replayed(self._points, values)
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        from verify.statements.counterexample import attack_and_prove
-
         return attack_and_prove(self._points, effort, lambda _: self._prove(effort))
 
     def _prove(self, effort: Effort) -> Evidence:
-        from verify.statements.counterexample import from_guess
-        from verify.symbolic.calculus import Calculus
-        from verify.symbolic.identity import vanishing
-        from verify.symbolic.solver import satisfy
-
         given, relations = self._conditions
         given = [Calculus().evaluate(part) for part in given]
         calculus = Calculus(given, hints=[side for relation in relations for side in relation.args])
@@ -129,8 +117,7 @@ class ScalarEqual(Statement):
             else:
                 reasons.append(vanishing(relation.lhs - relation.rhs, given))
         if not all(reasons):
-            *hypotheses, conclusion = self._points.conditions
-            found = from_guess(self._points, satisfy([*hypotheses, sympy.Not(conclusion, evaluate=False)]).point)
+            found = from_guess(self._points, self._points.solver_guess())
             return found or Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, "found neither a proof nor a counterexample")
         if not self._points.has_value_somewhere(effort.seed):
             why = "no point was found at which the hypotheses hold and both sides have a value"

@@ -125,7 +125,12 @@ class Abstraction(Translation):
         if outer or len(ends) != 2 or (discrete and not all(end.is_integer for end in ends)):
             raise Unsupported(f"z3 has no theory of {node}")
         low, high = ends
-        index = sympy.Dummy(integer=True) if discrete else sympy.Dummy(real=True)
+        # A fresh name, but not a Dummy, so that the answers to the questions below are found again in the cache.
+        name = "#" * (
+            1
+            + max((len(s.name) for part in (node, *self.known) for s in part.free_symbols if "#" in s.name), default=0)
+        )
+        index = sympy.Symbol(name, integer=True) if discrete else sympy.Symbol(name, real=True)
         body = node.function.xreplace({variable: index})
         inside = (sympy.Le(low, index, evaluate=False), sympy.Le(index, high, evaluate=False))
         # Past the empty range SymPy's convention is not the usual one.

@@ -10,7 +10,7 @@ from itertools import combinations
 import z3
 from z3 import And, ArithRef, BoolRef, Implies
 
-TIERS = 3
+TIERS = 4
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,16 @@ class Graphs:
         for p in self.exp:
             yield Implies(p.guard, And(p.y > 0, same_sign(p.x, p.y - 1)))
             if tier >= 1:  # above the tangent at 0, for x and for −x
-                yield Implies(And(p.guard, p.x != 0), And(p.y > 1 + p.x, p.y * (1 - p.x) < 1))
-            if tier >= 2:  # Taylor's and Padé's remainders of order three have the sign of x
+                yield Implies(And(p.guard, p.x != 0), p.y > 1 + p.x)
+                yield Implies(And(p.guard, p.x != 0), p.y * (1 - p.x) < 1)
+            if tier >= 3:  # Taylor's and Padé's remainders of order three have the sign of x
                 taylor, pade = 2 * p.y - 2 - 2 * p.x - p.x * p.x, p.x * (p.y + 1) - 2 * (p.y - 1)
-                yield Implies(p.guard, And(same_sign(p.x, taylor), same_sign(p.x, pade)))
+                yield from (Implies(p.guard, same_sign(p.x, remainder)) for remainder in (taylor, pade))
         for p, q in combinations(self.exp if tier >= 1 else (), 2):
             run, rise = q.x - p.x, q.y - p.y
             yield Implies(And(p.guard, q.guard), same_sign(run, rise))
             if tier >= 2:  # convexity
-                yield Implies(And(p.guard, q.guard), And(p.y * run <= rise, rise <= q.y * run))
+                yield from (Implies(And(p.guard, q.guard), bound) for bound in (p.y * run <= rise, rise <= q.y * run))
 
     def _arctangents(self, tier: int) -> Iterator[BoolRef]:
         for p in self.atan:

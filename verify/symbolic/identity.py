@@ -11,7 +11,7 @@ from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from verify.symbolic.jets import Jet
-from verify.symbolic.solver import BUDGETS, entails
+from verify.symbolic.solver import entails
 
 
 def cancels(expression: sympy.Expr) -> bool:
@@ -38,7 +38,7 @@ def vanishing(expression: sympy.Expr, given: Sequence[sympy.Basic]) -> str | Non
         return "the difference is a combination of logarithms of positive numbers whose product is 1"
     real, difference = _in_real_symbols(given, expression)
     zero = sympy.Eq(difference, 0, evaluate=False)
-    if entails([*real, sympy.Eq(difference, difference, evaluate=False)], zero, BUDGETS[:3]):
+    if entails([*real, sympy.Eq(difference, difference, evaluate=False)], zero):
         return "z3: the difference cannot be nonzero"
     return None
 
@@ -87,8 +87,8 @@ def _normal(expression: sympy.Expr) -> sympy.Expr:
     )
     expression = expression.replace(sympy.asinh, lambda x: sympy.log(x + sympy.sqrt(x**2 + 1)))
     return expression.replace(
-        lambda node: node.is_Pow and not node.exp.is_Integer and node.base.is_Add,
-        lambda node: sympy.expand_power_base(sympy.factor(node.base) ** node.exp),
+        lambda node: node.is_Pow and not node.exp.is_Integer,
+        lambda node: sympy.expand_power_base(sympy.factor(node.base) ** sympy.cancel(node.exp)),
     )
 
 
@@ -108,7 +108,7 @@ def _logarithms_cancel(expanded: sympy.Expr, given: Sequence[sympy.Basic]) -> bo
         if not cancels(sympy.Mul(*(argument ** (weight / scale) for weight, argument in group)) - 1):
             return False
     arguments = dict.fromkeys(argument for group in groups.values() for _, argument in group)
-    return all(a.is_positive or (_is_real(a) and entails(given, sympy.Gt(a, 0, evaluate=False))) for a in arguments)
+    return all(_is_real(a) and entails(given, sympy.Gt(a, 0, evaluate=False)) for a in arguments)
 
 
 def _is_real(expression: sympy.Expr) -> bool:

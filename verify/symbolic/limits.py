@@ -59,6 +59,11 @@ def _approaches(expression: sympy.Expr, value: sympy.Expr) -> bool:
         return bool(abs(near) <= abs(far) / 8 or abs(near) < mpmath.mpf(10) ** -60)
 
 
+def _plain(value: sympy.Expr) -> bool:
+    """Whether SymPy's word on the sign will do. To it the square of a zero in disguise is positive."""
+    return not any(part.is_number for part in value.atoms(sympy.Add))
+
+
 class _Limits:
     """Limits as t → 0⁺."""
 
@@ -68,7 +73,9 @@ class _Limits:
     def _sign(self, value: sympy.Expr) -> int:
         """±1 if the hypotheses show it, else 0."""
         for sign in (1, -1):
-            if (sign * value).is_extended_positive or (value != 0 and self._holds(sympy.Gt, sign * value)):
+            if (_plain(value) and (sign * value).is_extended_positive) or (
+                value != 0 and self._holds(sympy.Gt, sign * value)
+            ):
                 return sign
         return 0
 
@@ -76,7 +83,7 @@ class _Limits:
         return entails(self.given, relation(value, 0, evaluate=False))
 
     def _nonzero(self, value: sympy.Expr) -> bool:
-        return value != 0 and (value.is_zero is False or self._holds(sympy.Ne, value))
+        return value != 0 and ((_plain(value) and value.is_zero is False) or self._holds(sympy.Ne, value))
 
     def of(self, node: sympy.Expr, *, continuous: bool = False) -> sympy.Expr:
         """With ``continuous``, indeterminate forms are not resolved."""

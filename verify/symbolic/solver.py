@@ -1,8 +1,10 @@
 """Real arithmetic by z3."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import Literal
 
 import sympy
@@ -13,8 +15,10 @@ from verify.symbolic.axioms import TIERS
 from verify.symbolic.complex_parts import Unsupported
 
 # z3's own count of its work. Unlike seconds, it gives the same answer on a busy machine.
-BUDGETS = (20_000, 200_000, 2_000_000, 20_000_000)
+BUDGETS = (50_000, 500_000, 5_000_000)
 SIDE_BUDGETS = BUDGETS[:2]
+_Formulas = Sequence[z3.BoolRef]
+_Outcome = tuple[z3.CheckSatResult, z3.ModelRef | None]
 
 
 @dataclass(frozen=True)
@@ -30,48 +34,87 @@ class Answer:
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
 
 
+def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
+    """The separate facts in a hypothesis: max(a, b) ≤ c says that a ≤ c and that b ≤ c."""
+    parts = list(condition.args) if isinstance(condition, sympy.And) else []
+    if condition.is_Relational and condition.rel_op[0] in "<>":
+        less = sympy.Le if condition.rel_op.endswith("=") else sympy.Lt
+        if isinstance(condition.lts, sympy.Max):
+            parts = [less(part, condition.gts, evaluate=False) for part in condition.lts.args]
+        elif isinstance(condition.gts, sympy.Min):
+            parts = [less(condition.lts, part, evaluate=False) for part in condition.gts.args]
+    return [fact for part in parts for fact in _conjuncts(part)] or [condition]
+
+
 class _Problem:
     """Hypotheses, read simplest first so that they can settle the side conditions of later ones."""
 
     def __init__(self, given: Sequence[sympy.Basic], budgets: Sequence[int], seconds: float) -> None:
         self.budgets, self.seconds = budgets, seconds
         self.translation = Abstraction(entails)
+        self._nlsat = z3.Tactic("qfnra-nlsat", self.translation.context)
         self.hypotheses: list[z3.BoolRef] = []
-        for hypothesis in sorted(given, key=lambda part: sum(1 for _ in sympy.preorder_traversal(part))):
+        for hypothesis in sorted(
+            (part for whole in given for part in _conjuncts(whole)),
+            key=lambda part: sum(1 for _ in sympy.preorder_traversal(part)),
+        ):
             try:
                 self.hypotheses.append(self.translation.formula(hypothesis).true)
                 self.translation.known.append(hypothesis)
             except Unsupported:  # a proof that does without a hypothesis is still a proof
                 self.translation.exact = False
 
-    def _attempts(self, formulas: Sequence[z3.BoolRef], budget: int) -> Iterator[tuple[z3.CheckSatResult, z3.Solver]]:
-        """The cost of a cylindrical decomposition hangs on the order of the variables, so several are tried."""
-        context = self.translation.context
-        for seed in range(3):
-            if seed == 1:
-                solver = z3.SimpleSolver(ctx=context)
-            else:
-                tactic = z3.Tactic("qfnra-nlsat", context)
-                solver = (z3.With(tactic, shuffle_vars=True, reorder=False, seed=budget) if seed else tactic).solver()
-            solver.set(rlimit=budget, timeout=int(self.seconds * 1000))
-            solver.add(*self.translation.facts, *self.hypotheses, *formulas)
-            yield solver.check(), solver
+    def _check(self, solver: z3.Solver, formulas: _Formulas, budget: int) -> _Outcome:
+        solver.set(rlimit=budget, timeout=int(self.seconds * 1000))
+        solver.add(z3.And(*formulas, self.translation.context))
+        status = solver.check()
+        if status == z3.unknown and solver.reason_unknown() == "timeout":
+            raise TimeoutError
+        return status, solver.model() if status == z3.sat else None
 
-    def solve(self, *formulas: z3.BoolRef, tiers: int = TIERS) -> tuple[z3.CheckSatResult, z3.ModelRef | None]:
-        """``unsat`` from any tier of axioms; else the model of the highest tier that has one."""
+    def _sparingly(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
+        """Start with no premise, and take up the shortest that the last model breaks. Most proofs need few."""
+        spare, taken = sorted(premises, key=lambda premise: len(premise.sexpr())), list(goal)
+        while True:
+            status, model = self._directly((), taken, budget)
+            if model is None:
+                return status, None
+            broken = next(
+                (k for k, p in enumerate(spare) if not z3.is_true(model.eval(p, model_completion=True))), None
+            )
+            if broken is None:
+                return status, model
+            taken.append(spare.pop(broken))
+
+    def _directly(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
+        return self._check(self._nlsat.solver(), [*premises, *goal], budget)
+
+    def _shuffled(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
+        tactic = z3.With(self._nlsat, shuffle_vars=True, reorder=False, seed=budget)
+        return self._check(tactic.solver(), [*premises, *goal], budget)
+
+    def _linearised(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
+        return self._check(z3.SimpleSolver(ctx=self.translation.context), [*premises, *goal], budget // 4)
+
+    def solve(self, *goal: z3.BoolRef) -> _Outcome:
+        """``unsat`` from any tier of axioms; else the model of the highest tier that has one.
+
+        The cost of a cylindrical decomposition hangs on the premises and on the order of the variables, so every way
+        is tried on a small budget before any gets a large one.
+        """
         graphs = self.translation.graphs
-        pending, model = list(range(tiers if graphs else 1)), None
-        for budget in self.budgets:
-            for tier in list(pending):
-                for status, solver in self._attempts([*graphs.axioms(tier), *formulas], budget):
+        axioms = cache(graphs.axioms)
+        solved, best = -1, None
+        ways = (self._directly, self._sparingly, self._shuffled, self._linearised)
+        with suppress(TimeoutError):
+            for budget, way, tier in product(self.budgets, ways, range(TIERS if graphs else 1)):
+                if tier > solved:
+                    status, model = way([*self.translation.facts, *self.hypotheses, *axioms(tier)], goal, budget)
                     if status == z3.unsat:
                         return z3.unsat, None
                     if status == z3.sat:
-                        pending, model = [higher for higher in pending if higher > tier], solver.model()
-                        break
-                    if solver.reason_unknown() == "timeout":
-                        return z3.unknown, None
-        return z3.unknown if model is None else z3.sat, model
+                        solved, best = tier, model
+        return z3.unknown if best is None else z3.sat, best
 
     def point(self, model: z3.ModelRef) -> dict[sympy.Symbol, sympy.Expr]:
         point = {}
@@ -103,7 +146,7 @@ def _entails(given: tuple[sympy.Basic, ...], then: sympy.Basic, budgets: tuple[i
 
 def satisfy(given: Sequence[sympy.Basic], *, seconds: float = 30) -> Answer:
     """Whether anything satisfies ``given``: ``proved`` if so, with the point."""
-    return _satisfy(_Problem(given, BUDGETS[:3], seconds))
+    return _satisfy(_Problem(given, SIDE_BUDGETS, seconds))
 
 
 def _satisfy(problem: _Problem) -> Answer:

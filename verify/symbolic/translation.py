@@ -31,6 +31,11 @@ class Truth(NamedTuple):
     false: z3.BoolRef
 
 
+def sign_of(node: sympy.Expr) -> str | None:
+    """How SymPy's assumptions say that the node compares with 0, if they do."""
+    return next((op for fact, op in SIGNS.items() if getattr(node, f"is_{fact}")), None)
+
+
 def needs_of(*terms: Term) -> tuple[z3.BoolRef, ...]:
     return tuple({need.get_id(): need for term in terms for need in term.needs}.values())
 
@@ -54,7 +59,12 @@ class Translation:
         self._splitter = Splitter(self.holds)
 
     def holds(self, condition: sympy.Basic, *also: sympy.Basic) -> bool:
-        return self.entails((*self.known, *also), condition)
+        """A side condition, from the hypotheses that bear on it and that raise no side conditions of their own."""
+        symbols = condition.free_symbols.union(*(part.free_symbols for part in also))
+        plain = [part for part in self.known if not part.has(sympy.Sum, sympy.Product, sympy.Integral)]
+        for _ in plain:
+            symbols = symbols.union(*(part.free_symbols for part in plain if part.free_symbols & symbols))
+        return self.entails((*(part for part in plain if part.free_symbols <= symbols), *also), condition)
 
     def variable(self, key: object) -> tuple[z3.ArithRef, bool]:
         """The variable for a key, and whether it is new."""
@@ -94,11 +104,33 @@ class Translation:
             equal = z3.And(a.value == c.value, b.value == d.value)
             relation, needs = equal if node.rel_op == "==" else z3.Not(equal), needs_of(a, b, c, d)
         else:
-            a, c = map(self.term, node.args)
+            a, c = self._comparable(*node.args)
             relation, needs = RELATIONS[node.rel_op](a.value, c.value), needs_of(a, c)
         if not self.exact and node.lhs.is_integer and node.rhs.is_integer:
-            self.facts.append(z3.Implies(self.every(*needs), self.whole(a.value - c.value)))
+            gap = self.term(node.lhs).value - self.term(node.rhs).value
+            self.facts.append(z3.Implies(self.every(*needs), self.whole(gap)))
         return Truth(self.every(*needs, relation), self.every(*needs, z3.Not(relation)))
+
+    def _comparable(self, *sides: sympy.Expr) -> list[Term]:
+        """Terms in the same order as the sides. The increasing map s ↦ s·|s| spares z3 a variable for a whole root."""
+        squares = [self._radicand(side) for side in sides]
+        if not any(squares):
+            return [self.term(side) for side in sides]
+        terms = []
+        for side, square in zip(sides, squares, strict=True):
+            s, needs = square or self.term(side)
+            terms.append(square or Term(z3.If(s >= 0, s * s, -s * s), needs))
+        return terms
+
+    def _radicand(self, node: sympy.Expr) -> Term | None:
+        """The square of a square root or of a complex number's modulus; None for any other node."""
+        if node.is_Pow and node.exp == sympy.S.Half:
+            value, needs = self.term(node.base)
+            return Term(value, (*needs, value >= 0))
+        if isinstance(node, sympy.Abs) and (parts := self._splitter.parts(node.args[0]))[1] != 0:
+            a, b = map(self.term, parts)
+            return Term(a.value * a.value + b.value * b.value, needs_of(a, b))
+        return None
 
     def whole(self, value: z3.ArithRef) -> z3.BoolRef:
         """What the reals can say of an integer. Relaxing integers keeps proofs sound."""
@@ -106,7 +138,8 @@ class Translation:
         return z3.Or(value <= -1, value == 0, value >= 1)
 
     def assumptions(self, node: sympy.Expr, value: z3.ArithRef) -> None:
-        self.facts += [RELATIONS[op](value, 0) for fact, op in SIGNS.items() if getattr(node, f"is_{fact}")][:1]
+        if op := sign_of(node):
+            self.facts.append(RELATIONS[op](value, 0))
         if node.is_integer:
             self.facts.append(self.whole(value))
 
@@ -122,14 +155,12 @@ class Translation:
             return self._symbol(node)
         if node.is_Pow and node.exp.is_Rational:
             return self.power(self.term(node.base), node.exp)
+        if isinstance(node, sympy.Abs) and (square := self._radicand(node)):
+            return self.power(square, sympy.S.Half)
         if isinstance(node, sympy.Abs | sympy.re | sympy.im):
-            real, imaginary = self._splitter.parts(node.args[0])
-            a, b = self.term(real), self.term(imaginary)
-            if not isinstance(node, sympy.Abs):
-                return Term((a if isinstance(node, sympy.re) else b).value, needs_of(a, b))
-            if imaginary == 0:
-                return Term(z3.If(a.value >= 0, a.value, -a.value), a.needs)
-            return Term(self.power(Term(a.value * a.value + b.value * b.value), sympy.S.Half).value, needs_of(a, b))
+            a, b = map(self.term, self._splitter.parts(node.args[0]))
+            value = {sympy.re: a.value, sympy.im: b.value, sympy.Abs: z3.If(a.value >= 0, a.value, -a.value)}[node.func]
+            return Term(value, needs_of(a, b))
         if isinstance(node, sympy.Piecewise):
             return self._piecewise(node)
         combine = {

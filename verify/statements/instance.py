@@ -1,0 +1,92 @@
+"""A statement that is a special case of a simpler, more general one."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Verdict
+from verify.statements import authoring
+from verify.statements.forall import ForAll
+from verify.statements.points import substituted
+from verify.symbolic.identity import cancels
+from verify.symbolic.solver import BUDGETS, entails
+from verify.symbolic.translation import sign_of
+from verify.typeset import math
+
+
+@dataclass(frozen=True)
+class Instance(ForAll):
+    """A ``ForAll`` that follows from the general statement ``of``, with its variables set as in ``at``.
+
+    z3's cost grows steeply with the number of variables, so naming the few quantities that matter can decide whether
+    it finishes. The general statement is proved too. If it is false, that refutes nothing.
+    """
+
+    _: KW_ONLY
+    of: ForAll
+    at: Mapping[sympy.Symbol, sympy.Expr]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (
+            not isinstance(self.of, ForAll)
+            or not isinstance(self.at, Mapping)
+            or set(self.at) != set(self.of.variables)
+        ):
+            raise InputError("an instance is of a ForAll, with a value for each of its variables and no other")
+        object.__setattr__(
+            self, "at", {v: authoring.expression(self.at[v], f"the value of {v}") for v in self.of.variables}
+        )
+        for variable, value in self.at.items():
+            if not value.free_symbols <= set(self.variables):
+                raise InputError(f"the value of {variable} holds a symbol that is not among the variables")
+            if any(getattr(value, f"is_{fact}") != wanted for fact, wanted in _arithmetic(variable).items()):
+                raise InputError(f"{value} does not meet the assumptions on {variable}")
+
+    def _prove(self, inhabited: bool) -> Evidence:
+        general = self.of._prove(inhabited=True)
+        if general.verdict is not Verdict.PROVED:
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"the general statement is not proved: {general.scope}")
+        given, then = self._evaluated()
+        at = {variable: substituted(value, self._real) for variable, value in self.at.items()}
+        hypotheses, conclusion = self.of._evaluated()
+        rule = {self.of._real.get(variable, variable): value for variable, value in at.items()}
+        obligations = [sympy.Le(value, value, evaluate=False) for value in at.values()]
+        obligations += [sympy.Rel(at[v], 0, op, evaluate=False) for v in at if (op := sign_of(v))]
+        obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
+        special = substituted(conclusion, rule)
+        if (
+            isinstance(then, sympy.Rel)
+            and _alike(special, then)
+            and not then.atoms(sympy.Function) - then.atoms(sympy.Abs)
+        ):
+            # What cancelled may have had no value.
+            divisors = {power.base for power in then.atoms(sympy.Pow) if not power.exp.is_nonnegative}
+            obligations += [sympy.Ne(divisor, 0, evaluate=False) for divisor in sympy.ordered(divisors)]
+        else:
+            obligations.append(sympy.Implies(special, then, evaluate=False))
+        for obligation in obligations:
+            if not entails(given, obligation, BUDGETS):
+                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {obligation}")
+        values = math(*(math(variable, value, between="=") for variable, value in self.at.items()), between=",")
+        lemma = [Formula(f"in general, {formula.label}", formula.body) for formula in self.of.typeset()]
+        return self._unless_vacuous(
+            inhabited, "z3: a special case of a proved statement", *lemma, Formula("with", values)
+        )
+
+
+def _arithmetic(variable: sympy.Symbol) -> dict[str, bool]:
+    """The assumptions that are not about sign, such as being whole, which z3 cannot check."""
+    facts = ("integer", "rational", "algebraic", "even", "odd", "prime", "composite")
+    return {fact: variable.assumptions0[fact] for fact in facts if fact in variable.assumptions0}
+
+
+def _alike(a: sympy.Basic, b: sympy.Basic) -> bool:
+    """Whether two relations, or two expressions, differ only in how their parts are multiplied out."""
+    if isinstance(a, sympy.Abs) and isinstance(b, sympy.Abs):  # SymPy may have turned the sign inside
+        return cancels(a.args[0] - b.args[0]) or cancels(a.args[0] + b.args[0])
+    if a.func == b.func and isinstance(a, sympy.Rel | sympy.Pow):
+        return all(map(_alike, a.args, b.args))
+    return isinstance(a, sympy.Expr) and isinstance(b, sympy.Expr) and cancels(a - b)
