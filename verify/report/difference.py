@@ -77,7 +77,7 @@ def _mark_block(old: list[Element], new: list[Element]) -> None:
     groups = [[node for node in side if len(node)] for side in (old, new)]
     kinds = [[(node.tag, node.find(".//mtable") is None) for node in side] for side in groups]
     matched: set[Element] = set()
-    for i, k, size in SequenceMatcher(None, *kinds).get_matching_blocks():
+    for i, k, size in SequenceMatcher(None, kinds[0], kinds[1]).get_matching_blocks():
         for first, second in zip(groups[0][i : i + size], groups[1][k : k + size], strict=True):
             matched |= {first, second}
             _mark_children(first, second)

@@ -29,7 +29,7 @@ def _script(command: str) -> object:
 
 def _unknown(character: str) -> str:
     """A character that pdfLaTeX may lack is kept for XeLaTeX and LuaLaTeX, and otherwise named."""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if len(marks) == 1 and marks[0] in _ACCENTS and base.isascii() and base.isalpha():
         return rf"\ensuremath{{\{_ACCENTS[marks[0]]}{{{base}}}}}"
     name = f"{{[U+{ord(character):04X}]}}"
