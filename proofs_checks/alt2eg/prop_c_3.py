@@ -28,7 +28,7 @@ proposition = Claim(
         ],
         given=hypotheses,
     ),
-    uses=["alt2eg.lemma-C.1"],
+    uses=["alt2eg.lemma-C.1", "alt2eg.lemma-C.2"],
 )
 
 image, remainder, error = vectors("Ax_k y_k x_k")

@@ -23,6 +23,6 @@ theorem = Claim(
         ],
         given=[assumption_3, strict_non_minimax],
     ),
-    uses=["alt2eg.prop-B.10", "alt2eg.thm-B.9"],
+    uses=["alt2eg.prop-B.7.bound", "alt2eg.prop-B.7.hypotheses", "alt2eg.eq-27", "alt2eg.prop-B.10", "alt2eg.thm-B.9"],
     note="One game for each way of being a strict non-minimax point, each with η < (√5 − 1)/(2√2·L).",
 )

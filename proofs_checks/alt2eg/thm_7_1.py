@@ -33,7 +33,7 @@ fixed = Claim(
     "alt2eg.thm-7.1.fixed",
     "With fixed timescales, F_alt tends to 0",
     Vanishes(norm2(F_alt_x, F_alt_y), step=step, given=[*assumptions, eta < sqrt(gamma) / (sqrt(2 + gamma) * L)]),
-    uses=["alt2eg.lemma-D.2.repaired"],
+    uses=["alt2eg.lemma-D.2.repaired", "alt2eg.lemma-D.3"],
     note="A constant τ never decreases, so the repaired Lemma D.2 covers this clause.",
 )
 
@@ -47,7 +47,7 @@ theorem = Claim(
         varying=[gamma],
         sense="liminf",
     ),
-    uses=["alt2eg.lemma-D.2"],
+    uses=["alt2eg.lemma-D.2", "alt2eg.lemma-D.3"],
     note="The second clause, for γ_k = √τ_k; the first is alt2eg.thm-7.1.fixed. Every periodic τ_k has Σ 1/τ_k² = ∞. "
     "The method's name says that τ_k increases and the proof needs it, but the theorem says 'any sequence'.",
 )
@@ -66,8 +66,9 @@ repaired = Claim(
     ),
     uses=[
         "alt2eg.lemma-D.2.repaired",
-        "alt2eg.thm-7.1.coefficient-x.repaired",
-        "alt2eg.thm-7.1.coefficient-y.repaired",
+        "alt2eg.lemma-D.3",
+        "alt2eg.thm-7.1.x-sum.2.repaired",
+        "alt2eg.thm-7.1.y-sum.1.repaired",
     ],
     repairs=theorem.id,
     note="The runs show that the iterates converge to the stationary point, which is more than the theorem needs.",
