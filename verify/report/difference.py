@@ -3,48 +3,57 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
 from verify.evidence import Formula
-from verify.report.mathml import Typeset, parse, typeset
+from verify.report.mathml import Typeset, parse, typeset, typeset_tree
+
+# With more of both lines marked than this, the marks show nothing.
+_MOST = 0.5
 
 
 @dataclass(frozen=True)
 class Line:
     label: str
     body: Typeset
+    whole: bool = False
 
 
 def compare(printed: Sequence[Formula], repaired: Sequence[Formula]) -> tuple[list[Line], list[Line]]:
-    """Both statements, line by line. A line with no counterpart of its label is marked whole."""
-    sides: tuple[list[Line], list[Line]] = [], []
-    for pair in _paired(printed, repaired):
-        trees = [parse(line.body) if line else None for line in pair]
-        comparable = trees[0] is not None and trees[1] is not None
-        if trees[0] is not None and trees[1] is not None:
-            _mark_children(trees[0], trees[1])
-        same = pair[0] and pair[1] and pair[0].body == pair[1].body
-        for side, line, tree in zip(sides, pair, trees, strict=True):
-            if line:
-                body = typeset(line.body, tree)
-                if not (comparable or same):
-                    body = Typeset(Markup("<mark>{}</mark>").format(body), body.width)
-                side.append(Line(line.label, body))
-    return sides
-
-
-def _paired(printed: Sequence[Formula], repaired: Sequence[Formula]) -> list[tuple[Formula | None, Formula | None]]:
-    """Match equal lines first, and then, between them, lines with one label."""
-    pairs: list[tuple[Formula | None, Formula | None]] = []
+    """Both statements, line by line. A line with nothing like it on the other side is marked whole."""
+    old = [Line(line.label, typeset(line.body), line not in repaired) for line in printed]
+    new = [Line(line.label, typeset(line.body), line not in printed) for line in repaired]
     for _, i, j, k, m in SequenceMatcher(None, printed, repaired).get_opcodes():
-        old, new = printed[i:j], repaired[k:m]
-        labels = SequenceMatcher(None, [line.label for line in old], [line.label for line in new])
-        for _, a, b, c, d in labels.get_opcodes():
-            pairs += zip_longest(old[a:b], new[c:d])
-    return pairs
+        for first in range(i, j):
+            for second in range(k, m):
+                if old[first].whole and new[second].whole and (pair := _edit(printed[first], repaired[second])):
+                    old[first], new[second] = pair
+    return [_shown(line) for line in old], [_shown(line) for line in new]
+
+
+def _shown(line: Line) -> Line:
+    if not line.whole:
+        return line
+    return Line(line.label, Typeset(Markup("<mark>{}</mark>").format(line.body), line.body.width + 1), True)
+
+
+def _edit(printed: Formula, repaired: Formula) -> tuple[Line, Line] | None:
+    """Two lines with their differences marked, if one is an edit of the other."""
+    if printed.label != repaired.label or (old := parse(printed.body)) is None or (new := parse(repaired.body)) is None:
+        return None
+    _mark_children(old, new)
+    if min(_marked_share(old), _marked_share(new)) > _MOST:
+        return None
+    return Line(printed.label, typeset_tree(old)), Line(repaired.label, typeset_tree(new))
+
+
+def _marked_share(tree: Element) -> float:
+    def length(node: Element) -> int:
+        return len("".join(node.itertext()))
+
+    return sum(map(length, tree.iterfind(".//*[@class='differs']"))) / (length(tree) or 1)
 
 
 def _content(node: Element) -> tuple[object, ...]:
@@ -62,7 +71,7 @@ def _mark(node: Element, kind: str = "differs") -> None:
 
 def _mark_children(old: Element, new: Element) -> None:
     before, after = [_content(node) for node in old], [_content(node) for node in new]
-    if old.tag != "mrow" and old.tag != "math" and old.tag != "mtd" and len(before) == len(after):
+    if old.tag not in ("math", "mrow", "mtd", "msqrt") and len(before) == len(after):
         # Entries, and the parts of a fraction or a power, correspond by position.
         blocks = [(i, i + 1, i, i + 1) for i in range(len(before)) if before[i] != after[i]]
     else:

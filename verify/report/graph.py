@@ -10,11 +10,11 @@ from fast_sugiyama import from_edges
 from verify.report.findings import is_serious, rests_on
 from verify.report.outline import Item, Outline
 
-NODE_WIDTH, NODE_HEIGHT = 164, 40
+NODE_WIDTH, NODE_HEIGHT = 176, 40
 # Past this many arrows a drawing is unreadable, and its layout takes more than linear time.
 MAX_ARROWS = 400
 
-_COLUMN, _ROW, _MARGIN = NODE_WIDTH + 52, NODE_HEIGHT + 10, 4
+_COLUMN, _ROW, _MARGIN = NODE_WIDTH + 48, NODE_HEIGHT + 10, 4
 
 Point = tuple[float, float]
 

@@ -3,7 +3,9 @@
 import html
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from markupsafe import Markup, escape
@@ -15,13 +17,22 @@ MAX_LATEX_LENGTH = 20_000
 MAX_NESTING = 100
 
 _UNCONVERTED = '<code class="unconverted">{}</code>'
-_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_CONVERTER = LatexToMathML(macros={"epsilon": r"\varepsilon"}, fancy_error=False, allow_unreliable_rendering=True)
 _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈∼≡∈∉⊂⊆≺≻⪯⪰→↦⇒⇔⟹⟺")
 _CONNECTIVES = frozenset("+−±∓∧∨∪∩")
 _SEPARATORS = frozenset(",;:")
 _FENCES = frozenset("()[]{}|‖⟨⟩")
 _SCRIPTED = frozenset(("msub", "msup", "msubsup", "mmultiscripts"))
 _STACKED = frozenset(("mfrac", "munder", "mover", "munderover"))
+_TALL = frozenset(("mfrac", "mtable"))
+_LARGE_OPERATORS = frozenset("∑∏∫")
+_QUADS = ("1em", "2em")
+
+
+class _Break(IntEnum):
+    TERM = 1
+    RELATION = 2
+    LIST = 3
 
 
 @dataclass(frozen=True)
@@ -35,9 +46,8 @@ class Typeset:
         return self.html
 
 
-@lru_cache(maxsize=4096)
 def _convert(latex: str) -> str:
-    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=True)
     # The converter writes HTML's entities, such as &ApplyFunction;, which an XML parser does not know.
     return re.sub(r"&\w+;", lambda entity: escape(html.unescape(entity[0])), mathml)
 
@@ -59,54 +69,84 @@ def parse(cell: Cell) -> Element | None:
     return None
 
 
-def typeset(cell: Cell, tree: Element | None = None) -> Typeset:
-    """A cell as HTML, from ``tree`` if it is parsed already. LaTeX that cannot be converted gives way to its text."""
-    if tree is None and (tree := parse(cell)) is None:
+@lru_cache(maxsize=4096)
+def typeset(cell: Cell) -> Typeset:
+    """A cell as HTML. LaTeX that cannot be converted gives way to its text."""
+    if (tree := parse(cell)) is None:
         return Typeset(Markup(_UNCONVERTED).format(cell.text) if isinstance(cell, Math) else escape(cell))
+    return typeset_tree(tree)
+
+
+def typeset_tree(tree: Element) -> Typeset:
+    _keep_fences_small(tree)
     pieces = _pieces(tree)
-    markup = "<wbr>".join(tostring(piece, encoding="unicode", short_empty_elements=False) for piece in pieces)
-    return Typeset(Markup(markup), round(max(map(width, pieces)), 1))
+    return Typeset(Markup(_join(pieces, _Break.LIST)), round(max(width(math) for _, math in pieces), 1))
 
 
-def _pieces(tree: Element) -> list[Element]:
-    """Cut a formula where a line may break: before a relation, after a sign or a comma, between matrices."""
-    pieces: list[list[Element]] = [[]]
+def _keep_fences_small(tree: Element) -> None:
+    """Chromium leaves room for a stretchy bracket's widest form, even around one letter."""
+    for row in tree.iter("mrow"):
+        fences = [node for node in row if node.tag == "mo" and node.text in _FENCES]
+        if fences and not any(node.tag in _TALL or node.text in _LARGE_OPERATORS for node in row.iter()):
+            for fence in fences:
+                fence.set("stretchy", "false")
+
+
+def _pieces(tree: Element) -> list[tuple[_Break, Element]]:
+    """Cut a formula wherever a line may break. Each piece comes with the kind of break before it."""
+    pieces = [(_Break.LIST, Element("math", displaystyle="true"))]
+    pending = None
     for node in _unnested(tree):
+        piece = pieces[-1][1]
         symbol = node.text if node.tag == "mo" and "form" not in node.attrib else None
-        if pieces[-1] and (symbol in _RELATIONS or _follows_matrix(node, pieces[-1])):
-            pieces.append([])
-        if node.tag == "mspace" and not pieces[-1] and len(pieces) > 1:
-            pieces[-2].append(node)  # space belongs at the end of a line
-            continue
-        binary = symbol in _CONNECTIVES and bool(pieces[-1]) and pieces[-1][-1].tag != "mo"
-        pieces[-1].append(node)
+        binary = symbol in _CONNECTIVES and len(piece) > 0 and piece[-1].tag != "mo"
+        if symbol in _RELATIONS:
+            pending = _Break.RELATION
+        elif _has_matrix(node) and _has_matrix(piece):
+            pending = pending or _Break.TERM
+        if pending and len(piece) and node.tag != "mspace":  # space belongs at the end of a line
+            pieces.append((pending, Element("math", displaystyle="true")))
+            pending = None
+        pieces[-1][1].append(node)
         if symbol in _RELATIONS or binary:
             node.set("form", "infix")  # at either end of a piece it would be spaced as a sign
-        if binary or symbol in _SEPARATORS or (node.tag == "mtext" and (node.text or "")[-1:].isspace()):
-            pieces.append([])
-    result = []
-    for nodes in filter(None, pieces):
-        result.append(Element("math", displaystyle="true"))
-        result[-1].extend(nodes)
-    return result or [tree]
+        if symbol in _SEPARATORS or (node.tag == "mspace" and node.get("width") in _QUADS):
+            pending = _Break.LIST
+        elif binary or (node.tag == "mtext" and (node.text or "")[-1:].isspace()):
+            pending = _Break.TERM
+        elif node.tag != "mspace":
+            pending = None
+    return pieces
+
+
+def _join(pieces: list[tuple[_Break, Element]], level: int) -> str:
+    """Nest pieces in inline blocks, so that a line breaks at a weak place only if a stronger one will not do."""
+    if len(pieces) == 1:
+        return tostring(pieces[0][1], encoding="unicode", short_empty_elements=False)
+    starts = [index for index, (kind, _) in enumerate(pieces) if index == 0 or kind >= level]
+    groups = [pieces[start:end] for start, end in pairwise([*starts, len(pieces)])]
+    parts = [(_join(group, level - 1), len(groups) > 1 and len(group) > 1) for group in groups]
+    return "<wbr>".join(f'<span class="run">{part}</span>' if nested else part for part, nested in parts)
 
 
 def _has_matrix(node: Element) -> bool:
     return next(node.iter("mtable"), None) is not None
 
 
-def _follows_matrix(node: Element, piece: list[Element]) -> bool:
-    return _has_matrix(node) and any(map(_has_matrix, piece))
+def _is_long(group: Element) -> bool:
+    """Brackets cannot stretch once they are parted, so a group with fractions is kept whole for longer."""
+    return not _has_matrix(group) and width(group) > (18 if group.find(".//mfrac") is None else 28)
 
 
 def _unnested(row: Element) -> list[Element]:
     """A row's nodes, with long bracketed groups opened, so that lines can break inside them too."""
     nodes = []
     for node in row:
-        if node.tag == "mrow" and not node.attrib and width(node) > 18 and not _has_matrix(node):
-            for fence in node.findall("mo"):
-                if fence.text in _FENCES:
-                    fence.set("stretchy", "false")
+        if node.tag == "mrow" and node.attrib.keys() <= {"class"} and _is_long(node):
+            for child in node:
+                child.attrib |= node.attrib
+                if child.tag == "mo" and child.text in _FENCES:
+                    child.set("stretchy", "false")
             nodes += _unnested(node)
         else:
             nodes.append(node)
@@ -129,7 +169,7 @@ def width(node: Element) -> float:
     if node.tag in ("msqrt", "mroot"):
         return sum(parts) + 0.9
     if node.tag == "mspace":
-        return 1 if node.get("width") in ("1em", "2em") else 0.2
+        return 1 if node.get("width") in _QUADS else 0.2
     text = node.text or ""
     if node.tag == "mo":
         return 1.3 if text in _RELATIONS else 1.2 if text in _CONNECTIVES else 0.55 * len(text)

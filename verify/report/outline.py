@@ -23,6 +23,7 @@ class Item:
 
     source: ClaimResult | Unchecked
     slug: str
+    name: str = ""
     parent: "Item | None" = field(default=None, repr=False)
     clauses: list["Item"] = field(default_factory=list)
     steps: list["Item"] = field(default_factory=list)
@@ -46,18 +47,11 @@ class Item:
         return self.id.partition(".")[0] if "." in self.id else ""
 
     @property
-    def name(self) -> str:
-        """``Theorem 4.2 (nonzero)`` for ``paper.thm-4.2.nonzero``; other ids lose only their paper."""
-        local = self.id.partition(".")[2] or self.id
-        if not (match := _NUMBERED.fullmatch(local)):
-            return local
-        kind, number, suffix = match.groups()
-        return f"{_KINDS[kind]} {number}" + (f" ({suffix.replace('.', ', ')})" if suffix else "")
-
-    @property
     def title(self) -> str:
-        """The title, without the name if it opens with it."""
-        return self.source.title.removeprefix(f"{self.name}: ")
+        """The title, without its result's name if it opens with it."""
+        rest = self.source.title.removeprefix(f"{self.result.name}: ")
+        opens_with_a_word = rest != self.source.title and re.match(r"(a|[a-z]{2,}) [a-z(]", rest)
+        return rest[0].upper() + rest[1:] if opens_with_a_word else rest
 
     @property
     def role(self) -> str:
@@ -90,7 +84,7 @@ class Outline:
     def __init__(self, run: Results) -> None:
         self.items = _items([*run.claims, *run.not_checked])
         for item in self.items.values():
-            item.parent = self._parent(item)
+            item.parent, item.name = self._parent(item), self._name(item)
         for item in self.items.values():
             _check_depth(item)
             if parent := item.parent:
@@ -123,6 +117,19 @@ class Outline:
 
     def used_by(self, result: Item) -> list[Item]:
         return self._used_by[result]
+
+    def _name(self, item: Item) -> str:
+        """``Theorem 4.2 (nonzero)`` for ``paper.thm-4.2.nonzero``; other ids lose only their paper."""
+        local = item.id.partition(".")[2] or item.id
+        if not (match := _NUMBERED.fullmatch(local)):
+            return local
+        kind, number, suffix = match.groups()
+        words = suffix.split(".") if suffix else []
+        whole, _, line = number.rpartition(".")
+        if item.claim and item.claim.step_of and f"{item.paper}.{kind}-{whole}" in self.items:
+            number, words = whole, [line, *words]  # eq-20.1 is a line that leads up to equation 20
+        details = ", ".join(f"line {word}" if word.isdecimal() else word for word in words)
+        return f"{_KINDS[kind]} {number}" + (f" ({details})" if details else "")
 
     def _parent(self, item: Item) -> Item | None:
         named = [item.claim.repairs, item.claim.step_of] if item.claim else []

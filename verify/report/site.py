@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,7 +14,7 @@ from verify.evidence import Plot, Verdict
 from verify.report import findings, graph, plots
 from verify.report.difference import compare
 from verify.report.folder import PAGES, publish
-from verify.report.mathml import typeset
+from verify.report.mathml import Typeset, typeset
 from verify.report.outline import NOT_CHECKED, Item, Outline
 from verify.report.witness import witness_lines
 from verify.suite.results import Results
@@ -56,7 +57,12 @@ def _environment(results: Results, outline: Outline) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"typeset": typeset, "figure": cache(_figure), "page": _page}
+    environment.filters |= {
+        "typeset": lambda cell: cell if isinstance(cell, Typeset) else typeset(cell),
+        "runs": lambda lines: groupby(lines, key=lambda line: line.label),
+        "figure": cache(_figure),
+        "page": _page,
+    }
     environment.tests |= {"serious": findings.is_serious, "at_fault": findings.at_fault}
     environment.globals |= {
         "run": results,

@@ -29,8 +29,10 @@ def _assignment(name: str, value: str | list[list[str]]) -> Cell:
 
 
 def _symbol(name: str) -> str:
+    if name.endswith("^*") and (base := _symbol(name.removesuffix("^*"))):
+        return f"{{{base}}}^{{*}}"
     if not (match := _NAME.fullmatch(name)):
-        return rf"\mathit{{{name}}}" if name.isascii() and name.isalnum() else ""
+        return r"\text{" + name.replace("_", r"\_") + "}" if re.fullmatch(r"[\w ()]+", name) else ""
     greek, letter, digits, word = match.groups()
     base = letter or "\\" + {"eps": "epsilon"}.get(greek, greek)
     return f"{base}_{{{digits or word}}}" if digits or word else base
