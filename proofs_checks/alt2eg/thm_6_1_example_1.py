@@ -3,7 +3,7 @@
 Here s = τ_k^(−1/2) and t = τ_{k+1}^(−1/2). The objective is quadratic, so a step is the linear map A_k.
 """
 
-from sympy import And, Eq, Expr, Matrix, Rational, exp, powsimp, sqrt, symbols
+from sympy import Eq, Expr, Matrix, Rational, exp, powsimp, sqrt, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
 from verify import Claim, ForAll, NotChecked
@@ -34,7 +34,8 @@ example = NotChecked(
 )
 
 s_k, s_next = (increasing(c).subs(k, index) ** Rational(-1, 2) for index in (k, k + 1))
-factor = symbols("d", real=True)  # det A_k
+slope = -2 * eta * x**2 + (s + t + 2 * eta) * x * y - (s + t) * y**2
+factor, multiple = symbols("d m", real=True)  # the values of det A_k and of the slope
 lines = {
     "identity": (
         "A step multiplies Q by det A_k",
@@ -45,21 +46,33 @@ lines = {
         ForAll([eta, s, k, x, y], given=[*late, k * s**4 >= 1], then=x**2 + y**2 <= 2 * sqrt(k) * Q(s, x, y)),
     ),
     "determinant": ("det A_k ≤ 1 − 2η²s", ForAll([eta, s], given=late, then=det_A <= 1 - 2 * eta**2 * s)),
-    "schedule": (
-        "For every c > 0, s falls, and k·s⁴ starts at 1 and rises",
-        ForAll(
-            [k, c],
-            given=[k >= 1],
-            then=And(s_next <= s_k, powsimp(k * s_k**4) >= 1, powsimp((k + 1) * s_next**4) >= powsimp(k * s_k**4)),
-        ),
+    "falls": ("For every c > 0, s falls", ForAll([k, c], given=[k >= 1], then=s_next <= s_k)),
+    "starts": ("k·s⁴ is at least 1", ForAll([k, c], given=[k >= 1], then=powsimp(k * s_k**4) >= 1)),
+    "rises": (
+        "k·s⁴ rises",
+        ForAll([k, c], given=[k >= 1], then=powsimp((k + 1) * s_next**4) >= powsimp(k * s_k**4)),
     ),
     "slow": (
         "Such a schedule changes by a factor 1 + O(s⁴)",
         ForAll([s, t, k], given=[k * s**4 >= 1, (k + 1) * t**4 >= k * s**4], then=slow[1]),
     ),
+    "gap": ("So s − t ≤ s⁵/2", ForAll([s, t], given=slow, then=s - t <= s**5 / 2)),
+    "change": (
+        "Q_{k+1} − Q_k is a multiple of s − t",
+        ForAll([eta, s, t, x, y], then=Eq(Q(t, x, y) - Q(s, x, y), (s - t) * slope, evaluate=False)),
+    ),
+    "slope": (
+        "That multiple is at most x²/s",
+        ForAll([eta, s, t, x, y], given=[*late, t <= s], then=s * slope <= x**2),
+    ),
+    "coordinate": ("x² is at most 2Q", ForAll([eta, s, x, y], given=late, then=x**2 <= 2 * Q(s, x, y))),
     "comparison": (
-        "Q_{k+1} ≤ (1 + s⁴)·Q_k",
-        ForAll([eta, s, t, x, y], given=[*late, *slow], then=Q(t, x, y) <= (1 + s**4) * Q(s, x, y)),
+        "Hence Q_{k+1} ≤ (1 + s⁴)·Q_k, at any one point",
+        ForAll(
+            [s, t, multiple, Q_k],
+            given=[t <= s, s - t <= s**5 / 2, s * multiple <= 2 * Q_k],
+            then=Q_k + (s - t) * multiple <= (1 + s**4) * Q_k,
+        ),
     ),
     "contraction": (
         "Together, Q_{k+1}(z_{k+1}) ≤ (1 − η²s)·Q_k(z_k)",
