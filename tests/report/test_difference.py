@@ -36,7 +36,7 @@ def test_an_exponent_is_marked_without_its_base():
 
 
 def test_a_power_is_told_from_an_index():
-    assert differences("x^{2}", "x_{2}") == [["x2"], ["x2"]]
+    assert differences("x^{2} + y = z", "x_{2} + y = z") == [["x2"], ["x2"]]
 
 
 def test_equal_statements_have_no_mark():
@@ -48,6 +48,12 @@ def test_an_added_hypothesis_is_marked_whole():
     printed, repaired = compare([given, then], [line("given", "b > 0"), given, then])
     assert (marked(printed, ".//mark"), marked(repaired, ".//mark")) == ([], ["b>0"])
     assert marked(repaired, ".//*[@class]") == []
+
+
+def test_a_rewritten_line_is_marked_once():
+    sides = compare([line("then", "a + b < c")], [line("then", "x - y > c")])
+    assert [marked(side, ".//mark") for side in sides] == [["a+b<c"], ["x−y>c"]]
+    assert [marked(side, ".//*[@class='differs']") for side in sides] == [[], []]
 
 
 def test_changed_text_is_marked_and_stays_text():

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from verify.evidence import Formula
 from verify.report.latex import errata
 
 
@@ -41,6 +42,16 @@ def test_only_mathematics_reaches_the_manuscript(claim, results, latex):
     section = errata(results(claim("a", "refuted", latex)))
     assert "the text form" in section
     assert latex not in section
+
+
+def test_a_repair_writes_out_only_what_changed(claim, results):
+    given, printed, repaired = Formula("given", "a premise"), Formula("then", "this"), Formula("then", "that")
+    run = results(
+        claim("a", "refuted", erratum=True, statement=(given, printed)),
+        claim("b", repairs="a", statement=(given, repaired)),
+    )
+    items = re.findall(r"emph\{(?:given|then)\}\\quad (.*)", errata(run))
+    assert items == ["a premise", "this", "as above", "that"]
 
 
 def test_a_run_with_no_fault_has_no_entry(claim, results):

@@ -3,18 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from pylatexenc.latexencode import RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
-from verify.evidence import Cell, Math
+from verify.evidence import Cell, Formula, Math
 from verify.report.findings import Findings, classify
-from verify.report.mathml import parse, typeset
+from verify.report.mathml import parse, typeset, width
 from verify.report.outline import Item, Outline
 from verify.report.witness import witness_lines
 from verify.suite.results import Results
 
 # What would end the formula, hide the rest of its line, or redefine a command of the manuscript.
 _UNSAFE = re.compile(r"[%#$]|\^\^|\\(?:[gex]?def|let|global|\w*command|Declare\w*|tag|label)(?![A-Za-z])")
+_SIZES = ((38, r"\tiny"), (33, r"\scriptsize"), (28, r"\footnotesize"))  # by a formula's width in ems
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot"}
 
 
@@ -102,15 +104,26 @@ def _entry(item: Item) -> str:
     assert claim is not None
     place = f", in the proof of {item.proves.name}" if item.proves is not item else ""
     parts = [rf"\paragraph*{{{_text(item.name + place)}.}} {_sentences(item.title, claim.note)}"]
-    parts += [f"As printed ({claim.verdict}):", _lines([(line.label, [line.body]) for line in claim.statement])]
+    parts += [f"As printed ({claim.verdict}):", _statement(claim.statement)]
     if claim.witness:
         parts += ["Counterexample:", _lines(witness_lines(claim.witness))]
     else:
         parts.append(_sentences(f"Reason: {claim.reason}"))
-    for repair in filter(None, (repair.claim for repair in item.repairs)):
-        parts += [f"Repair ({repair.verdict}): {_sentences(repair.title, repair.note)}"]
-        parts += [_lines([(line.label, [line.body]) for line in repair.statement])]
-    return "\n".join(f"{part}\\par" if index == 0 else part for index, part in enumerate(filter(None, parts)))
+    for repair in item.repairs:
+        assert repair.claim is not None
+        parts += [f"Repair ({repair.status}): {_sentences(repair.title, repair.claim.note)}"]
+        parts += [_statement(repair.claim.statement, printed=claim.statement)]
+    return "\n".join(filter(None, parts))
+
+
+def _statement(lines: Sequence[Formula], printed: Sequence[Formula] = ()) -> str:
+    """Lines with one label run on. In a repair, a run that has not changed is not written out again."""
+    unchanged = _runs(printed)
+    return _lines([(label, ["as above"] if (label, run) in unchanged else run) for label, run in _runs(lines)])
+
+
+def _runs(lines: Sequence[Formula]) -> list[tuple[str, list[Cell]]]:
+    return [(label, [line.body for line in run]) for label, run in groupby(lines, key=lambda line: line.label)]
 
 
 def _sentences(*texts: str) -> str:
@@ -118,16 +131,24 @@ def _sentences(*texts: str) -> str:
 
 
 def _lines(lines: Sequence[tuple[str, Sequence[Cell]]]) -> str:
-    rows = [rf"\item[]\emph{{{_text(label)}}}\quad " + ", ".join(map(_cell, cells)) for label, cells in lines]
-    return "\n".join([r"\begin{itemize}\raggedright", *rows, r"\end{itemize}"]) if rows else ""
+    rows = [rf"\item[]\emph{{{_text(label)}}}\quad " + "; ".join(map(_cell, cells)) for label, cells in lines]
+    return (
+        "\n".join(
+            [r"\begin{itemize}\raggedright\setlength{\itemsep}{0pt}\setlength{\lineskip}{3pt}", *rows, r"\end{itemize}"]
+        )
+        if rows
+        else ""
+    )
 
 
 def _cell(cell: Cell) -> str:
     """Only LaTeX that the report's converter accepts as mathematics goes into a manuscript."""
-    if not isinstance(cell, Math) or parse(cell) is None or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
+    tree = parse(cell)
+    if tree is None or not isinstance(cell, Math) or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
         return _text(str(cell))
     latex = re.sub(r"[^\x00-\x7f]+", lambda match: rf"\text{{{_text(match[0])}}}", " ".join(cell.latex.split()))
-    width = typeset(cell).width
-    size = r"\tiny" if width > 42 else r"\scriptsize" if width > 36 else r"\footnotesize" if width > 30 else ""
+    latex = latex.replace(r"\quad", r"\quad\allowbreak")
+    ems = max([typeset(cell).width, *map(width, tree)])  # TeX never breaks a group
+    size = next((command for limit, command in _SIZES if ems > limit), "")
     # Inline, TeX breaks a formula at its relations and signs; a display would run into the margin.
     return rf"{{{size}$\displaystyle {latex} $}}"
