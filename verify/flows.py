@@ -1,0 +1,22 @@
+"""Flows, Lyapunov functions and hidden games: the public names."""
+
+from verify.games.hidden import HiddenGame, logit, sigmoid
+from verify.numeric.flows import time as t
+from verify.sampling.hidden_games import SafeStart, activations, payoffs, safe_starts
+from verify.statements.blow_up import BlowsUp
+from verify.statements.diverges import Diverges, p, w, z
+from verify.statements.equilibrium_limit import EquilibriumLimit
+from verify.statements.local_rate import LocalRate
+from verify.statements.lyapunov import Lyapunov
+from verify.statements.safe_starts import H0, ForSafeStarts, H, K, drift, kappa, lam, r, r0, residual
+from verify.statements.safety import Safety
+from verify.statements.stochastic import StochasticSteps
+from verify.statements.trajectory import Trajectory
+from verify.symbolic.flows import along, closed_form
+from verify.symbolic.sections import is_safe
+
+__all__ = [
+    "H0", "BlowsUp", "Diverges", "EquilibriumLimit", "ForSafeStarts", "H", "HiddenGame", "K", "LocalRate", "Lyapunov",
+    "SafeStart", "Safety", "StochasticSteps", "Trajectory", "activations", "along", "closed_form", "drift", "is_safe",
+    "kappa", "lam", "logit", "p", "payoffs", "r", "r0", "residual", "safe_starts", "sigmoid", "t", "w", "z",
+]  # fmt: skip

@@ -1,0 +1,31 @@
+"""Follow a stationary point through a perturbation, by Newton's method in mpmath."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import mpmath
+import sympy
+
+from verify.numeric.flows import Unreliable, compiled
+
+
+def shifts(
+    perturbed: sympy.Expr, original: sympy.Expr, at: Mapping[sympy.Symbol, sympy.Expr],
+    parameter: sympy.Symbol, ladder: Sequence[float],
+) -> list[float]:  # fmt: skip
+    """For each value of the parameter, the distance from ``at``, where ``original`` is stationary, to Newton's root."""
+    variables = list(at)
+    gradient = sympy.Matrix([perturbed.diff(x) for x in variables])
+    field, hessian = (compiled([parameter, *at], part, mpmath) for part in (list(gradient), gradient.jacobian(variables).tolist()))
+    if any(abs(original.diff(x).xreplace(at).evalf(40)) > 1e-30 for x in variables):
+        raise Unreliable("the unperturbed function is not stationary at the given point")
+    distances = []
+    with mpmath.workdps(40):
+        rest = mpmath.matrix([value.evalf(40) for value in at.values()])
+        for value in map(mpmath.mpf, ladder):
+            try:
+                root = mpmath.findroot(partial(field, value), tuple(rest), solver="mdnewton", J=partial(hessian, value))
+            except (ValueError, ZeroDivisionError):
+                raise Unreliable(f"Newton's method finds no stationary point at {parameter} = {float(value):g}") from None
+            distances.append(float(mpmath.norm(root - rest)))
+    return distances

@@ -1,0 +1,116 @@
+"""Strategies for convex-concave payoffs, activations and safe starts. Each property is constructed, not filtered for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, get_args
+
+import sympy
+from hypothesis import strategies
+
+from verify.errors import InputError
+from verify.games.hidden import HiddenGame, Point, sigmoid
+from verify.sampling.parameters import Choose, choosing
+from verify.symbolic.sections import sections
+
+Payoffs = Literal["bilinear", "convex-concave", "strictly convex-concave", "regularised"]
+
+s = sympy.Symbol("s", real=True)
+ACTIVATIONS = (s, sigmoid(s), 1 - s**2, sympy.tanh(s), s + s**3, sympy.log(1 + sympy.exp(s)))
+# Gradient ascent on this one reaches infinity so fast that H stays bounded. It is too steep to draw at random.
+EXPLOSIVE = s * sympy.exp(s**4)
+
+_POINTS = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "3/4", "-3/4", "1/4", "-1/4")))
+_ENTRIES = (1, 0, -1, 2, sympy.S.Half)
+_SIZES = ((1, 1), (2, 1), (1, 2), (2, 2))
+_STRENGTHS = tuple(map(sympy.Rational, ("1", "1/2", "1/5", "2")))
+# What each player's own part of the payoff may be.
+_CURVATURES: dict[Payoffs, tuple[tuple[str, str], ...]] = {
+    "bilinear": (("flat", "flat"),),
+    "strictly convex-concave": (
+        ("flat", "definite"), ("definite", "flat"), ("rank one", "quartic"), ("quartic", "rank one"),
+        ("definite", "definite"),
+    ),
+}  # fmt: skip
+_CURVATURES["convex-concave"] = _CURVATURES["regularised"] = (
+    ("flat", "flat"), ("rank one", "flat"), ("rank one", "rank one"), *_CURVATURES["strictly convex-concave"],
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class SafeStart:
+    """A hidden game, parameters ``at`` whose outputs solve it, and a ``start`` that is safe for that solution."""
+
+    game: HiddenGame
+    at: Point
+    start: Point
+    strength: sympy.Expr = sympy.S.Zero
+    strata: tuple[str, ...] = ()
+
+
+def _convex(choose: Choose, offsets: Sequence[sympy.Expr], curvature: str) -> sympy.Expr:
+    """A convex function whose gradient vanishes where the offsets do."""
+    if curvature == "flat":
+        return sympy.S.Zero
+    line = offsets[0] + sum(choose(_ENTRIES) * offset for offset in offsets[1:])
+    others = sum(offset**2 for offset in offsets[1:]) if curvature != "rank one" else 0
+    return (line**2 + others) / 2 + (line**4 / 4 if curvature == "quartic" else 0)
+
+
+def choose_payoff(choose: Choose, minimiser: Point, maximiser: Point, kind: Payoffs) -> tuple[sympy.Expr, str]:
+    """A payoff that is stationary at the players' given points, and the stratum that it lies in."""
+    if kind not in get_args(Payoffs):
+        raise InputError(f"payoffs are one of {', '.join(map(repr, get_args(Payoffs)))}, not {kind!r}")
+    x, y = ([output - value for output, value in player.items()] for player in (minimiser, maximiser))
+    convex, concave = choose(_CURVATURES[kind])
+    coupling = sum(choose(_ENTRIES) * a * b for a in x for b in y)
+    return coupling + _convex(choose, x, convex) - _convex(choose, y, concave), f"{convex} in x, {concave} in y"
+
+
+def payoffs(minimiser: Point, maximiser: Point, kind: Payoffs = "convex-concave") -> strategies.SearchStrategy[sympy.Expr]:
+    """Bilinear, degenerate, definite and quartic payoffs in the given outputs, stationary at their given values."""
+    return choosing(lambda choose: choose_payoff(choose, minimiser, maximiser, kind)[0])
+
+
+def activations() -> strategies.SearchStrategy[sympy.Expr]:
+    """Functions of ``s``: saturating, unbounded, with a stationary point, and with no closed form for H."""
+    return strategies.sampled_from(ACTIVATIONS)
+
+
+@lru_cache(maxsize=64)
+def points_by_section(activation: sympy.Expr) -> tuple[tuple[sympy.Rational, ...], ...]:
+    """Simple values of the parameter, grouped so that each is a safe start for the others of its group."""
+    groups = (tuple(filter(section.holds, _POINTS)) for section in sections(activation))
+    if not (usable := tuple(group for group in groups if len(group) > 1)):
+        raise InputError(f"{activation} has too many stationary points between −1 and 1 to draw a safe start")
+    return usable
+
+
+def safe_starts(
+    kind: Payoffs = "convex-concave", among: Sequence[sympy.Expr] = ACTIVATIONS, shrink: sympy.Expr = sympy.S.One
+) -> strategies.SearchStrategy[SafeStart]:
+    """Games with one or two outputs a player. ``shrink``, at most 1, scales the start's distance from the solution."""
+
+    def build(choose: Choose) -> SafeStart:
+        minimiser: dict[sympy.Symbol, sympy.Expr] = {}
+        maximiser: dict[sympy.Symbol, sympy.Expr] = {}
+        at, start, names = {}, {}, []
+        players = ((minimiser, "x", "theta"), (maximiser, "y", "phi"))
+        for (functions, output, parameter), size in zip(players, choose(_SIZES), strict=True):
+            for k in range(1, size + 1):
+                x, theta = sympy.symbols(f"{output}{k} {parameter}{k}", real=True)
+                activation = choose(among)
+                points = choose(points_by_section(activation))
+                at[theta] = choose(points)
+                start[theta] = at[theta] + shrink * (choose([v for v in points if v != at[theta]]) - at[theta])
+                functions[x] = activation.xreplace(dict.fromkeys(activation.free_symbols, theta))
+                names.append(str(activation))
+        p, q = ({x: f.xreplace(at) for x, f in player.items()} for player in (minimiser, maximiser))
+        payoff, stratum = choose_payoff(choose, p, q, kind)
+        strength = choose(_STRENGTHS) if kind == "regularised" else sympy.S.Zero
+        # A linear term, so that it is the regularised payoff that is stationary at (p, q).
+        payoff += strength * (sum(y * value for y, value in q.items()) - sum(x * value for x, value in p.items()))
+        game = HiddenGame(payoff, minimiser=minimiser, maximiser=maximiser).regularised(strength)
+        return SafeStart(game, at, start, strength, (stratum, *dict.fromkeys(names)))
+
+    return choosing(build)

@@ -1,0 +1,114 @@
+"""An integral over the image of a gradient line that diverges at both ends, for every activation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Cell, Evidence, Formula, Layer, Table, Verdict, Witness
+from verify.sampling.hidden_games import ACTIVATIONS, EXPLOSIVE, points_by_section
+from verify.statements import authoring, flow_authoring, snippet
+from verify.statements.safety import section_recheck
+from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.flows import closed_form
+from verify.symbolic.sections import Section, is_complete, limit_at, section_of
+from verify.typeset import math
+
+z, p = sympy.symbols("z p", real=True)
+w = sympy.Symbol("w", positive=True)
+
+
+@dataclass(frozen=True)
+class Diverges(Statement):
+    """∫ ``integrand`` dz, from a value p inside the image of a gradient line, tends ``to`` ±∞ at the image's ends.
+
+    The integrand is written in z, p and w = ‖∇f‖² where f = z. ``to`` gives the limits at the infimum and at the
+    supremum. It is checked on ``activations``, or on a catalogue that includes steep ones; ``complete`` keeps those
+    whose gradient flows exist for all time.
+    """
+
+    integrand: sympy.Expr
+    _: KW_ONLY
+    to: tuple[sympy.Expr, sympy.Expr]
+    activations: Sequence[sympy.Expr] = ()
+    complete: bool = False
+
+    roles: ClassVar[Mapping[str, Role]] = {"integrand": "subject", "to": "conclusion"}
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "integrand", flow_authoring.scalar(self.integrand, "the integrand"))
+        object.__setattr__(self, "activations", flow_authoring.activations(self.activations))
+        object.__setattr__(self, "to", authoring.sequence(self.to))
+        if len(self.to) != 2 or any(end not in (sympy.oo, -sympy.oo) for end in self.to):
+            raise InputError("to must be two infinite limits, such as (-oo, oo)")
+        if not set(authoring.free_symbols([self.integrand], [z, p, w])) <= {z, p, w}:
+            raise InputError("write the integrand in z, p and w, from verify.flows")
+        if self.integrand.as_poly(z, p, w, 1 / w) is None:
+            raise InputError("the integrand must be a polynomial in z, p, w and 1/w, so that it has no pole of its own")
+
+    def typeset(self) -> tuple[Formula, ...]:
+        return (
+            Formula("for all", "activations f, and values p inside the image of a gradient line; w is ‖∇f‖² at f = z"),
+            *([Formula("activations", math(*self.activations, between=","))] if self.activations else []),
+            *([Formula("given", "the gradient flow of f exists for all time")] if self.complete else []),
+            Formula("the integral", math(sympy.Integral(self.integrand, (z, p, sympy.Symbol("f"))))),
+            Formula("tends, at the infimum and the supremum of the image, to", math(*self.to, between=",")),
+        )
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        rows: list[tuple[Cell, ...]] = []
+        for f in self.activations or (ACTIVATIONS[0], EXPLOSIVE, *ACTIVATIONS[1:]):
+            if self.complete and not is_complete(f):
+                continue
+            (s,) = f.free_symbols
+            for points in points_by_section(f):
+                section = section_of(f, points[0])
+                assert section
+                pulled_back = self.integrand.subs({z: f, p: f.subs(s, points[0]), w: f.diff(s) ** 2}) * f.diff(s)
+                integral = closed_form(sympy.Integral(pulled_back, (s, points[0], s)))
+                if integral.has(sympy.Integral):
+                    if self.activations:
+                        yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"the integral has no closed form for {f}")
+                    continue
+                for side, claimed in zip((0, 1), self.to if section.rises else self.to[::-1], strict=True):
+                    actual = limit_at(integral, s, section.ends[side], upper=bool(side))
+                    if actual != claimed:
+                        yield self._refutation(f, section, points[0], side, pulled_back, integral, claimed, actual)
+                        return
+                rows.append((math(f), math(sympy.Tuple(*section.ends)), math(integral)))
+        yield Evidence(
+            Layer.SYMBOLIC,
+            Verdict.CERTIFIED if rows else Verdict.UNDECIDED,
+            f"exact limits of the closed forms on {len(rows)} gradient lines",
+            tables=(Table("Closed forms", ("activation", "parameter in", "integral"), tuple(rows)),),
+        )
+
+    def _refutation(
+        self, f: sympy.Expr, section: Section, rest: sympy.Expr, side: int,
+        integrand: sympy.Expr, integral: sympy.Expr, claimed: sympy.Expr, actual: sympy.Expr,
+    ) -> Evidence:  # fmt: skip
+        s, at = snippet.identifier(*f.free_symbols), snippet.source(rest)
+        recheck = snippet.script(
+            [
+                *section_recheck(f, section),
+                f"assert image.contains(function.subs({s}, {at}))  # p is inside the image",
+                f"integral = S({snippet.source(integral)})",
+                f"assert simplify(integral.subs({s}, {at})) == 0",
+                f"assert cancel((integral.diff({s}) - ({snippet.source(integrand)})).rewrite(exp)) == 0",
+                f"assert limit(integral, {s}, ends[{side}], '{'+-'[side]}') == {snippet.source(actual)} != {claimed}",
+            ]
+        )
+        if not actual.is_comparable or not snippet.confirms(recheck):
+            return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"SymPy does not confirm the limit for {f}")
+        witness = Witness(
+            {"f": str(f), "p": str(f.subs(*f.free_symbols, rest)), "end": str(section.ends[side])},
+            predicted=math(claimed),
+            actual=math(actual),
+            recheck="the closed form is differentiated back, and its limit is taken again by SymPy",
+            snippet=recheck,
+        )
+        formulas = (Formula("activation", math(f)), Formula("integral", math(integral)))
+        scope = f"for f = {f} the integral is {integral}, which tends to {actual}"
+        return Evidence(Layer.SYMBOLIC, Verdict.REFUTED, scope, witness=witness, formulas=formulas)

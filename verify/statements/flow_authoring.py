@@ -1,0 +1,95 @@
+"""Checks on the flows and points that an author wrote, and how they are typeset and written into a recheck."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Math
+from verify.statements import authoring, snippet
+from verify.typeset import math
+
+Assignment = dict[sympy.Symbol, sympy.Expr]
+
+
+def scalar(value: Any, what: str) -> sympy.Expr:
+    result = authoring.expression(value, what)
+    if not isinstance(result, sympy.Expr) or result.is_Matrix:
+        raise InputError(f"{what} must be a scalar expression, not {result}")
+    return result
+
+
+def assignment(values: Any, what: str) -> Assignment:
+    """A mapping from symbols to exact expressions."""
+    if not isinstance(values, Mapping) or not values or not all(isinstance(key, sympy.Symbol) for key in values):
+        raise InputError(f"{what} must be a dict from symbols to expressions, such as {{x: -y, y: x}}")
+    return {symbol: scalar(value, f"{what}, at {symbol},") for symbol, value in values.items()}
+
+
+def point(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment:
+    """An assignment with a value for every symbol that it ``needs``."""
+    result = assignment(values, what)
+    for symbol in needs:
+        if symbol not in result:
+            raise InputError(f"{what} gives no value for {symbol}")
+    return result
+
+
+def numbers(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment:
+    """A point whose values are real numbers that agree with their symbols' signs."""
+    result = point(values, what, needs)
+    for symbol, value in result.items():
+        if not (value.is_number and value.is_real) or not all(part.subs(symbol, value) for part in signs(symbol)):
+            raise InputError(f"{what} gives {symbol} the value {value}, which is not a real number in its range")
+    return result
+
+
+def positive(value: Any, what: str) -> sympy.Expr:
+    number = scalar(value, what)
+    if not (number.is_number and number.is_positive):
+        raise InputError(f"{what} must be a positive number, not {number}")
+    return number
+
+
+def activations(values: Any) -> tuple[sympy.Expr, ...]:
+    functions = tuple(scalar(f, "an activation") for f in authoring.sequence(values))
+    for f in functions:
+        if len(f.free_symbols) != 1:
+            raise InputError(f"{f} must be a function of one variable, with no other symbol")
+    return functions
+
+
+def parameters(flow: Mapping[sympy.Symbol, sympy.Expr], start: Assignment) -> Assignment:
+    """The part of a start that is not the state."""
+    return {symbol: value for symbol, value in start.items() if symbol not in flow}
+
+
+def instantiated(flow: Mapping[sympy.Symbol, sympy.Expr], start: Assignment) -> Assignment:
+    """The flow, with the parameters that a start gives."""
+    return {x: velocity.xreplace(parameters(flow, start)) for x, velocity in flow.items()}
+
+
+def signs(symbol: sympy.Symbol) -> list[sympy.Basic]:
+    """The sign that a symbol's SymPy assumptions give it, as a relation."""
+    facts = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+    return [sympy.Rel(symbol, 0, op, evaluate=False) for fact, op in facts.items() if getattr(symbol, f"is_{fact}")][:1]
+
+
+def equations(values: Mapping[sympy.Basic, sympy.Expr]) -> Math:
+    return math(*(math(left, right, between="=") for left, right in values.items()), between=",")
+
+
+def system(flow: Assignment) -> Math:
+    dots = {x: Math(f"d{x}/dt", rf"\dot{{{sympy.latex(x)}}}") for x in flow}
+    return math(*(math(dots[x], velocity, between="=") for x, velocity in flow.items()), between=",")
+
+
+def declarations(*parts: sympy.Basic) -> list[str]:
+    """Lines of a recheck that declare every symbol, bound ones included."""
+    names = sorted({snippet.identifier(symbol) for part in parts for symbol in part.atoms(sympy.Symbol)})
+    return [f'{name} = Symbol("{name}", real=True)' for name in names]
+
+
+def source(values: Assignment) -> str:
+    return "{" + ", ".join(f"{snippet.source(key)}: S({snippet.source(value)})" for key, value in values.items()) + "}"

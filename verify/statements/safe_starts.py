@@ -1,0 +1,159 @@
+"""Theorems about gradient descent ascent on every hidden game of a class, from every safe start."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy
+import sympy
+
+from verify.errors import InputError
+from verify.evidence import Evidence, Formula, Layer, Values, Verdict
+from verify.numeric.flows import Run, Unreliable, evaluate, integrate, time
+from verify.sampling.hidden_games import ACTIVATIONS, Payoffs, SafeStart, safe_starts
+from verify.sampling.search import search
+from verify.statements import authoring, escape, flow_authoring
+from verify.statements.behaviour import Behaviour, Sampler, cross_checked, doubt
+from verify.statements.statement import Effort
+from verify.symbolic.sections import is_complete, sections
+from verify.typeset import math
+
+H, r, drift, residual = sympy.symbols("H r d rho", real=True)
+H0, r0, kappa, K, lam = sympy.symbols("H_0 r_0 kappa K lambda", positive=True)
+_MEANINGS = {
+    H: "the Lyapunov function",
+    r: "the squared distance of the outputs from the solution",
+    drift: "the squared distance of the parameters from those of the solution",
+    residual: "the norm of the payoff's gradient at the outputs",
+    H0: "H at the start",
+    r0: "r at the start",
+    kappa: "the least ‖∇f‖² between the solution and the trajectory",
+    K: "the greatest ‖∇f‖² between the solution and the trajectory",
+    lam: "the strength of the regularisation",
+    time: "the time",
+}
+_HORIZONS = (30, 300, 3000, 30000)
+
+
+@dataclass(frozen=True)
+class ForSafeStarts(Behaviour):
+    """For all ``payoffs`` of a class, all activations and all safe starts, the flow behaves as stated.
+
+    The criteria are written in H, r, drift, residual, H0, r0, kappa, K, lam and t. ``activations`` restricts the
+    functions to a list; ``complete`` to those whose gradient flows exist for all time; ``all_safe`` to those for which
+    every start is safe. ``local`` keeps the start near the solution.
+    """
+
+    payoffs: Payoffs = "convex-concave"
+    activations: Sequence[sympy.Expr] = ()
+    complete: bool = False
+    all_safe: bool = False
+    local: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "activations", flow_authoring.activations(self.activations))
+        if self.payoffs not in get_args(Payoffs):
+            raise InputError(f"payoffs are one of {', '.join(map(repr, get_args(Payoffs)))}, not {self.payoffs!r}")
+        if not self.criteria:
+            raise InputError("ForSafeStarts needs a criterion: falls, conserved, always, sometimes or converges")
+        for symbol in authoring.free_symbols(self.criteria, _MEANINGS):
+            if symbol not in _MEANINGS:
+                raise InputError(f"unknown symbol {symbol}: write the criteria in the symbols of verify.flows")
+
+    def typeset(self) -> tuple[Formula, ...]:
+        hypotheses = {
+            "the gradient flows of the activations exist for all time": self.complete,
+            "every start is safe": self.all_safe,
+            "the start is near the solution": self.local,
+        }
+        return (
+            Formula("for all", f"{self.payoffs} payoffs and safe starts"),
+            *([Formula("activations", math(*self.activations, between=","))] if self.activations else []),
+            *(Formula("given", text) for text, assumed in hypotheses.items() if assumed),
+            *super().typeset(),
+            *(Formula(f"where {x} is", _MEANINGS[x]) for x in authoring.free_symbols(self.criteria)),
+        )
+
+    def check(self, effort: Effort) -> Iterator[Evidence]:
+        yield self._escape() or self._observe(effort)
+
+    def replay(self, values: Values) -> Evidence | None:
+        return self._escape()
+
+    def _escape(self) -> Evidence | None:
+        """The known instance that escapes, if it meets the hypotheses and a stated limit rules it out."""
+        if self.activations or self.complete or self.local or not self.payoffs.endswith("convex-concave"):
+            return None
+        quantities = _quantities(escape.INSTANCE)
+        vanishing = [x for x in (residual, r, drift) if self.converges.get(x) == 0]
+        return escape.refutation(vanishing[0], quantities[vanishing[0]]) if vanishing else None
+
+    def _observe(self, effort: Effort) -> Evidence:
+        among = [
+            f
+            for f in self.activations or ACTIVATIONS
+            if (not self.complete or is_complete(f)) and (not self.all_safe or len(sections(f)) == 1)
+        ]
+        if not among:
+            return doubt("no activation is known to satisfy the hypotheses")
+        runs: list[Run] = []
+        failures: list[str] = []
+
+        def holds(instance: SafeStart) -> bool:
+            # Shrinking would repeat long simulations, for a failure that refutes nothing. The first one is reported.
+            if not failures and (failure := self._failure(instance, runs)):
+                game = instance.game
+                failures.append(f"{failure}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
+            return True
+
+        strategy = safe_starts(self.payoffs, among, sympy.Rational(1, 10 if self.local else 1))
+        found = search(strategy, holds, draws=effort.pick(quick=3, full=20), seed=effort.seed, strata=lambda x: x.strata)
+        try:
+            agreement = () if failures or effort.profile == "quick" else (cross_checked(runs[-1], effort),)
+        except Unreliable as error:
+            return doubt(error)
+        if failures:
+            return doubt(failures[0])
+        scope = f"every criterion is met on {found.draws} drawn games and safe starts, in floating point"
+        return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=found.counts, formulas=agreement)
+
+    def _failure(self, instance: SafeStart, runs: list[Run]) -> str | None:
+        """Why the instance fails, after lengthening the run for as long as that might help."""
+        try:
+            for until in _HORIZONS:
+                runs[:] = [run := integrate(instance.game.flow, instance.start, until)]
+                sample = self._sampler(instance, run)
+                if breach := next(self.breaches(sample, run.times), None):
+                    return breach
+                if not (shortfall := next(self.shortfalls(sample, run.times), None)):
+                    return None
+        except Unreliable as error:
+            return str(error)
+        return shortfall
+
+    def _sampler(self, instance: SafeStart, run: Run) -> Sampler:
+        used = authoring.free_symbols(self.criteria)
+        values = _quantities(instance) | {lam: instance.strength}
+        for initial, quantity in ((H0, H), (r0, r)):
+            if initial in used:
+                values[initial] = sympy.Float(run.sample(values[quantity]).values[0], 17)
+        if kappa in used or K in used:
+            weights = []
+            for output, states in zip(instance.game.outputs, run.states.T, strict=True):
+                (parameter,) = instance.game.parameters[output]
+                reached = [float(instance.at[parameter]), states.min(), states.max()]
+                grid = numpy.linspace(min(reached), max(reached), 200)
+                weights.append(evaluate(instance.game.squared_gradient(output), {parameter: grid, time: grid}))
+            values |= {kappa: sympy.Float(numpy.min(weights), 17), K: sympy.Float(numpy.max(weights), 17)}
+        return run.sampler(values)
+
+
+def _quantities(instance: SafeStart) -> dict[sympy.Symbol, sympy.Expr]:
+    game = instance.game
+    return {
+        H: game.lyapunov(instance.at),
+        r: game.distance(game.outputs_at(instance.at)),
+        drift: sum((parameter - value) ** 2 for parameter, value in instance.at.items()),
+        residual: game.residual,
+    }

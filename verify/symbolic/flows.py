@@ -1,0 +1,89 @@
+"""Calculus along a flow, which is a mapping from each coordinate to its time derivative."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import sympy
+from sympy.integrals.rationaltools import ratint
+
+from verify.symbolic.solver import prove
+
+Flow = Mapping[sympy.Symbol, sympy.Expr]
+
+
+def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
+    """The time derivative of a function of the state, by the chain rule."""
+    return sympy.Add(*(quantity.diff(coordinate) * velocity for coordinate, velocity in flow.items()))
+
+
+def jacobian(flow: Flow) -> sympy.Matrix:
+    return sympy.Matrix([[velocity.diff(coordinate) for coordinate in flow] for velocity in flow.values()])
+
+
+def in_exponentials(expression: sympy.Expr) -> sympy.Expr:
+    """Hyperbolic functions written with exp, so that their identities become cancellations."""
+    return expression.rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
+
+
+def closed_form(expression: sympy.Expr) -> sympy.Expr:
+    """Evaluate each integral whose integrand is rational in its variable s, or in exp(s); leave the others.
+
+    The result is the integral's value as long as no pole lies between the limits.
+    """
+    return expression.replace(lambda node: isinstance(node, sympy.Integral), _evaluated)
+
+
+@lru_cache(maxsize=256)
+def _evaluated(integral: sympy.Integral) -> sympy.Expr:
+    if len(integral.limits) != 1 or len(integral.limits[0]) != 3:
+        return integral
+    s, low, high = integral.limits[0]
+    integrand = in_exponentials(integral.function)
+    u = sympy.Dummy("u", real=True)
+    for inner, pulled_back in ((s, integrand.subs(s, u)), (sympy.exp(s), integrand.subs(s, sympy.log(u)) / u)):
+        rational = sympy.cancel(sympy.together(pulled_back))
+        if rational.is_rational_function(u):
+            terms = sympy.Add.make_args(sympy.expand_mul(ratint(rational, u, real=True)))
+            if not any(term.has(sympy.RootSum, sympy.I) for term in terms):
+                return sympy.Add(*(_between(term, u, inner.subs(s, low), inner.subs(s, high)) for term in terms))
+    return integral
+
+
+def _between(term: sympy.Expr, u: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
+    """A term of an antiderivative between two limits. A logarithm of a quotient is real on both sides of a pole."""
+    constant, rest = term.as_independent(u, as_Add=False)
+    if isinstance(rest, sympy.log):
+        return constant * sympy.log(sympy.factor(rest.args[0].subs(u, high) / rest.args[0].subs(u, low)))
+    return term.subs(u, high) - term.subs(u, low)
+
+
+def is_trap(flow: Flow, faces: Sequence[sympy.Expr]) -> bool:
+    """Whether z3 proves that no trajectory leaves the region where every face is ≥ 0: the field points inwards."""
+    region = [face >= 0 for face in faces]
+    inwards = (prove([*region, sympy.Eq(face, 0)], along(face, flow) > 0) for face in faces)
+    return all(answer.status == "proved" for answer in inwards)
+
+
+def smooth_where(expression: sympy.Expr) -> list[sympy.Basic] | None:
+    """Conditions under which an expression is continuously differentiable; None if it holds an unknown function.
+
+    An integral from a constant to a coordinate asks the same of its integrand, which is enough on a box.
+    """
+    everywhere = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh)
+    conditions: list[sympy.Basic] = []
+    pending = [expression]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, sympy.Integral):
+            if len(node.limits) != 1 or len(node.limits[0]) != 3:
+                return None
+            pending += [node.function.subs(node.limits[0][0], node.limits[0][2]), *node.limits[0][1:]]
+            continue
+        if isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer):
+            conditions.append(node.args[0] > 0)
+        elif node.is_Pow and node.exp < 0:
+            conditions.append(sympy.Ne(node.base, 0))
+        elif not (node.is_Atom or node.is_Add or node.is_Mul or node.is_Pow or isinstance(node, everywhere)):
+            return None
+        pending += node.args
+    return [condition for condition in dict.fromkeys(conditions) if condition is not sympy.true]
