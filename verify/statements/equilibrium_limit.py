@@ -67,59 +67,42 @@ class EquilibriumLimit(Statement):
             yield self._observe(self.at)
             return
         try:
-            (top, bottom), (top_0, bottom_0) = map(self._solve, (self.perturbed, self.of))
-        except (sympy.CoercionFailed, ValueError):
-            yield doubt("the functions are not quadratics with polynomial coefficients; give the stationary point in at")
+            moved, original = (self._system(part) for part in (self.perturbed, self.of))
+        except ValueError:
+            yield doubt("the functions are not quadratics; give the stationary point in at")
             return
-        top_limit, bottom_limit = [part.eval(self.parameter, 0) for part in top], bottom.eval(self.parameter, 0)
-        top_0, bottom_0 = [part.eval(self.parameter, 0) for part in top_0], bottom_0.eval(self.parameter, 0)
-        # The determinant at 0 must be the very one that is assumed nonzero, or the limit is only generic.
-        same = bottom_0 != 0 and (bottom_limit, top_limit) == (bottom_0, top_0)
-        if same:
-            solved = {x: part.as_expr() / bottom.as_expr() for x, part in zip(self.variables, top, strict=True)}
-            short = {x: sympy.factor(value) for x, value in solved.items()} if len(bottom.terms()) < 8 else {}
-            yield Evidence(
-                Layer.SYMBOLIC,
-                Verdict.CERTIFIED,
-                f"by Cramer's rule in {len(self.variables)} variables with symbolic coefficients",
-                formulas=(Formula("stationary point", flow_authoring.equations(short)),) if short else (),
-            )
-        yield self._instance(effort, top, bottom, top_0, bottom_0, same)
-
-    def _solve(self, function: sympy.Expr) -> tuple[list[sympy.Poly], sympy.Poly]:
-        """Cramer's numerators and determinant, as polynomials in the parameter and the constants."""
-        gradient = [function.diff(x).expand() for x in self.variables]
-        generators = (self.parameter, *self._constants, sympy.Dummy())
-        ring = sympy.QQ[generators]
-        hessian, right = (
-            DomainMatrix.from_Matrix(side).convert_to(ring) for side in sympy.linear_eq_to_matrix(gradient, self.variables)
-        )
-        adjugate, determinant = hessian.adj_det()
-        *top, bottom = (
-            sympy.Poly.from_dict(dict(entry), *generators, domain=sympy.QQ)
-            for entry in (*(adjugate * right).to_list_flat(), determinant)
-        )
-        return top, bottom
-
-    def _instance(
-        self, effort: Effort, top: list[sympy.Poly], bottom: sympy.Poly, top_0: list[sympy.Poly], bottom_0: sympy.Poly,
-        same: bool,
-    ) -> Evidence:  # fmt: skip
-        """Rational constants: for the ladder if the limit is right, and for a witness if it is not."""
+        # The same invertible system at 0, with entries continuous in the parameter: Cramer's rule passes to the limit.
+        continuous = all(entry.is_polynomial(self.parameter) for entry in moved)
+        same = continuous and not any((moved.xreplace({self.parameter: 0}) - original).expand())
         choose = random.Random(effort.seed).choice
         for _ in range(20):
             values = {symbol: choose(parameters.values(symbol)[:8]) for symbol in self._constants}
-            *expected, determinant = (part.as_expr().xreplace(values) for part in (*top_0, bottom_0))
-            if determinant == 0:
+            if not (rest := self._solve(original.xreplace(values))):
                 continue
-            rest = {x: sympy.S(part) / determinant for x, part in zip(self.variables, expected, strict=True)}
             if same:
-                return self._observe(values | rest)
-            moved = (sympy.S(part.as_expr() / bottom.as_expr()).xreplace(values) for part in top)
-            actual = [sympy.cancel(part).subs(self.parameter, 0) for part in moved]
-            if actual != list(rest.values()) and sympy.nan not in actual:
-                return self._refutation(values, rest, actual)
-        return abstention(Layer.RANDOM, "the limit was neither derived nor refuted")
+                solved = self._solve(moved) if len(self.variables) <= 2 else {}
+                scope = f"in {len(self.variables)} variables with symbolic coefficients, by Cramer's rule"
+                formulas = (Formula("stationary point", flow_authoring.equations(solved)),) if solved else ()
+                yield Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, formulas=formulas)
+                yield self._observe(values | rest)
+                return
+            actual = [sympy.limit(value, self.parameter, 0) for value in self._solve(moved.xreplace(values)).values()]
+            if actual and actual != list(rest.values()):
+                yield self._refutation(values, rest, actual)
+                return
+        yield abstention(Layer.RANDOM, "the limit was neither derived nor refuted at an invertible Hessian")
+
+    def _system(self, function: sympy.Expr) -> sympy.Matrix:
+        """The augmented matrix of the linear equations for a stationary point."""
+        gradient = [function.diff(x).expand() for x in self.variables]
+        return sympy.Matrix.hstack(*sympy.linear_eq_to_matrix(gradient, self.variables))
+
+    def _solve(self, system: sympy.Matrix) -> Assignment:
+        """The one solution; nothing if the system is singular."""
+        rows, pivots = DomainMatrix.from_Matrix(system).to_field().rref()
+        if tuple(pivots) != tuple(range(system.rows)):
+            return {}
+        return dict(zip(self.variables, map(sympy.factor, rows.to_Matrix()[:, -1]), strict=True))
 
     def _observe(self, point: Assignment) -> Evidence:
         constants = {symbol: point[symbol] for symbol in self._constants}
@@ -156,7 +139,7 @@ class EquilibriumLimit(Statement):
             {str(symbol): str(value) for symbol, value in values.items()},
             predicted=flow_authoring.equations(rest),
             actual=math(*actual, between=","),
-            recheck="found by Cramer's rule, and confirmed by SymPy's linsolve and limit",
+            recheck="found by row reduction, and confirmed by SymPy's linsolve and limit",
             snippet=recheck,
         )
         return Evidence(Layer.RANDOM, Verdict.REFUTED, "the stationary point has another limit", witness=witness)

@@ -38,7 +38,7 @@ def refutation(name: sympy.Symbol, quantity: sympy.Expr, edge: sympy.Expr = EDGE
         and all(len(sections(f)) == 1 for f in game.outputs.values())
         and all(part.subs(start) for part in region)
         and is_trap(game.flow, faces)
-        and prove(region, quantity**2 >= GAP**2).status == "proved"
+        and prove(region, quantity**2 >= GAP**2).status in ("proved", "valid")
         and snippet.confirms(recheck)
     ):
         return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the region that should trap the escape was not confirmed")

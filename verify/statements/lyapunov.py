@@ -80,10 +80,12 @@ class Lyapunov(Statement):
     @cached_property
     def _ill_posed(self) -> str:
         """Why V and the field are not known to be smooth on a domain that holds the equilibrium; else empty."""
+        if self._on_parameters and prove(self._on_parameters, sympy.true).status != "proved":
+            return "the hypotheses on the parameters are not known to be satisfiable"
         if not _proves(self._on_parameters, sympy.And(*(part.subs(self.at) for part in self._domain))):
             return "the equilibrium is not known to lie in the domain"
         for integral in self.V.atoms(sympy.Integral):
-            bounds = integral.limits[0][1:]
+            bounds = tuple(integral.limits[0][1:])
             if not self._convex or bounds[::-1] not in self.at.items() or integral.function.has(*self.flow):
                 return f"{integral} must run from the equilibrium to a coordinate, in a domain cut out by half-spaces"
         for part in (self.V, *self.flow.values()):
@@ -191,4 +193,4 @@ class Lyapunov(Statement):
 
 
 def _proves(given: Sequence[sympy.Basic], then: sympy.Basic) -> bool:
-    return prove([part for part in given if part is not sympy.true], then, seconds=5).status == "proved"
+    return prove([part for part in given if part is not sympy.true], then, seconds=5).status in ("proved", "valid")

@@ -61,7 +61,7 @@ def is_trap(flow: Flow, faces: Sequence[sympy.Expr]) -> bool:
     """Whether z3 proves that no trajectory leaves the region where every face is ≥ 0: the field points inwards."""
     region = [face >= 0 for face in faces]
     inwards = (prove([*region, sympy.Eq(face, 0)], along(face, flow) > 0) for face in faces)
-    return all(answer.status == "proved" for answer in inwards)
+    return all(answer.status in ("proved", "valid") for answer in inwards)
 
 
 def smooth_where(expression: sympy.Expr) -> list[sympy.Basic] | None:

@@ -1,0 +1,91 @@
+"""Section 4.1, and Figures 2 and 4: the GAN on a finite set, with sigmoids and a Lagrange multiplier for Σ p_G = 1.
+
+The figures give no data. Here the set has three points.
+"""
+
+from sympy import Rational, hessian, log, symbols, zeros
+
+from proofs_checks.hidden_games.notation import half
+from verify import Claim, Equal, ForAll
+from verify.flows import EquilibriumLimit, HiddenGame, Trajectory, along, lam, logit, sigmoid
+
+data = [Rational(1, 5), Rational(3, 10), half]
+p_G, D, theta, phi = (symbols(f"{name}_1:4", real=True) for name in ("g", "D", "theta", "phi"))
+m, mu = symbols("m mu", real=True)
+
+V = sum(p * log(d) + g * log(1 - d) for p, g, d in zip(data, p_G, D, strict=True))
+game = HiddenGame(
+    V + m * (sum(p_G) - 1),
+    minimiser=dict(zip(p_G, map(sigmoid, theta), strict=True)),
+    maximiser={**dict(zip(D, map(sigmoid, phi), strict=True)), m: mu},
+)
+solution = {**dict(zip(p_G, data, strict=True)), **dict.fromkeys(D, half), m: log(2)}
+at = {**dict(zip(theta, map(logit, data), strict=True)), **dict.fromkeys(phi, 0), mu: log(2)}
+start = {**dict(zip(theta, (1, -1, -2), strict=True)), **dict(zip(phi, (1, 0, -1), strict=True)), mu: 0}
+H, r = game.lyapunov(at), game.distance(solution)
+
+converges = Claim(
+    "hidden.gan",
+    "The flow reaches p_G = p_data and D = ½, with the multiplier log 2",
+    Trajectory(game.flow, start, until=3000, converges={game.outputs[x]: value for x, value in solution.items()}),
+    uses=["hidden.lemma-9"],
+    note="Theorem 14 does not cover it: see hidden.gan.not-strict.",
+)
+
+stationary = Claim(
+    "hidden.gan.solution",
+    "That point is a solution",
+    Equal([game.payoff.diff(x).subs(solution) for x in solution], [0] * len(solution)),
+    step_of="hidden.gan",
+)
+
+not_strict = Claim(
+    "hidden.gan.not-strict",
+    "The payoff is affine in p_G and in the multiplier, so it is not strictly convex-concave",
+    Equal([*hessian(game.payoff, p_G), game.payoff.diff(m, 2)], [*zeros(3), 0]),
+)
+
+p, g = symbols("p_data p_G", nonnegative=True)
+d = symbols("D", positive=True)
+curvature = (p * log(d) + g * log(1 - d)).diff(d, 2)
+concave = Claim(
+    "hidden.gan.concave",
+    "For a fixed generator, V is strongly concave in each D(x)",
+    ForAll([p, g, d], given=[p <= 1, g <= 1, d < 1], then=curvature < 0),
+    note="V does not depend on D(x) at a point that neither distribution gives any mass.",
+)
+concave_repaired = Claim(
+    "hidden.gan.concave.repaired",
+    "Its modulus is at least p_data(x) + p_G(x), which is positive if the data has full support",
+    ForAll([p, g, d], given=[d < 1], then=curvature <= -(p + g)),
+    repairs="hidden.gan.concave",
+)
+
+figure_2 = Claim(
+    "hidden.fig-2",
+    "H falls steadily, and r does not",
+    Trajectory(game.flow, start, until=400, falls=[H], sometimes=[along(r, game.flow) > 0], plot={"r": r, "H": H}),
+    uses=["hidden.lemma-9"],
+)
+
+regularised = game.regularised(lam)
+shift = Claim(
+    "hidden.gan.shift",
+    "The regularised GAN's equilibrium tends to the solution as λ → 0",
+    EquilibriumLimit(regularised.payoff, of=game.payoff, variables=list(solution), parameter=lam, at=solution),
+    uses=["hidden.thm-16"],
+)
+
+figure_4 = Claim(
+    "hidden.fig-4",
+    "Each regularised GAN converges, to a point that λ moves away from the solution",
+    Trajectory(
+        regularised.flow,
+        [{**start, lam: strength} for strength in (Rational(1, 100), Rational(1, 10), half)],
+        until=2000,
+        converges={regularised.residual: 0},
+        always=[r > lam**2 / 100],
+        plot={"‖∇L′‖": regularised.residual, "r, from the solution of L": r},
+    ),
+    uses=["hidden.thm-17"],
+)
