@@ -12,6 +12,8 @@ from verify.symbolic.flows import Flow, along, in_exponentials
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
 
+_Z, _S = sympy.symbols("z s", real=True, cls=sympy.Dummy)
+
 
 def sigmoid(s: sympy.Expr) -> sympy.Expr:
     return 1 / (1 + sympy.exp(-s))
@@ -66,7 +68,7 @@ class HiddenGame:
 
     def hide(self, expression: sympy.Expr) -> sympy.Expr:
         """An expression in the outputs, as a function of the parameters."""
-        return expression.subs(self.outputs)
+        return expression.subs(self.outputs) if expression.has(sympy.Derivative) else expression.xreplace(self.outputs)
 
     def _direction(self, output: sympy.Symbol) -> int:
         return -1 if output in self.minimiser else 1
@@ -104,10 +106,9 @@ class HiddenGame:
 
     def reduced_lyapunov(self, solution: Point) -> sympy.Expr:
         """H = Σ ∫ (z − p)/‖∇f(X(z))‖² dz from the ``solution`` p to the output, as a function of the outputs."""
-        z = sympy.Dummy("z", real=True)
         return sympy.Add(
             *(
-                sympy.Integral((z - p) / self.weight(x).subs(x, z), (z, p, x))
+                sympy.Integral((_Z - p) / self.weight(x).subs(x, _Z), (_Z, p, x))
                 for x, p in zip(self.outputs, _values(solution, self.outputs), strict=True)
             )
         )
@@ -117,12 +118,11 @@ class HiddenGame:
 
         With z = f(s) each term is ∫ (f(s) − p)/f′(s) ds, which needs no inverse of f.
         """
-        s = sympy.Dummy("s", real=True)
         terms = []
         for f, parameter in self._scalar_outputs():
             (rest,) = _values(at, [parameter])
-            integrand = (f - f.subs(parameter, rest)) / f.diff(parameter)
-            terms.append(sympy.Integral(integrand.xreplace({parameter: s}), (s, rest, parameter)))
+            integrand = (f - f.xreplace({parameter: rest})) / f.diff(parameter)
+            terms.append(sympy.Integral(integrand.xreplace({parameter: _S}), (_S, rest, parameter)))
         return sympy.Add(*terms)
 
     def outputs_at(self, point: Point) -> Point:

@@ -16,7 +16,8 @@ def shifts(
     """For each value of the parameter, the distance from ``at``, where ``original`` is stationary, to Newton's root."""
     variables = list(at)
     gradient = sympy.Matrix([perturbed.diff(x) for x in variables])
-    field, hessian = (compiled([parameter, *at], part, mpmath) for part in (list(gradient), gradient.jacobian(variables).tolist()))
+    rows = tuple(map(tuple, gradient.jacobian(variables).tolist()))
+    field, hessian = (compiled((parameter, *at), part, mpmath) for part in (tuple(gradient), rows))
     if any(abs(original.diff(x).xreplace(at).evalf(40)) > 1e-30 for x in variables):
         raise Unreliable("the unperturbed function is not stationary at the given point")
     distances = []

@@ -4,11 +4,15 @@ import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from types import ModuleType
+from typing import Any
 
 import mpmath
 import numpy
 import sympy
+from sympy.printing.numpy import NumPyPrinter
+from sympy.printing.pycode import MpmathPrinter, PythonCodePrinter
 
 Flow = Mapping[sympy.Symbol, sympy.Expr]
 Field = Callable[[Sequence[float], float], list[float]]
@@ -18,15 +22,22 @@ time = sympy.Symbol("t", nonnegative=True)
 DIGITS = 25
 _FINE, _COARSE = 1e-11, 1e-9
 _SAMPLES = 600
+_PRINTERS = {math: PythonCodePrinter, numpy: NumPyPrinter, mpmath: MpmathPrinter}
 
 
 class Unreliable(ArithmeticError):
     """The numbers say nothing: the solver gave up, or two runs of it disagree."""
 
 
-def compiled(arguments: Sequence[object], body: object, module: object = math) -> Callable[..., list[float]]:
-    # A module object, since SymPy answers the name "numpy" by importing every subpackage.
-    return sympy.lambdify(arguments, body, modules=[module], docstring_limit=0)
+@lru_cache(maxsize=256)
+def compiled(arguments: tuple[object, ...], body: object, module: ModuleType = math) -> Callable[..., Any]:
+    """An expression, or nested tuples of them, as a function in ``math``, ``numpy`` or ``mpmath``."""
+    # Sorting the terms takes most of a printer's time. Given the name "numpy", SymPy would import every subpackage.
+    printer = _PRINTERS[module]({"fully_qualified_modules": False, "inline": True, "order": "none"})
+    try:
+        return sympy.lambdify(arguments, body, modules=[module], printer=printer, docstring_limit=0)
+    except NotImplementedError:
+        raise Unreliable(f"{body} holds a function that has no numerical value") from None
 
 
 def _solve(field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float) -> tuple[numpy.ndarray, ...]:
@@ -99,7 +110,7 @@ class Run:
         """Repeat about the first ``steps`` steps by mpmath's Taylor method: the time reached, and the difference."""
         last = max(1, int(numpy.searchsorted(self.steps, steps)))
         with mpmath.workdps(DIGITS):
-            field = compiled([time, list(self.flow)], list(self.flow.values()), mpmath)
+            field = compiled((time, tuple(self.flow)), tuple(self.flow.values()), mpmath)
             start = [mpmath.mpf(self.start[x].evalf(DIGITS)) for x in self.flow]
             exact = numpy.array(mpmath.odefun(field, 0, start, tol=1e-16, degree=16)(self.times[last]), dtype=float)
         difference = float(abs(exact - self.states[last]).max() / max(abs(self.states[: last + 1]).max(), 1e-300))
@@ -110,7 +121,7 @@ class Run:
 
 def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) -> Run:
     """The trajectory from ``start``, sampled evenly up to ``until`` and more densely near t = 0."""
-    field = compiled([list(flow), time], list(flow.values()))
+    field = compiled((tuple(flow), time), tuple(flow.values()))
     times = numpy.union1d(numpy.linspace(0, until, _SAMPLES), numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4))
     initial = [float(start[x]) for x in flow]
     states, steps = _solve(field, initial, times, _FINE)
@@ -122,10 +133,12 @@ def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float
 
 def evaluate(quantity: sympy.Expr, columns: dict[sympy.Symbol, numpy.ndarray]) -> numpy.ndarray:
     """A quantity at every row of ``columns``, one of which is the time."""
+    if quantity.is_Number and quantity.is_finite:
+        return numpy.full(columns[time].shape, float(quantity))
     integrals = {node: sympy.Symbol(f"_integral{k}") for k, node in enumerate(sympy.ordered(quantity.atoms(sympy.Integral)))}
     columns = columns | {name: _quadrature(integral, columns) for integral, name in integrals.items()}
     with numpy.errstate(all="ignore"):
-        values = compiled(list(columns), quantity.xreplace(integrals), numpy)(*columns.values())
+        values = compiled(tuple(columns), quantity.xreplace(integrals), numpy)(*columns.values())
     if numpy.iscomplexobj(values) or not numpy.isfinite(numpy.asarray(values, dtype=float)).all():
         raise Unreliable(f"{quantity} is not a finite real number all along the trajectory")
     return numpy.broadcast_to(numpy.asarray(values, dtype=float), columns[time].shape)
@@ -134,14 +147,15 @@ def evaluate(quantity: sympy.Expr, columns: dict[sympy.Symbol, numpy.ndarray]) -
 def _quadrature(integral: sympy.Integral, columns: dict[sympy.Symbol, numpy.ndarray]) -> numpy.ndarray:
     from scipy.integrate import quad_vec
 
-    ((s, low, high),) = integral.limits
-    u = sympy.Symbol("_u")
-    on_unit_interval = (high - low) * integral.function.xreplace({s: low + u * (high - low)})
-    integrand = compiled([u, *columns], on_unit_interval, numpy)
+    ((s, *bounds),) = integral.limits
+    low, high = (columns[end] if end in columns else evaluate(end, columns) for end in bounds)
+    u, others = sympy.Symbol("_u"), [x for x in columns if x != s and integral.function.has(x)]
+    integrand = compiled((u, *others), integral.function.xreplace({s: u}), numpy)
     with numpy.errstate(all="ignore"):
         values, _, info = quad_vec(
-            lambda u: integrand(u, *columns.values()), 0, 1, epsrel=_FINE, norm="max", limit=50, full_output=True
-        )
+            lambda part: (high - low) * integrand(low + part * (high - low), *(columns[x] for x in others)),
+            0, 1, epsrel=_FINE, norm="max", limit=50, full_output=True,
+        )  # fmt: skip
     if not info.success:
         raise Unreliable(f"the quadrature of {integral} does not converge")
     return values
@@ -155,7 +169,7 @@ def blow_up(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) 
     """
     from scipy.integrate import solve_ivp
 
-    field = compiled([list(flow), time], list(flow.values()), numpy)
+    field = compiled((tuple(flow), time), tuple(flow.values()), numpy)
     initial = [float(start[x]) for x in flow]
     fastest = 1e12 * math.hypot(*field(initial, 0.0))
 
@@ -178,7 +192,7 @@ def stochastic_steps(
     *, step: float, steps: int, batch: int, seed: int,
 ) -> numpy.ndarray:  # fmt: skip
     """Euler's iterates, each step averaging the field over ``batch`` fresh standard normal draws of the ``noise``."""
-    field = compiled([list(flow), list(noise)], list(flow.values()), numpy)
+    field = compiled((tuple(flow), tuple(noise)), tuple(flow.values()), numpy)
     generator = numpy.random.default_rng(abs(seed))
     states = numpy.empty((steps + 1, len(flow)))
     states[0] = [float(start[x]) for x in flow]

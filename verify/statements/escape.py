@@ -4,6 +4,8 @@ With f = θ·exp(θ⁴), g = φ and L = fg − g²/2, every start is safe for th
 leaves the region θ ≥ 0, φ ≤ edge(θ), which lies below φ = −1/2. All of this is proved afresh whenever it is used.
 """
 
+from functools import cache
+
 import sympy
 
 from verify.evidence import Evidence, Formula, Layer, Math, Verdict, Witness
@@ -25,6 +27,7 @@ EDGE = -sympy.S.Half - 5 / (2 + 2 * theta)
 GAP = sympy.Rational(1, 4)
 
 
+@cache
 def refutation(name: sympy.Symbol, quantity: sympy.Expr, edge: sympy.Expr = EDGE) -> Evidence:
     """Refute that ``quantity`` tends to 0 from every safe start, by showing that it stays above 1/4 from this one."""
     game, start = INSTANCE.game, INSTANCE.start

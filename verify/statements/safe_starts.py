@@ -85,9 +85,8 @@ class ForSafeStarts(Behaviour):
         """The known instance that escapes, if it meets the hypotheses and a stated limit rules it out."""
         if self.activations or self.complete or self.local or not self.payoffs.endswith("convex-concave"):
             return None
-        quantities = _quantities(escape.INSTANCE)
         vanishing = [x for x in (residual, r, drift) if self.converges.get(x) == 0]
-        return escape.refutation(vanishing[0], quantities[vanishing[0]]) if vanishing else None
+        return escape.refutation(vanishing[0], _quantity(vanishing[0], escape.INSTANCE)) if vanishing else None
 
     def _observe(self, effort: Effort) -> Evidence:
         among = [
@@ -121,7 +120,7 @@ class ForSafeStarts(Behaviour):
     def _failure(self, instance: SafeStart, runs: list[Run]) -> str | None:
         """Why the instance fails, after lengthening the run for as long as that might help."""
         try:
-            for until in _HORIZONS:
+            for until in _HORIZONS[bool(self.converges) :]:
                 runs[:] = [run := integrate(instance.game.flow, instance.start, until)]
                 sample = self._sampler(instance, run)
                 if breach := next(self.breaches(sample, run.times), None):
@@ -134,10 +133,10 @@ class ForSafeStarts(Behaviour):
 
     def _sampler(self, instance: SafeStart, run: Run) -> Sampler:
         used = authoring.free_symbols(self.criteria)
-        values = _quantities(instance) | {lam: instance.strength}
+        values = {x: _quantity(x, instance) for x in (H, r, drift, residual) if x in used} | {lam: instance.strength}
         for initial, quantity in ((H0, H), (r0, r)):
             if initial in used:
-                values[initial] = sympy.Float(run.sample(values[quantity]).values[0], 17)
+                values[initial] = sympy.Float(run.sample(_quantity(quantity, instance)).values[0], 17)
         if kappa in used or K in used:
             weights = []
             for output, states in zip(instance.game.outputs, run.states.T, strict=True):
@@ -149,11 +148,11 @@ class ForSafeStarts(Behaviour):
         return run.sampler(values)
 
 
-def _quantities(instance: SafeStart) -> dict[sympy.Symbol, sympy.Expr]:
+def _quantity(symbol: sympy.Symbol, instance: SafeStart) -> sympy.Expr:
+    """H, r, drift or residual, as a function of the instance's parameters."""
     game = instance.game
-    return {
-        H: game.lyapunov(instance.at),
-        r: game.distance(game.outputs_at(instance.at)),
-        drift: sum((parameter - value) ** 2 for parameter, value in instance.at.items()),
-        residual: game.residual,
-    }
+    if symbol == H:
+        return game.lyapunov(instance.at)
+    if symbol == r:
+        return game.distance(game.outputs_at(instance.at))
+    return game.residual if symbol == residual else sum((x - value) ** 2 for x, value in instance.at.items())

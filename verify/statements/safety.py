@@ -115,7 +115,7 @@ class Safety(Statement):
 
     def _plot(self, found: Sequence[Section]) -> Plot:
         (s,) = self.f.free_symbols
-        f = compiled([s], self.f, numpy)
+        f = compiled((s,), self.f, numpy)
         marks = [float(point) for point in (*self.safe, *self.unsafe, *self.images, *(x.ends[1] for x in found[:-1]))]
         margin = (max(marks) - min(marks)) / 25 or 1.0
         left, right = min(marks) - margin, max(marks) + margin
