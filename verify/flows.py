@@ -13,10 +13,12 @@ from verify.statements.safety import Safety
 from verify.statements.stochastic import StochasticSteps
 from verify.statements.trajectory import Trajectory
 from verify.symbolic.flows import along, closed_form
+from verify.symbolic.gaussian import gaussian_mean
 from verify.symbolic.sections import is_safe
 
 __all__ = [
     "H0", "BlowsUp", "Diverges", "EquilibriumLimit", "ForSafeStarts", "H", "HiddenGame", "K", "LocalRate", "Lyapunov",
-    "SafeStart", "Safety", "StochasticSteps", "Trajectory", "activations", "along", "closed_form", "drift", "is_safe",
-    "kappa", "lam", "logit", "p", "payoffs", "r", "r0", "residual", "safe_starts", "sigmoid", "t", "w", "z",
+    "SafeStart", "Safety", "StochasticSteps", "Trajectory", "activations", "along", "closed_form", "drift",
+    "gaussian_mean", "is_safe", "kappa", "lam", "logit", "p", "payoffs", "r", "r0", "residual", "safe_starts",
+    "sigmoid", "t", "w", "z",
 ]  # fmt: skip

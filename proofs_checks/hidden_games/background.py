@@ -9,7 +9,9 @@ khalil = "Khalil, Nonlinear Systems"
 lyapunov = Claim(
     "hidden.thm-8",
     "Lyapunov's theorem",
-    Cited(khalil, "An equilibrium with a Lyapunov function is stable; asymptotically so if the function falls strictly."),
+    Cited(
+        khalil, "An equilibrium with a Lyapunov function is stable; asymptotically so if the function falls strictly."
+    ),
 )
 lasalle = Claim(
     "hidden.lasalle",

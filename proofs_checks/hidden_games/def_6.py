@@ -34,6 +34,8 @@ reached = Claim(
 missed = Claim(
     "hidden.def-6.unsafe",
     "The unsafe starts of Figure 1 miss it",
-    Trajectory(game.flow, [{theta: start, phi: 0} for start in unsafe], until=30, always=[r > Rational(1, 4)], plot={"r": r}),
+    Trajectory(
+        game.flow, [{theta: start, phi: 0} for start in unsafe], until=30, always=[r > Rational(1, 4)], plot={"r": r}
+    ),
     uses=["hidden.fig-1"],
 )

@@ -17,7 +17,9 @@ defect = [coordinate(s).diff(s).subs(s, tau) - slope for coordinate, slope in zi
 lemma = Claim(
     "hidden.lemma-3",
     "With dτ/dt = h, the time change τ turns the solution of Σ₁ into that of Σ₂",
-    Equal([z[i].diff(t).subs(tau.diff(t), h(t)) - h(t) * gradient[i] for i in (0, 1)], [h(t) * part for part in defect]),
+    Equal(
+        [z[i].diff(t).subs(tau.diff(t), h(t)) - h(t) * gradient[i] for i in (0, 1)], [h(t) * part for part in defect]
+    ),
     uses=["hidden.picard-lindelof"],
     note="The defect of z in Σ₂ is h(t) times that of x in Σ₁. It holds for as long as x exists at the time τ.",
 )

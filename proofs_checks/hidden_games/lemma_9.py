@@ -2,7 +2,21 @@
 
 from sympy import And
 
-from proofs_checks.hidden_games.notation import F, G, H_dot, L, generic, half, p, payoff, pennies, phi, q, solution, theta
+from proofs_checks.hidden_games.notation import (
+    F,
+    G,
+    H_dot,
+    L,
+    generic,
+    half,
+    p,
+    payoff,
+    pennies,
+    phi,
+    q,
+    solution,
+    theta,
+)
 from verify import Claim, ConvexConcave, Equal, Inequality, Stationary, dot
 from verify.flows import ForSafeStarts, H, Trajectory, along
 

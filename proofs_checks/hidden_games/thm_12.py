@@ -12,7 +12,7 @@ from verify.flows import H0, ForSafeStarts, H, K, kappa, r, r0
 f, p, z = symbols("f p z", real=True)
 w, tolerance, zeta = symbols("w e zeta", positive=True)
 # H(0) ≤ r(0)/(2κ), and H does not rise.
-descent = [H0 <= r0 / (2 * kappa), H <= H0]
+descent = [r0 / (2 * kappa) >= H0, H <= H0]
 
 theorem = Claim(
     "hidden.thm-12",
@@ -43,7 +43,11 @@ integrals = Claim(
     "hidden.thm-12.integrals",
     "The integrals for constant weights",
     Equal(
-        [Integral((z - p) / kappa, (z, p, f)), Integral((z - p) / K, (z, p, p - xi)), Integral((z - p) / K, (z, p, p + xi))],
+        [
+            Integral((z - p) / kappa, (z, p, f)),
+            Integral((z - p) / K, (z, p, p - xi)),
+            Integral((z - p) / K, (z, p, p + xi)),
+        ],
         [(f - p) ** 2 / (2 * kappa), xi**2 / (2 * K), xi**2 / (2 * K)],
     ),
     step_of="hidden.thm-12",
@@ -59,7 +63,7 @@ radius = Claim(
 trapped = Claim(
     "hidden.thm-12.trapped",
     "H stays below the ξ²/(2K) that it takes to leave S",
-    ForAll([H, H0, r0, xi, kappa, K], given=[*descent, r0 < xi**2 * kappa / K], then=H < xi**2 / (2 * K)),
+    ForAll([H, H0, r0, xi, kappa, K], given=[*descent, r0 < xi**2 * kappa / K], then=xi**2 / (2 * K) > H),
     step_of="hidden.thm-12",
 )
 

@@ -39,7 +39,10 @@ conditions = Claim(
     "The equilibrium conditions of L′",
     Equal(
         gradient,
-        [*(payoff.diff(f) + lam * f for f in generic.minimiser), *(payoff.diff(g) - lam * g for g in generic.maximiser)],
+        [
+            *(payoff.diff(f) + lam * f for f in generic.minimiser),
+            *(payoff.diff(g) - lam * g for g in generic.maximiser),
+        ],
     ),
     step_of="hidden.thm-16",
 )

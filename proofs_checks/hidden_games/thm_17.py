@@ -44,7 +44,11 @@ sandwich = [r / (2 * kappa) >= H, r / (2 * K) <= H, H >= 0]
 decay = Claim(
     "hidden.thm-17.decay",
     "−λr ≤ −λκH, which −λr/2 gives as well",
-    ForAll([H, r, kappa, K, lam], given=sandwich, then=And(-lam * r <= -lam * r / 2, -lam * r / 2 <= -2 * kappa * lam / 2 * H)),
+    ForAll(
+        [H, r, kappa, K, lam],
+        given=sandwich,
+        then=And(-lam * r <= -lam * r / 2, -lam * r / 2 <= -2 * kappa * lam / 2 * H),
+    ),
     step_of="hidden.thm-17",
 )
 

@@ -8,7 +8,10 @@ from verify.flows import along
 
 squared = {output: generic.squared_gradient(output) for output in outputs}
 X = {s: Function(f"X_{s}", real=True)(output) for output in outputs for s in generic.parameters[output]}
-printed = {output: sign * squared[output].subs(X) * payoff.diff(output) for output, sign in zip(outputs, (-1, -1, 1, 1), strict=True)}
+printed = {
+    output: sign * squared[output].subs(X) * payoff.diff(output)
+    for output, sign in zip(outputs, (-1, -1, 1, 1), strict=True)
+}
 
 theorem = Claim(
     "hidden.thm-5",

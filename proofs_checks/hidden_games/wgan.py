@@ -1,12 +1,12 @@
 """Section 4.2: a WGAN that learns the variance α*² of a Gaussian, with the discriminator v·x² and the penalty v²/2."""
 
-from sympy import Integral, Rational, Symbol, exp, oo, pi, sqrt, symbols
+from sympy import Rational, Symbol, oo, symbols
 
 from proofs_checks.hidden_games.notation import half, x, y
 from verify import Claim, Equal, ForAll
-from verify.flows import HiddenGame, Lyapunov, Safety, StochasticSteps, Trajectory, along
+from verify.flows import HiddenGame, Lyapunov, Safety, StochasticSteps, Trajectory, along, gaussian_mean
 
-alpha, v, z, z_data, z_model = symbols("alpha v z z_data z_G", real=True)
+alpha, v, z_data, z_model = symbols("alpha v z_data z_G", real=True)
 target = Symbol("alpha_star", positive=True)
 
 V = (target**2 - alpha**2) * v - v**2 / 2
@@ -21,8 +21,9 @@ lyapunov = Claim(
     note="The half-plane α < 0 is its mirror image.",
 )
 
-density = exp(-(z**2) / 2) / sqrt(2 * pi)
-on_data, on_model = (v * scale**2 * Integral(z**2 * density, (z, -oo, oo)) for scale in (target, alpha))
+# The discriminator on one sample of the data and one of the generator.
+real, fake = v * (target * z_data) ** 2, v * (alpha * z_model) ** 2
+on_data, on_model = gaussian_mean(real, z_data), gaussian_mean(fake, z_model)
 
 expectation = Claim(
     "hidden.wgan.expectation",
@@ -38,7 +39,9 @@ expectation_repaired = Claim(
     repairs="hidden.wgan.expectation",
 )
 
-hidden = Claim("hidden.wgan.hidden", "The payoff is a hidden game", Equal(game.hide(game.payoff), V), step_of="hidden.wgan")
+hidden = Claim(
+    "hidden.wgan.hidden", "The payoff is a hidden game", Equal(game.hide(game.payoff), V), step_of="hidden.wgan"
+)
 
 not_convex = Claim(
     "hidden.wgan.not-convex", "The payoff is not convex in α", ForAll([v], given=[v > 0], then=V.diff(alpha, 2) < 0)
@@ -82,7 +85,7 @@ stuck = Claim(
     uses=["hidden.wgan.safety"],
 )
 
-sampled = v * (target * z_data) ** 2 - v * (alpha * z_model) ** 2 - v**2 / 2
+sampled = real - fake - v**2 / 2
 stochastic = Claim(
     "hidden.wgan.stochastic",
     "Stochastic gradient descent ascent learns it from samples",

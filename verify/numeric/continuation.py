@@ -27,6 +27,8 @@ def shifts(
             try:
                 root = mpmath.findroot(partial(field, value), tuple(rest), solver="mdnewton", J=partial(hessian, value))
             except (ValueError, ZeroDivisionError):
-                raise Unreliable(f"Newton's method finds no stationary point at {parameter} = {float(value):g}") from None
+                raise Unreliable(
+                    f"Newton's method finds no stationary point at {parameter} = {float(value):g}"
+                ) from None
             distances.append(float(mpmath.norm(root - rest)))
     return distances

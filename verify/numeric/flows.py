@@ -101,7 +101,9 @@ class Run:
 
         for k in numpy.flatnonzero((ahead[:-1] < 0) & (ahead[1:] >= 0)):
             left, right = self.times[k], self.times[k + 1]
-            t = brentq(lambda t, k=k, left=left: ahead[k] if t == left else (state_at(t, k) - start) @ heading, left, right)
+            t = brentq(
+                lambda t, k=k, left=left: ahead[k] if t == left else (state_at(t, k) - start) @ heading, left, right
+            )
             if abs(state_at(t, k) - start).max() < 1e-6 * abs(self.states[: k + 1] - start).max():
                 return float(t)
         return None
@@ -135,7 +137,9 @@ def evaluate(quantity: sympy.Expr, columns: dict[sympy.Symbol, numpy.ndarray]) -
     """A quantity at every row of ``columns``, one of which is the time."""
     if quantity.is_Number and quantity.is_finite:
         return numpy.full(columns[time].shape, float(quantity))
-    integrals = {node: sympy.Symbol(f"_integral{k}") for k, node in enumerate(sympy.ordered(quantity.atoms(sympy.Integral)))}
+    integrals = {
+        node: sympy.Symbol(f"_integral{k}") for k, node in enumerate(sympy.ordered(quantity.atoms(sympy.Integral)))
+    }
     columns = columns | {name: _quadrature(integral, columns) for integral, name in integrals.items()}
     with numpy.errstate(all="ignore"):
         values = compiled(tuple(columns), quantity.xreplace(integrals), numpy)(*columns.values())

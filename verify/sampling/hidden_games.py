@@ -67,7 +67,9 @@ def choose_payoff(choose: Choose, minimiser: Point, maximiser: Point, kind: Payo
     return coupling + _convex(choose, x, convex) - _convex(choose, y, concave), f"{convex} in x, {concave} in y"
 
 
-def payoffs(minimiser: Point, maximiser: Point, kind: Payoffs = "convex-concave") -> strategies.SearchStrategy[sympy.Expr]:
+def payoffs(
+    minimiser: Point, maximiser: Point, kind: Payoffs = "convex-concave"
+) -> strategies.SearchStrategy[sympy.Expr]:
     """Bilinear, degenerate, definite and quartic payoffs in the given outputs, stationary at their given values."""
     return choosing(lambda choose: choose_payoff(choose, minimiser, maximiser, kind)[0])
 

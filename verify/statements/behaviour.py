@@ -82,7 +82,10 @@ class Behaviour(Statement):
     def typeset(self) -> tuple[Formula, ...]:
         groups = {"never rises": self.falls, "is constant": self.conserved}
         groups |= {"at all times": self.always, "at some time": self.sometimes}
-        return (*(Formula(label, math(part)) for label, parts in groups.items() for part in parts), *tends(self.converges))
+        return (
+            *(Formula(label, math(part)) for label, parts in groups.items() for part in parts),
+            *tends(self.converges),
+        )
 
     def breaches(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
         """The criteria that fail at some sample, which no longer run could mend."""

@@ -45,7 +45,9 @@ class EquilibriumLimit(Statement):
         object.__setattr__(self, "variables", authoring.sequence(self.variables))
         symbols = (self.parameter, *self.variables)
         if not self.variables or not all(isinstance(x, sympy.Symbol) for x in symbols) or self.of.has(self.parameter):
-            raise InputError("variables and parameter must be symbols, and the unperturbed function free of the parameter")
+            raise InputError(
+                "variables and parameter must be symbols, and the unperturbed function free of the parameter"
+            )
         if self.at:
             needs = (*self.variables, *self._constants)
             object.__setattr__(self, "at", flow_authoring.numbers(self.at, "the stationary point", needs))

@@ -53,7 +53,10 @@ def refutation(name: sympy.Symbol, quantity: sympy.Expr, edge: sympy.Expr = EDGE
         recheck="z3 proves that the field points into the region; SymPy confirms it by counting real roots",
         snippet=recheck,
     )
-    formulas = (Formula("flow", flow_authoring.system(dict(game.flow))), Formula("trapped in", math(*region, between=",")))
+    formulas = (
+        Formula("flow", flow_authoring.system(dict(game.flow))),
+        Formula("trapped in", math(*region, between=",")),
+    )
     scope = "a safe start of a strictly convex-concave game is trapped in a region away from the only solution"
     return Evidence(Layer.SOLVER, Verdict.REFUTED, scope, witness=witness, formulas=formulas)
 
@@ -67,7 +70,7 @@ def _recheck(quantity: sympy.Expr, edge: sympy.Expr) -> str:
             f"payoff, edge = {snippet.source(game.hide(game.payoff))}, {snippet.source(edge)}",
             "theta_dot, phi_dot = -payoff.diff(theta), payoff.diff(phi)",
             f"assert edge.subs(theta, 0) >= {INSTANCE.start[phi]}  # the start is in the region",
-            "assert (-edge - Rational(1, 2)).simplify().is_positive  # which lies below phi = -1/2",
+            "assert factor(-edge - Rational(1, 2)).is_positive  # which lies below phi = -1/2",
             "assert theta_dot.subs(theta, 0) == -phi  # so the field points inwards on theta = 0",
             "inwards = (edge.diff(theta) * theta_dot - phi_dot).subs(phi, edge).subs(exp(theta**4), 1 + e)",
             "top, bottom = fraction(cancel(inwards))",

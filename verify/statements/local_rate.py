@@ -133,4 +133,6 @@ class LocalRate(Statement):
             f"assert {test}",
         ]
         recheck = "found by FLINT from a Kronecker sum, and confirmed by SymPy's eigenvalues"
-        return Witness({key: str(value) for key, value in values.items()}, predicted, actual, recheck, snippet.script(lines))
+        return Witness(
+            {key: str(value) for key, value in values.items()}, predicted, actual, recheck, snippet.script(lines)
+        )

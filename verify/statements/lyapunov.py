@@ -16,7 +16,11 @@ from verify.symbolic.flows import Flow, along, closed_form, smooth_where
 from verify.symbolic.solver import prove
 from verify.typeset import math
 
-AT_REST, POSITIVE, FALLS = "V and the field vanish at the equilibrium", "V is positive elsewhere", "dV/dt has the stated sign"
+AT_REST, POSITIVE, FALLS = (
+    "V and the field vanish at the equilibrium",
+    "V is positive elsewhere",
+    "dV/dt has the stated sign",
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,9 @@ class Lyapunov(Statement):
         object.__setattr__(self, "at", flow_authoring.point(self.at, "the equilibrium", self.flow))
         object.__setattr__(self, "given", authoring.hypotheses(self.given))
         if self.at.keys() != self.flow.keys() or any(value.has(*self.flow) for value in self.at.values()):
-            raise InputError("the equilibrium must give each coordinate of the flow, and nothing else, a constant value")
+            raise InputError(
+                "the equilibrium must give each coordinate of the flow, and nothing else, a constant value"
+            )
         if any(x.is_integer or x.is_rational for x in self.flow):
             raise InputError("the coordinates of a flow range over real numbers")
         authoring.free_symbols(self._parts)

@@ -107,7 +107,9 @@ class ForSafeStarts(Behaviour):
             return True
 
         strategy = safe_starts(self.payoffs, among, sympy.Rational(1, 10 if self.local else 1))
-        found = search(strategy, holds, draws=effort.pick(quick=3, full=20), seed=effort.seed, strata=lambda x: x.strata)
+        found = search(
+            strategy, holds, draws=effort.pick(quick=3, full=20), seed=effort.seed, strata=lambda x: x.strata
+        )
         try:
             agreement = () if failures or effort.profile == "quick" else (cross_checked(runs[-1], effort),)
         except Unreliable as error:

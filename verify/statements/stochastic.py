@@ -72,10 +72,19 @@ class StochasticSteps(Statement):
         counts = numpy.arange(self.steps + 1)
         try:
             states = stochastic_steps(
-                flow, self.start, self.noise, step=float(self.step), steps=self.steps, batch=self.batch, seed=effort.seed
+                flow,
+                self.start,
+                self.noise,
+                step=float(self.step),
+                steps=self.steps,
+                batch=self.batch,
+                seed=effort.seed,
             )
             columns = {**dict(zip(flow, states.T, strict=True)), time: counts}
-            gaps = {str(q - limit): evaluate((q - limit).xreplace(parameters), columns) for q, limit in self.converges.items()}
+            gaps = {
+                str(q - limit): evaluate((q - limit).xreplace(parameters), columns)
+                for q, limit in self.converges.items()
+            }
         except Unreliable as error:
             yield behaviour.doubt(error)
             return

@@ -39,7 +39,9 @@ class Trajectory(Behaviour):
         super().__post_init__()
         object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
         object.__setattr__(self, "until", flow_authoring.positive(self.until, "until"))
-        object.__setattr__(self, "plot", {str(k): flow_authoring.scalar(v, f"the plot {k}") for k, v in self.plot.items()})
+        object.__setattr__(
+            self, "plot", {str(k): flow_authoring.scalar(v, f"the plot {k}") for k, v in self.plot.items()}
+        )
         if not self.criteria and not self.cycles:
             raise InputError("a Trajectory needs a criterion: falls, conserved, always, sometimes, converges or cycles")
         parts = [*self.flow, *self.flow.values(), *self.criteria, *self.plot.values()]
@@ -106,7 +108,9 @@ class Trajectory(Behaviour):
             values = {label: sample(quantity).values for label, (_, sample) in runs.items()}
             # Below 10⁻¹⁰ of its largest value a quantity is the solver's error, and is drawn at that floor.
             floor = 1e-10 * max(column.max() for column in values.values())
-            logarithmic = all(-floor < v.min() for v in values.values()) and any(v[-1] < 1e7 * floor for v in values.values())
+            logarithmic = all(-floor < v.min() for v in values.values()) and any(
+                v[-1] < 1e7 * floor for v in values.values()
+            )
             series = (
                 curve(label, runs[label][0].times, numpy.maximum(column, floor) if logarithmic else column)
                 for label, column in values.items()

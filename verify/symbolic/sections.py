@@ -53,7 +53,9 @@ def stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
             continue
         polynomial = base.as_poly(s)
         if not polynomial or not (polynomial.domain.is_ZZ or polynomial.domain.is_QQ):
-            raise InputError(f"the stationary points of {f} cannot be listed exactly: its derivative has the factor {base}")
+            raise InputError(
+                f"the stationary points of {f} cannot be listed exactly: its derivative has the factor {base}"
+            )
         points.update(polynomial.real_roots())
     return sorted(points)
 
