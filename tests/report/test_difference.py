@@ -56,6 +56,12 @@ def test_a_rewritten_line_is_marked_once():
     assert [marked(side, ".//*[@class='differs']") for side in sides] == [[], []]
 
 
+def test_swapped_quantifiers_are_marked():
+    every, some, then = line("for all", "x"), line("there is", "y"), line("then", "x < y")
+    sides = compare([some, every, then], [every, some, then])
+    assert [marked(side, ".//mark") for side in sides] == [["x"], ["x"]]
+
+
 def test_changed_text_is_marked_and_stays_text():
     printed, repaired = compare([Formula("and", "<always>")], [Formula("and", "eventually")])
     assert (marked(printed, ".//mark"), marked(repaired, ".//mark")) == (["<always>"], ["eventually"])

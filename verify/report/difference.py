@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import product
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
@@ -18,25 +19,31 @@ _MOST = 0.5
 class Line:
     label: str
     body: Typeset
-    whole: bool = False
 
 
 def compare(printed: Sequence[Formula], repaired: Sequence[Formula]) -> tuple[list[Line], list[Line]]:
-    """Both statements, line by line. A line with nothing like it on the other side is marked whole."""
-    old = [Line(line.label, typeset(line.body), line not in repaired) for line in printed]
-    new = [Line(line.label, typeset(line.body), line not in printed) for line in repaired]
-    for _, i, j, k, m in SequenceMatcher(None, printed, repaired).get_opcodes():
-        for first in range(i, j):
-            for second in range(k, m):
-                if old[first].whole and new[second].whole and (pair := _edit(printed[first], repaired[second])):
-                    old[first], new[second] = pair
-    return [_shown(line) for line in old], [_shown(line) for line in new]
+    """Both statements, line by line. A line that is new, rewritten or moved is marked whole.
+
+    A move counts, since the order of quantifiers may be all that a repair changes.
+    """
+    old: dict[int, Line] = {}
+    new: dict[int, Line] = {}
+    for change, i, j, k, m in SequenceMatcher(None, printed, repaired).get_opcodes():
+        if change == "equal":
+            for first, second in zip(range(i, j), range(k, m), strict=True):
+                old[first] = new[second] = Line(printed[first].label, typeset(printed[first].body))
+        for first, second in product(range(i, j), range(k, m)):
+            if first not in old and second not in new and (pair := _edit(printed[first], repaired[second])):
+                old[first], new[second] = pair
+    return _with_the_rest_marked(printed, old), _with_the_rest_marked(repaired, new)
 
 
-def _shown(line: Line) -> Line:
-    if not line.whole:
-        return line
-    return Line(line.label, Typeset(Markup("<mark>{}</mark>").format(line.body), line.body.width + 1), True)
+def _with_the_rest_marked(statement: Sequence[Formula], matched: dict[int, Line]) -> list[Line]:
+    def whole(line: Formula) -> Line:
+        body = typeset(line.body)
+        return Line(line.label, Typeset(Markup("<mark>{}</mark>").format(body), body.width + 1))
+
+    return [matched.get(index) or whole(line) for index, line in enumerate(statement)]
 
 
 def _edit(printed: Formula, repaired: Formula) -> tuple[Line, Line] | None:

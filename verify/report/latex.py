@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 from pylatexenc.latexencode import RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
@@ -117,9 +117,9 @@ def _entry(item: Item) -> str:
 
 
 def _statement(lines: Sequence[Formula], printed: Sequence[Formula] = ()) -> str:
-    """Lines with one label run on. In a repair, a run that has not changed is not written out again."""
-    unchanged = _runs(printed)
-    return _lines([(label, ["as above"] if (label, run) in unchanged else run) for label, run in _runs(lines)])
+    """Lines with one label run on. In a repair, a run that has neither changed nor moved is not written out again."""
+    pairs = zip(_runs(lines), chain(_runs(printed), repeat(None)), strict=False)
+    return _lines([(run[0], ["as above"]) if run == old else run for run, old in pairs])
 
 
 def _runs(lines: Sequence[Formula]) -> list[tuple[str, list[Cell]]]:

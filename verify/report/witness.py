@@ -1,5 +1,6 @@
 """A witness's exact values as mathematics, for the pages and for the LaTeX export."""
 
+import html
 import re
 
 from verify.evidence import Cell, Formula, Math, Witness
@@ -20,7 +21,7 @@ def _assignment(name: str, value: str | list[list[str]]) -> Cell:
     text = f"{name} = {value}".replace("'", "") if isinstance(value, list) else f"{name} = {value}"
     rows = [[_number(entry) for entry in row] for row in (value if isinstance(value, list) else [[value]])]
     if not (rows and all(row and all(row) for row in rows)) or not (symbol := _symbol(name)):
-        return text
+        return re.sub(rf"\b({_GREEK})\b", lambda word: html.unescape(f"&{word[0]};"), text)
     body = r" \\ ".join(" & ".join(row) for row in rows)
     if isinstance(value, list):
         # bmatrix stops at ten columns.
