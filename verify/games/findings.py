@@ -12,7 +12,7 @@ from verify.games.game import Game
 from verify.games.second_order import Classification, Shape
 from verify.games.stable_set import StableSet
 
-_SHORT = 22
+_LINE = 60
 _MAX_SHOWN = 8
 _TEXT_IN_LATEX = str.maketrans(dict.fromkeys("\\{}$%&#^_~<>", " "))
 
@@ -27,7 +27,7 @@ def _has_closed_form(number: sympy.Expr) -> bool:
 
 def _number(number: sympy.Expr, digits: int = 10) -> Math:
     """Exactly where that is short; else marked as an approximation."""
-    if _has_closed_form(number) and len(text := str(number)) <= _SHORT:
+    if _has_closed_form(number) and len(text := str(number)) <= digits + 8:
         return Math(text, sympy.latex(number))
     near = number.evalf(digits)
     return Math(f"≈{near}", rf"{{\approx}}{sympy.latex(near)}")
@@ -43,9 +43,11 @@ def _matrix(matrix: sympy.Matrix) -> Math:
         return _words(f"{matrix.rows}×{matrix.cols}" if len(matrix) else "empty")
     rows = [[_number(entry, 6) for entry in row] for row in matrix.tolist()]
     latex = r" \\ ".join(" & ".join(cell.latex for cell in row) for row in rows)
-    return Math(
-        "[{}]".format("; ".join(", ".join(map(str, row)) for row in rows)), rf"\begin{{bmatrix}}{latex}\end{{bmatrix}}"
-    )
+    text = "[{}]".format("; ".join(", ".join(map(str, row)) for row in rows))
+    if len(text) > _LINE:
+        width = max(len(cell.text) for row in rows for cell in row)
+        text = "\n".join("[{}]".format("  ".join(cell.text.rjust(width) for cell in row)) for row in rows)
+    return Math(text, rf"\begin{{bmatrix}}{latex}\end{{bmatrix}}")
 
 
 def _text(number: sympy.Expr) -> str:
@@ -147,7 +149,7 @@ class PointAnalysis:
         )
 
     def __repr__(self) -> str:
-        lines = [f"{label.text:<12} {value}" for label, value in self._facts()]
+        lines = [f"{label.text:<12} {value}".replace("\n", "\n" + " " * 13) for label, value in self._facts()]
         table = self._table()
         widths = [max([12, *(len(row[k].text) + 1 for row in table)]) for k in range(2)]
         rows = [f"{name.text:<{widths[0]}} {stable.text:<{widths[1]}} {rate}".rstrip() for name, stable, rate in table]

@@ -158,7 +158,8 @@ class Objective:
     def require_stationary(self, location: Location) -> None:
         try:
             if (part := self.singularity(location)) is not None:
-                raise InputError(f"f is undefined or may not be smooth at {location}, where {part} is not positive")
+                why = f"{part.base} is 0" if part.is_Pow and part.exp == 2 else f"{part} is not positive"
+                raise InputError(f"f is undefined or may not be smooth at {location}, where {why}")
             if self.is_stationary(location):
                 return
         except Inconclusive as error:

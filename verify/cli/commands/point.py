@@ -1,10 +1,10 @@
 """``verify point``."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import replace
-from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -24,31 +24,46 @@ def _text(flag: str, metavar: str, help: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help)
 
 
-def _guarded(work: Callable[[Any], Any], numbered: tuple[int, Any]) -> Any:
+def _guarded(task: tuple[int, Callable[[Any], Any], Any]) -> Any:
     """In a worker. Bad input comes back as a value, since an exception would count as a crash."""
     from verify.games.analysis import attempt
 
     try:
-        return attempt(work, numbered[1])
+        return attempt(*task[1:])
     except InputError as error:
         return error
 
 
-def _in_workers(limits: "Limits", what: str, work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
-    from verify.games.analysis import Unanswered
-    from verify.suite.workers import Failure, distribute
+class _Workers:
+    """Runs each stage of an analysis in one pool, which takes its tasks from this object as they are queued."""
 
-    outcomes: list[Any] = [None] * len(tasks)
-    if not tasks:
+    def __init__(self, limits: "Limits") -> None:
+        from verify.suite.workers import distribute
+
+        self.queue: deque[tuple[int, Callable[[Any], Any], Any]] = deque()
+        self.finished = distribute(_guarded, self, limits)
+
+    def __iter__(self) -> "_Workers":
+        return self
+
+    def __next__(self) -> tuple[int, Callable[[Any], Any], Any]:
+        if not self.queue:
+            raise StopIteration
+        return self.queue.popleft()
+
+    def run(self, what: str, work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+        from verify.games.analysis import Unanswered
+        from verify.suite.workers import Failure
+
+        self.queue.extend((index, work, task) for index, task in enumerate(tasks))
+        outcomes: list[Any] = [None] * len(tasks)
+        with output.progress(what, len(tasks)) as advance:
+            for (index, _, _), outcome in islice(self.finished, len(tasks)):
+                if isinstance(outcome, InputError):
+                    raise outcome
+                outcomes[index] = Unanswered(outcome.why) if isinstance(outcome, Failure) else outcome
+                advance("")
         return outcomes
-    finished = distribute(partial(_guarded, work), enumerate(tasks), replace(limits, jobs=min(limits.jobs, len(tasks))))
-    with output.progress(what, len(tasks)) as advance, closing(finished):
-        for (index, _), outcome in finished:
-            if isinstance(outcome, InputError):
-                raise outcome
-            outcomes[index] = Unanswered(outcome.why) if isinstance(outcome, Failure) else outcome
-            advance("")
-    return outcomes
 
 
 def _blocks(matrices: dict[str, str | None], npz: Path | None) -> list[Any]:
@@ -109,19 +124,21 @@ def command(
     from verify.games.findings import Analysis
 
     names = ",".join(method or DEFAULT_METHODS).replace(",", " ").split()
+    pool = _Workers(workers.Limits(jobs or min(os.cpu_count() or 1, len(DEFAULT_METHODS)), timeout, memory))
     options: dict[str, Any] = {
         "eta": eta,
         "methods": [] if names == ["none"] else names,
         "tau": tau,
         "rank_tol": rank_tol,
         "plots": plot is not None,
-        "run": partial(_in_workers, workers.Limits(jobs or os.cpu_count() or 1, timeout, memory)),
+        "run": pool.run,
     }
-    if f is not None:
-        analysis = analyse(f, x, y, at=at, **options)
-    else:
-        point = analyse_game(*_blocks(matrices, npz), **options)
-        analysis = Analysis((point,), point.eta)
+    with closing(pool.finished):
+        if f is not None:
+            analysis = analyse(f, x, y, at=at, **options)
+        else:
+            point = analyse_game(*_blocks(matrices, npz), **options)
+            analysis = Analysis((point,), point.eta)
     output.console(json).print(repr(analysis))
     output.write_json(json, analysis.as_json())
     if plot:
