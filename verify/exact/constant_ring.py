@@ -30,9 +30,9 @@ class ConstantRing:
         whole = {rest for _, rest in parts.values()} - {sympy.S.One}
         found = set().union(*map(atoms, whole))
         algebraic = {atom for atom in found if constants.is_algebraic(atom)}
-        if len(algebraic) <= 3:
+        if len(algebraic) <= 3 and constants.theta.degree <= _SMALL_FIELD:
             constants.adjoin(algebraic)
-        in_field = algebraic if algebraic <= constants.elements.keys() else set()
+        in_field = algebraic & constants.elements.keys()
         by_atoms = constants.theta.degree <= _SMALL_FIELD and len(found - in_field) < len(whole)
         others = list(sympy.ordered(found - in_field if by_atoms else whole))
         self.theta = constants.theta

@@ -52,18 +52,21 @@ def compose(expression: sympy.Expr, images: Mapping[sympy.Expr, Any], one: Any) 
 class Constants:
     """Expressions in known constants and in the symbols of ``named``, each an ``Algebraic`` or else has a ``ball``.
 
-    The algebraic constants met so far lie in ℚ(``theta``), as the polynomials ``elements``.
+    The algebraic constants met so far lie in ℚ(``theta``), as the polynomials ``elements``. ``quotients`` gives
+    symbols as a numerator and a denominator in θ, which are divided only if algebra is needed: that can be slow.
     """
 
     named: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
     theta: Algebraic = field(default_factory=lambda: Algebraic.of(0))
+    quotients: dict[sympy.Symbol, tuple[list[fmpq], list[fmpq]]] = field(default_factory=dict)
     elements: dict[sympy.Expr, fmpq_poly] = field(default_factory=dict)
 
     def __getstate__(self) -> tuple:
-        return self.named, self.theta, {atom: p.coeffs() for atom, p in self.elements.items()}  # FLINT's do not pickle
+        elements = {atom: element.coeffs() for atom, element in self.elements.items()}  # FLINT's do not pickle
+        return self.named, self.theta, self.quotients, elements
 
     def __setstate__(self, state: tuple) -> None:
-        self.named, self.theta, coefficients = state
+        self.named, self.theta, self.quotients, coefficients = state
         self.elements = {atom: fmpq_poly(listed) for atom, listed in coefficients.items()}
 
     @property
@@ -131,6 +134,9 @@ class Constants:
 
     def adjoin(self, expressions: Iterable[sympy.Expr]) -> None:
         """Let the field hold every algebraic atom of the expressions."""
+        while self.quotients:
+            symbol, (top, bottom) = self.quotients.popitem()
+            self.elements[symbol] = fmpq_poly(top) * fmpq_poly(bottom).xgcd(self.modulus)[1] % self.modulus
         for atom in sympy.ordered(set().union(*map(atoms, expressions))):
             if atom not in self.elements and self.is_algebraic(atom):
                 self._adjoin(atom)

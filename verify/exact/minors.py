@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from operator import add, mul
 from typing import Any
 
+from flint import arb_poly
+
 # Beyond this size the 2ⁿ minors of an expansion cost more than elimination's long products.
 _EXPANDED = 10
 
@@ -38,6 +40,10 @@ def joined(blocks: Sequence[Sequence[RingMatrix]]) -> list[list[Any]]:
     return [[entry for block in band for entry in block.rows[i]] for band in blocks for i in range(len(band[0].rows))]
 
 
+def _is_zero(entry: Any) -> bool:
+    return bool(entry.length() == 0 if isinstance(entry, arb_poly) else entry == 0)
+
+
 def leading_minors(rows: Sequence[Sequence[Any]], one: Any) -> list[Any]:
     """The leading principal minors of sizes 0, 1, …, by Laplace expansion.
 
@@ -46,7 +52,7 @@ def leading_minors(rows: Sequence[Sequence[Any]], one: Any) -> list[Any]:
     minors, leading = {0: one}, [one]  # keyed by the set of columns, as bits
     for size, row in enumerate(rows, 1):
         larger: dict[int, Any] = {}
-        entries = [(j, entry) for j, entry in enumerate(row) if not entry == one * 0]  # noqa: SIM201 - != fails on balls
+        entries = [(j, entry) for j, entry in enumerate(row) if not _is_zero(entry)]
         for columns, minor in minors.items():
             for j, entry in entries:
                 if not columns >> j & 1:

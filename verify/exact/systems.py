@@ -1,14 +1,15 @@
 """All real solutions of a polynomial system that has finitely many complex ones.
 
 A Gröbner basis gives the matrices that multiply by each unknown in the quotient algebra. Once its nilpotents are gone,
-one linear form θ generates that algebra, each unknown is a polynomial in θ, and each real θ is one real solution.
+one linear form θ generates that algebra, each unknown is a function of θ, and each real θ is one real solution.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
-from flint import acb_poly, ctx, fmpq_mat, fmpq_mpoly, fmpq_poly, fmpz_mpoly_ctx, fmpz_mpoly_vec
+from flint import acb, acb_poly, ctx, fmpq_mat, fmpq_mpoly, fmpq_poly, fmpz_mpoly_ctx, fmpz_mpoly_vec
 
 from verify.exact.algebraic import Algebraic
 from verify.exact.convert import from_blocks, identity
@@ -25,10 +26,11 @@ class TooManySolutions(ArithmeticError):
 
 @dataclass(frozen=True)
 class Solution:
-    """The ``coordinates`` are the polynomials ``elements`` at ``theta``."""
+    """The ``coordinates`` are the ``numerators`` over the ``denominator``, all polynomials in ``theta``."""
 
     theta: Algebraic
-    elements: tuple[fmpq_poly, ...]
+    numerators: tuple[fmpq_poly, ...]
+    denominator: fmpq_poly
     coordinates: tuple[Algebraic, ...]
 
 
@@ -110,19 +112,35 @@ def real_solutions(equations: Sequence[fmpq_mpoly]) -> list[Solution]:
         polynomial = form.charpoly()
         if _squarefree(polynomial).degree() == polynomial.degree():
             break
-    powers = [one]
-    while len(powers) < one.nrows():
-        powers.append(form * powers[-1])
-    solved = from_blocks([powers]).solve(from_blocks([[matrix * one for matrix in matrices]]))
-    in_theta = [fmpq_poly(column) for column in solved.transpose().tolist()]
-    polynomials = [matrix.charpoly() for matrix in matrices]
-    return [_solution(theta, in_theta, polynomials) for theta in Algebraic.roots(polynomial) if theta.is_real]
+    denominator, *numerators = _in_terms_of(form, polynomial, [one, *(matrix * one for matrix in matrices)])
+    polynomials = [polynomial if matrix == form else matrix.charpoly() for matrix in matrices]
+    thetas = [theta for theta in Algebraic.roots(polynomial) if theta.is_real]
+    return [_solution(theta, numerators, denominator, polynomials) for theta in thetas]
 
 
-def _solution(theta: Algebraic, in_theta: Sequence[fmpq_poly], polynomials: Sequence[fmpq_poly]) -> Solution:
-    elements = tuple(element % fmpq_poly(list(theta.minimal)) for element in in_theta)
-    coordinates = (
-        Algebraic.identify(polynomial, lambda e=element: acb_poly(e)(theta.ball(ctx.prec)))  # type: ignore[misc]
-        for element, polynomial in zip(elements, polynomials, strict=True)
-    )
-    return Solution(theta, elements, tuple(coordinates))
+def _in_terms_of(form: fmpq_mat, polynomial: fmpq_poly, elements: Sequence[fmpq_mat]) -> list[fmpq_poly]:
+    """Polynomials in θ that have the same ratios as the elements, of which the first is 1.
+
+    For a linear functional L, the sum Σ L(a·θᵏ)/Tᵏ⁺¹ is Nₐ(T)/p(T), and its residue at a solution is a's value there
+    times a weight that does not depend on a. Dividing by N₁ would make the coefficients far longer.
+    """
+    size, columns = form.nrows(), from_blocks([elements])
+    for base in count():  # only finitely many give a solution the weight 0
+        functional, sequence = fmpq_mat([[base**k for k in range(size)]]), []
+        for _ in range(size):
+            sequence.append((functional * columns).entries())
+            functional = functional * form
+        found = [(polynomial * fmpq_poly(list(terms[::-1]))).right_shift(size) for terms in zip(*sequence, strict=True)]
+        if found[0].gcd(polynomial).degree() == 0:
+            break
+    return found
+
+
+def _solution(
+    theta: Algebraic, numerators: Sequence[fmpq_poly], denominator: fmpq_poly, polynomials: Sequence[fmpq_poly]
+) -> Solution:
+    def ball(numerator: fmpq_poly) -> acb:
+        return acb_poly(numerator)(theta.ball(ctx.prec)) / acb_poly(denominator)(theta.ball(ctx.prec))
+
+    coordinates = (Algebraic.identify(p, partial(ball, top)) for top, p in zip(numerators, polynomials, strict=True))
+    return Solution(theta, tuple(numerators), denominator, tuple(coordinates))

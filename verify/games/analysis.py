@@ -129,6 +129,8 @@ def _answer(
         for name, answer in zip(options.methods, answers, strict=False):
             point.methods[name] = Stability(None, why=answer.why) if isinstance(answer, Unanswered) else answer
         if options.plots:
+            if any(abs(entry.evalf()) > 1e100 for block in (point.A, point.B, point.C) for entry in block):
+                raise InputError("entries beyond 1e100 cannot be plotted")
             where = " at ({})".format(", ".join(f"{float(c):.4g}" for c in point.at)) if point.at else ""
             plots = (eigenvalue_paths(point, method, options.eta) for method in options.methods.values())
             point = replace(point, plots=tuple(replace(plot, title=plot.title + where) for plot in plots))

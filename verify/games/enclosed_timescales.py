@@ -4,7 +4,8 @@ With s = τ^(−1/N), an eigenvalue of the step meets the unit circle only where
 Their coefficients are enclosed in balls, their roots in windows, and one Hurwitz test decides each gap between windows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -27,7 +28,10 @@ from verify.games.stable_set import Interval, StableSet
 from verify.games.step_polynomial import ramification
 from verify.games.timescales import stable_timescales
 
+MAX_EIGENVALUES = 16
 _BITS = 768
+# With more constants than this, the determinant has too many terms to be worth writing out first.
+_FEW = 6
 # Up to this degree in λ the last Hurwitz minor is short enough to factor, which separates its repeated roots.
 _FACTORED = 3
 # Past this many eigenvalues, exact arithmetic in a number field is the faster route.
@@ -63,23 +67,29 @@ class Enclosure:
         return to_sympy(self.low).evalf(25)
 
 
-def _step_factors(game: IrrationalGame, method: Method, eta: fmpq) -> Iterator[list[fmpq_mpoly]]:
-    """The distinct factors of det(λ − J) after the Cayley transform, as coefficients in w, with value > 0 at w = 1."""
-    ring, N = game.ring, ramification(method)
-    sizes, jacobian = (game.d1, game.d2), method.jacobian
+def _negated_step(blocks: Mapping[str, RingMatrix], method: Method, eta: fmpq, s: Any) -> tuple[list[list[Any]], Any]:
+    """−uJ and u, the power of s that clears the negative ones, over the ring of ``s``."""
+    N, jacobian, sizes = ramification(method), method.jacobian, (blocks["A"].width, blocks["B"].width)
     powers = {c: powers_of_eps(c.subs(symbols.eta, to_sympy(eta))) for c in jacobian.terms.values()}
     lowest = min([0, *(int(power * N) for terms in powers.values() for power in terms)])
     grid = jacobian.assemble(
-        game.blocks,
-        [RingMatrix.scalar(size, size, ring.one) for size in sizes],
-        lambda i, j: RingMatrix.scalar(sizes[i], sizes[j], ring.one * 0),
-        lambda c: -sum(rational(k) * ring.second ** (int(power * N) - lowest) for power, k in powers[c].items()),
+        blocks,
+        [RingMatrix.scalar(size, size, s**0) for size in sizes],
+        lambda i, j: RingMatrix.scalar(sizes[i], sizes[j], s * 0),
+        lambda c: -sum(s ** (int(power * N) - lowest) * rational(k) for power, k in powers[c].items()),
     )
-    rows = joined(grid)
-    for i in range(len(rows)):
-        rows[i][i] += ring.first * ring.second**-lowest
+    return joined(grid), s**-lowest
+
+
+def _step_factors(game: IrrationalGame, method: Method, eta: fmpq) -> Iterator[list[fmpq_mpoly]]:
+    """The distinct factors of det(λ − J) after the Cayley transform, as coefficients in w, with value > 0 at w = 1."""
+    ring, (rows, unit) = game.ring, _negated_step(game.blocks, method, eta, game.ring.second)
+    for i, row in enumerate(rows):
+        row[i] += ring.first * unit
     for factor, _ in (determinant(rows, ring.one) % ring.modulus).factor()[1]:
         coefficients = ring.coefficients(factor, 0)
+        if len(coefficients) - 1 > MAX_EIGENVALUES:
+            raise Inconclusive(f"enclosures are limited to {MAX_EIGENVALUES} coupled eigenvalues")
         if len(coefficients) > 1:  # the leading one is a rational times a power of s
             yield [c / coefficients[-1].leading_coefficient() for c in cayley(coefficients)]
 
@@ -93,6 +103,22 @@ def _hurwitz(coefficients: Sequence[Any], one: Any) -> list[Any]:
 
 def _balls(ring: ConstantRing, polynomial: fmpq_mpoly) -> arb_poly:
     return arb_poly([ring.value(coefficient) for coefficient in ring.coefficients(polynomial, 1)])
+
+
+def _enclosed_determinant(game: IrrationalGame, method: Method, eta: fmpq) -> list[arb_poly]:
+    """The Cayley transform det(I − J + w(I + J)), in balls throughout, as coefficients in w."""
+    blocks = {
+        name: RingMatrix([[_balls(game.ring, entry) for entry in row] for row in block.rows], block.width)
+        for name, block in game.blocks.items()
+    }
+    s = arb_poly([0, 1])
+    rows, unit = _negated_step(blocks, method, eta, s)
+    # A power of s beyond the determinant's degree stands for w.
+    stride = 1 + sum(max(entry.degree() for entry in (*row, unit)) for row in rows)
+    w = s**stride
+    packed = [[a * (1 - w) + unit * (1 + w) * int(i == j) for j, a in enumerate(row)] for i, row in enumerate(rows)]
+    coefficients = leading_minors(packed, arb_poly([1]))[-1].coeffs()
+    return [arb_poly(coefficients[k * stride : (k + 1) * stride]) for k in range(len(rows) + 1)]
 
 
 def _conditions(factors: Sequence[Sequence[arb_poly]], s: arb) -> list[arb]:
@@ -109,10 +135,10 @@ def _is_stable(factors: Sequence[Sequence[arb_poly]], s: fmpq) -> bool:
     raise Inconclusive("an eigenvalue could not be told from the unit circle")
 
 
-def _critical_windows(
+def _critical_polynomials(
     ring: ConstantRing, factors: Sequence[list[fmpq_mpoly]], balls: Sequence[list[arb_poly]], factored: int
-) -> tuple[list[Window], bool] | None:
-    """Windows about the s < 1 at which an eigenvalue may be on the circle, and whether s = 1 is such a value.
+) -> tuple[list[arb_poly], bool] | None:
+    """Polynomials whose roots are the s < 1 at which an eigenvalue may meet the circle, and whether s = 1 is one.
 
     None if every s is.
     """
@@ -132,12 +158,12 @@ def _critical_windows(
         while ring.value(polynomial.subs({1: 1})).is_zero():
             at_one, polynomial = True, polynomial // (ring.second - 1)
         enclosed.append(_balls(ring, polynomial))
-    return sorted((window for polynomial in enclosed for window in windows(polynomial)), key=lambda w: w.low), at_one
+    return enclosed, at_one
 
 
 def _merged(found: Sequence[Window]) -> list[Window]:
     merged: list[Window] = []
-    for window in found:
+    for window in sorted(found, key=lambda window: window.low):
         if merged and window.low <= merged[-1].high:
             merged[-1] = Window(merged[-1].low, max(merged[-1].high, window.high), simple=False)
         else:
@@ -145,20 +171,27 @@ def _merged(found: Sequence[Window]) -> list[Window]:
     return merged
 
 
-def _by_enclosures(game: IrrationalGame, method: Method, eta: fmpq, factored: int) -> StableSet:
+def _by_factors(game: IrrationalGame, method: Method, eta: fmpq, factored: int) -> StableSet:
     factors = list(_step_factors(game, method, eta))
     balls = [[_balls(game.ring, coefficient) for coefficient in factor] for factor in factors]
     if any(coefficient.length() == 0 for factor in balls for coefficient in factor):
         return StableSet(())
-    critical = _critical_windows(game.ring, factors, balls, factored)
-    if critical is None:
-        return StableSet(())
-    cuts, at_one = _merged(critical[0])[::-1], critical[1]
+    critical = _critical_polynomials(game.ring, factors, balls, factored)
+    return StableSet(()) if critical is None else _stable_set(balls, *critical, ramification(method))
+
+
+def _by_balls(game: IrrationalGame, method: Method, eta: fmpq) -> StableSet:
+    """Enough for a generic game, in which nothing cancels and no root is repeated."""
+    ball = _enclosed_determinant(game, method, eta)
+    return _stable_set([ball], [ball[0], ball[-1], _hurwitz(ball, arb_poly([1]))[-1]], False, ramification(method))
+
+
+def _stable_set(balls: Sequence[Sequence[arb_poly]], critical: Sequence[arb_poly], at_one: bool, N: int) -> StableSet:
+    cuts = _merged([window for polynomial in critical for window in windows(polynomial)])[::-1]
     if cuts and cuts[0].high >= 1:
         raise Inconclusive("an end point could not be told from τ = 1")
     if any(not cut.simple and not any(c < 0 for c in _conditions(balls, cut.ball)) for cut in cuts):
         raise Inconclusive("two possible end points could not be told apart")
-    N = ramification(method)
     ends: list[Any] = [RealRoot.of(1), *(Enclosure(cut.high**-N, cut.low**-N) for cut in cuts), None]
     gaps = pairwise([Window(fmpq(1), fmpq(1), True), *cuts, Window(fmpq(0), fmpq(0), True)])
     intervals = [
@@ -175,9 +208,12 @@ def enclosed_timescales(game: IrrationalGame, method: Method, eta: fmpq) -> Stab
     if state > _LARGE and (field := game.over_field):
         return stable_timescales(field, method, eta)
     with ctx.workprec(_BITS):
+        if len(game.ring.generators) > _FEW and state <= MAX_EIGENVALUES:
+            with suppress(Inconclusive):
+                return _by_balls(game, method, eta)
         try:
-            return _by_enclosures(game, method, eta, _FACTORED)
+            return _by_factors(game, method, eta, _FACTORED)
         except Inconclusive:
             if field := game.over_field:
                 return stable_timescales(field, method, eta)
-            return _by_enclosures(game, method, eta, state)
+            return _by_factors(game, method, eta, state)

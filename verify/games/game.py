@@ -121,6 +121,10 @@ class Game(SecondOrder):
     @cached_property
     def S_res(self) -> sympy.ImmutableMatrix:
         """Uᵀ(A − CB†Cᵀ)U for one orthonormal basis U, which may need square roots."""
+        return self.restricted_schur_complement()
+
+    def restricted_schur_complement(self, digits: int | None = None) -> sympy.ImmutableMatrix:
+        """S_res, or with ``digits`` its entries rounded: SymPy is slow to take roots of long integers."""
         schur, basis = self._schur
         columns: list[fmpq_mat] = []
         for entries in basis.transpose().tolist():
@@ -129,7 +133,8 @@ class Game(SecondOrder):
                 column -= earlier * (left_inverse(earlier) * column)
             columns.append(column)
         U = from_blocks([[fmpq_mat(self.d1, 0), *columns]])
-        scales = [1 / sympy.sqrt(to_sympy((column.transpose() * column)[0, 0])) for column in columns]
+        norms = [to_sympy((column.transpose() * column)[0, 0]) for column in columns]
+        scales = [1 / sympy.sqrt(norm.evalf(digits) if digits else norm) for norm in norms]
         form = matrix_to_sympy(U.transpose() * schur * U)
         return sympy.ImmutableMatrix(*form.shape, lambda i, j: form[i, j] * scales[i] * scales[j])
 

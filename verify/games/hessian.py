@@ -69,7 +69,8 @@ def invariants(game: AnyGame) -> Invariants:
     sigma, mu, nu = (tuple(map(shown, values)) for values in (rational_game.sigma, rational_game.mu, rational_game.nu))
     if all(entry.is_Rational for entry in game.B):
         nu = tuple(rational_game.nu)
-    restricted = rational_game.S_res.applyfunc(shown)
+    short = sum(entry.height_bits() for block in rational_game.blocks.values() for entry in block.entries()) < 1000
+    restricted = rational_game.restricted_schur_complement(None if rational_game is game and short else 20)
     return Invariants(
         game.shape, game.classification, game.assumption_3, game.assumption_3_prime, restricted, sigma, mu, nu
     )

@@ -54,13 +54,14 @@ class _System:
         return [location for location in locations if self.objective.singularity(location) is None]
 
     def _location(self, solution: Solution) -> Location:
-        named, elements, coordinates = {}, {}, []
-        for variable, number, element in zip(
-            self.objective.variables, solution.coordinates, solution.elements, strict=False
-        ):
-            coordinates.append(number.as_expr() if number.degree == 1 else variable)
-            named[variable], elements[variable] = number, element
-        return Location(tuple(coordinates), Constants(named, solution.theta, elements))
+        variables = self.objective.variables
+        named = dict(zip(variables, solution.coordinates, strict=False))
+        quotients = {
+            variable: (numerator.coeffs(), solution.denominator.coeffs())
+            for variable, numerator in zip(variables, solution.numerators, strict=False)
+        }
+        coordinates = (number.as_expr() if number.degree == 1 else variable for variable, number in named.items())
+        return Location(tuple(coordinates), Constants(named, solution.theta, quotients))
 
     def enumerate(self) -> Found:
         """Ask z3 for a real solution, find all that share its coordinates' minimal polynomials, and exclude those."""
