@@ -17,7 +17,7 @@ def linear_combination(terms):
 
 
 def h_alt(n, rng, inner=sympy.S.Half):
-    """The alternating extragradient matrix of a dense game with rank(B) = d₂/2 and η = 1/10."""
+    """The alternating extragradient matrix of a dense game with rank(B) = d₂/2 and η = 1: all its coefficients are integers."""
     d = n // 2
     A, C, V = integers(d, d, rng), integers(d, d, rng), integers(d, d // 2, rng)
     A, B, zero = A + A.T, -V * V.T, sympy.zeros(d, n)
@@ -25,7 +25,7 @@ def h_alt(n, rng, inner=sympy.S.Half):
         {
             eps: A.row_join(C).col_join(zero),
             1: zero.col_join((-C.T).row_join(-B)),
-            eps**inner: zero.col_join(C.T * A.row_join(C) / 10),
+            eps**inner: zero.col_join(C.T * A.row_join(C)),
         }
     )
 

@@ -119,7 +119,7 @@ class Algebraic:
         if self.degree == 1:
             return to_sympy(self.rational)
         radical = _radicals(self.minimal)
-        return radical[self.index] if radical else Root(_as_tuple(self.minimal), sympy.Integer(self.index))
+        return radical[self.index] if radical else Root(as_tuple(self.minimal), sympy.Integer(self.index))
 
 
 def centre(ball: acb) -> tuple[arb, arb]:
@@ -129,8 +129,8 @@ def centre(ball: acb) -> tuple[arb, arb]:
 
 
 @lru_cache(maxsize=256)
-def _as_tuple(minimal: tuple[int, ...]) -> sympy.Tuple:
-    return sympy.Tuple(*map(sympy.Integer, minimal), sympify=False)
+def as_tuple(integers: tuple[int, ...]) -> sympy.Tuple:
+    return sympy.Tuple(*map(sympy.Integer, integers), sympify=False)
 
 
 @lru_cache(maxsize=4096)
@@ -174,22 +174,25 @@ class Root(sympy.Expr):
     def value(self) -> Algebraic:
         return Algebraic(tuple(map(int, self.args[0])), int(self.args[1]))
 
-    def _eval_is_extended_real(self) -> bool:
+    def ball(self, bits: int = PRECISIONS[0]) -> acb:
+        return self.value.ball(bits)
+
+    def _eval_is_extended_real(self) -> bool | None:
         return self.value.is_real
 
-    def _eval_is_extended_positive(self) -> bool:
-        return self.value.is_real and self.value.sign() > 0
+    def _eval_is_extended_positive(self) -> bool | None:
+        return self._eval_is_extended_real() and bool(self.ball().real > 0)
 
-    def _eval_is_extended_negative(self) -> bool:
-        return self.value.is_real and self.value.sign() < 0
+    def _eval_is_extended_negative(self) -> bool | None:
+        return self._eval_is_extended_real() and bool(self.ball().real < 0)
 
     def _eval_evalf(self, bits: int) -> sympy.Expr:
-        parts = centre(self.value.ball(bits + 4))
+        parts = centre(self.ball(bits + 4))
         real, imag = (sympy.Float(to_mpmath(part), precision=bits) for part in parts)
         return real + sympy.I * imag
 
     def __complex__(self) -> complex:
-        return complex(self.value)
+        return complex(*map(float, centre(self.ball())))
 
     def _sympystr(self, printer: Any) -> str:
         polynomial = fmpz_poly(list(self.value.minimal))

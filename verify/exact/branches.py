@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 import mpmath
 import sympy
+from flint import fmpq
 
 from verify.epsilon import eps
 from verify.evidence import Math
+from verify.exact.algebraic import Algebraic
 from verify.exact.convert import to_sympy
-from verify.exact.puiseux import Expansion
+from verify.exact.deferred import FieldValue
 from verify.typeset import math
+
+Expansion = tuple[tuple[fmpq, Algebraic | FieldValue], ...]
 
 
 class Term(NamedTuple):

@@ -11,8 +11,9 @@ from verify.exact.matrix import EpsMatrix
 from verify.exact.modular import modular_charpoly
 
 MAX_DEGREE = 200_000
-# Measured: up to this many bits in all, one call to FLINT beats a loop over primes in Python.
+# Measured: up to this many bits in all, and this many rows, one call to FLINT beats a loop over primes in Python.
 _PACKED_BITS = 20_000
+_PACKED_SIZE = 15
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def charpoly(matrix: EpsMatrix) -> EpsPolynomial:
 
 def _packed_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly] | None:
     """Put s = 2^bits and read the coefficients off as digits (Kronecker's substitution). None if that is too long."""
+    if n > _PACKED_SIZE and len(terms) > 1:
+        return None
     cleared = {power: term.numer_denom() for power, term in terms.items()}
     common = fmpz(math.lcm(*(int(denominator) for _, denominator in cleared.values())))
     integral = {power: term * (common // denominator) for power, (term, denominator) in cleared.items()}

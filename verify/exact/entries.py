@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy
@@ -27,10 +27,10 @@ Monomial = tuple[sympy.Rational, sympy.Expr]
 
 @dataclass(frozen=True)
 class Entries:
-    """Entry (i, j) is the sum of each monomial in ``nonzero[i, j]`` times its rational factor."""
+    """Entry (i, j) is the sum of factor·product over ``nonzero[i, j]``. Few products differ, as a rule."""
 
     size: int
-    nonzero: Mapping[tuple[int, int], Sequence[tuple[Monomial, fmpq]]]
+    nonzero: Mapping[tuple[int, int], Sequence[tuple[fmpq, sympy.Expr]]]
 
     @staticmethod
     def read(matrix: Any) -> "Entries":
@@ -39,13 +39,27 @@ class Entries:
             raise InputError(f"the matrix is {matrix.rows}×{matrix.cols}, not square")
         if matrix.rows > MAX_SIZE:
             raise InputError(f"the matrix has {matrix.rows} rows; the limit is {MAX_SIZE}")
-        return Entries(matrix.rows, {place: _terms(entry) for place, entry in matrix.todok().items()})
+        entries = Entries(matrix.rows, {place: _terms(entry) for place, entry in matrix.todok().items()})
+        entries.orders()  # checks every entry, also those that lie outside the blocks
+        return entries
+
+    @cached_property
+    def _by_product(self) -> dict[sympy.Expr, list[tuple[tuple[int, int], fmpq]]]:
+        groups = defaultdict(list)
+        for place, terms in self.nonzero.items():
+            for factor, product in terms:
+                groups[product].append((place, factor))
+        return groups
+
+    def orders(self) -> set[sympy.Rational]:
+        """The powers of ε that occur."""
+        return {order for product in self._by_product for (order, _), _ in _monomials(product)}
 
     def blocks(self) -> "list[Entries]":
         """The diagonal blocks of the finest block-triangular form, the largest first. They share out the spectrum."""
-        if len(self.nonzero) == self.size**2 > 0:
-            return [self]
         components = strongly_connected_components((range(self.size), list(self.nonzero)))
+        if len(components) == 1:
+            return [self]
         blocks = []
         for component in sorted(components, key=len, reverse=True):
             local = list(enumerate(component))
@@ -56,13 +70,14 @@ class Entries:
     def coefficient_matrices(self) -> dict[tuple[fmpq, sympy.Expr], fmpq_mat]:
         """The rational matrix that multiplies each monomial."""
         matrices: dict[Monomial, fmpq_mat] = {}
-        for place, terms in self.nonzero.items():
-            for monomial, factor in terms:
-                if (matrix := matrices.get(monomial)) is None:
-                    if (len(matrices) + 1) * self.size**2 > MAX_CELLS:
-                        raise InputError(f"{self.size} rows allow at most {len(matrices)} different powers of eps")
-                    matrix = matrices[monomial] = fmpq_mat(self.size, self.size)
+        for product, factors in self._by_product.items():
+            matrix = fmpq_mat(self.size, self.size)
+            for place, factor in factors:
                 matrix[place] += factor
+            for monomial, factor in _monomials(product):
+                matrices[monomial] = matrices[monomial] + factor * matrix if monomial in matrices else factor * matrix
+                if len(matrices) * self.size**2 > MAX_CELLS:
+                    raise InputError(f"{self.size} rows allow at most {len(matrices) - 1} different powers of eps")
         if (ramification := math.lcm(*(order.q for order, _ in matrices))) > MAX_RAMIFICATION:
             raise InputError(f"the exponents' common denominator is {ramification}; the limit is {MAX_RAMIFICATION}")
         return {(rational(order), constant): matrix for (order, constant), matrix in matrices.items()}
@@ -85,18 +100,17 @@ def _as_matrix(matrix: Any) -> sympy.MatrixBase:
     return sympy.Matrix(rows)
 
 
-def _terms(entry: sympy.Expr) -> list[tuple[Monomial, fmpq]]:
+def _terms(entry: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
     terms = []
-    for term in sympy.Add.make_args(entry):
-        number, rest = term.as_coeff_Mul()
-        factor = fmpq(number.p, number.q) if number.is_Rational else rational(number)
-        terms += [(monomial, factor * inner) for monomial, inner in _monomials(rest)]
+    for term in entry.args if entry.is_Add else (entry,):
+        number, product = term.as_coeff_Mul()
+        terms.append((fmpq(number.p, number.q) if number.is_Rational else rational(number), product))
     return terms
 
 
 @lru_cache(maxsize=4096)
 def _monomials(product: sympy.Expr) -> tuple[tuple[Monomial, fmpq], ...]:
-    """Multiply out a term. A matrix has few different ones once their numerical factors are taken off."""
+    """Multiply out a product."""
     refuse_look_alikes(product.free_symbols)
     if unknown := product.free_symbols - {eps}:
         raise InputError(f"the matrix may depend on eps alone, not on {min(map(str, unknown))}")

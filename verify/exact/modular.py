@@ -25,10 +25,10 @@ def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
     length = next(filter(_is_smooth, count(max(high - low + 1 for low, high in windows))))
 
     # Row i times its denominator dᵢ is integral. So is ∏dᵢ times each coefficient, which Hadamard bounds on |s| = 1.
-    denominators = [math.lcm(*{int(x.q) for table in tables.values() for x in table[i]}) for i in range(n)]
-    integral, norms = {}, [fmpz(d) for d in denominators]
+    denominators = [fmpz(math.lcm(*{int(x.q) for table in tables.values() for x in table[i]})) for i in range(n)]
+    integral, norms = {}, denominators
     for power, table in tables.items():
-        rows = [[x.p * (d // x.q) for x in row] for d, row in zip(map(fmpz, denominators), table, strict=True)]
+        rows = [[x.p * (d // x.q) for x in row] for d, row in zip(denominators, table, strict=True)]
         integral[power] = fmpz_mat(rows)
         norms = [norm + sum(x * x for x in row).isqrt() + 1 for norm, row in zip(norms, rows, strict=True)]
     needed = (2 * math.prod(norms)).bit_length() // PRIME_BITS + 1
@@ -37,14 +37,16 @@ def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
             f"the characteristic polynomial is past the limit on work: {n} rows, {length} powers of eps "
             f"and coefficients of {needed * PRIME_BITS * 3 // 10} digits"
         )
-    common = math.prod(map(fmpz, denominators))
+    common = math.prod(denominators)
     primes = (prime for prime in _primes(length) if common % prime)
 
     def residue(prime: int) -> fmpz_poly:
-        unscale = nmod_mat(n, n, prime)
-        for i, d in enumerate(denominators):
-            unscale[i, i] = nmod(d, prime) ** -1
-        reduced = {power: unscale * nmod_mat(term, prime) for power, term in integral.items()}
+        reduced = {power: nmod_mat(term, prime) for power, term in integral.items()}
+        if common != 1:
+            unscale = nmod_mat(n, n, prime)
+            for i, d in enumerate(denominators):
+                unscale[i, i] = 1 / nmod(d, prime)
+            reduced = {power: unscale * term for power, term in reduced.items()}
         nodes = _roots_of_unity(length, prime)
         values = [
             sum((term * nodes[k * power % length] for power, term in reduced.items()), nmod_mat(n, n, prime)).charpoly()

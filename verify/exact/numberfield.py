@@ -48,8 +48,6 @@ class NumberField:
         """The element's minimal polynomial. Naming a ``divisor`` that it was divided by only saves time."""
         if element.degree() < 1:
             return THETA - element
-        if element == self.generator:
-            return self.modulus
         # A quotient is about ``degree`` times as long, written out, as its numerator and denominator.
         top, bottom = element, fmpq_poly(1)
         while divisor is not None and divisor.degree() > 0:
@@ -60,11 +58,11 @@ class NumberField:
         norm = interpolate([self.modulus.resultant(x * bottom - top) for x in range(self.degree + 1)])
         return norm // norm.gcd(norm.derivative())
 
-    def values(self, element: Element, minimal: fmpq_poly) -> list[Algebraic]:
-        """The value of an element, whose minimal polynomial is given, at each of the ``embeddings``."""
+    def values(self, element: Element, divisor: Element | None = None) -> list[Algebraic]:
+        """The value of an element at each of the ``embeddings``."""
         if element == self.generator:
             return self.embeddings
-        candidates = Algebraic.conjugates(minimal)
+        candidates = Algebraic.conjugates(self.minimal_polynomial(element, divisor))
         if len(candidates) == 1:
             return candidates * self.degree
         isolating = [candidate.ball() for candidate in candidates]
@@ -81,6 +79,9 @@ class NumberField:
 
     def squarefree_factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
         """Monic coprime factors without repeated roots, each with its power in ``polynomial``."""
+        if all(c.degree() < 1 for c in polynomial):
+            rational = fmpq_poly([c[0] for c in polynomial]).factor_squarefree()[1]
+            return [(self._monic([fmpq_poly(c) for c in factor.coeffs()]), power) for factor, power in rational]
         polynomial = self._monic(polynomial)
         if len(polynomial) == 2 or self._is_plainly_squarefree(polynomial):
             return [(polynomial, 1)]

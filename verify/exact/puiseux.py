@@ -5,10 +5,11 @@ the rest of the series. Conjugate roots are expanded together, in the number fie
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import comb
+from typing import TypeVar
 
 from flint import fmpq, fmpq_poly
 
@@ -21,6 +22,7 @@ from verify.exact.numberfield import RATIONALS, AdjoinedRoot, Element, NumberFie
 Expansion = tuple[tuple[fmpq, Algebraic], ...]
 # Σ monomials[i, j]·sⁱyʲ, with no zero coefficient.
 Monomials = Mapping[tuple[int, int], Element]
+Number = TypeVar("Number")
 
 
 def expansions(polynomial: EpsPolynomial, terms: int = 1) -> list[Expansion]:
@@ -37,30 +39,40 @@ def expansions(polynomial: EpsPolynomial, terms: int = 1) -> list[Expansion]:
         for i, c in enumerate(coefficient.coeffs())
         if c
     }
-    return expansions_over(RATIONALS, Algebraic.of(0), monomials, polynomial.ramification, terms)
+    return expansions_over(RATIONALS, Algebraic.of(0), monomials, polynomial.ramification, terms, NumberField.values)
 
 
 def expansions_over(
-    field: NumberField, theta: Algebraic, monomials: Monomials, ramification: int, terms: int
-) -> list[Expansion]:
-    """``expansions`` for coefficients in a number field whose generator has the value ``theta``."""
+    field: NumberField,
+    theta: Algebraic,
+    monomials: Monomials,
+    ramification: int,
+    terms: int,
+    values: Callable[[NumberField, Element, Element], Sequence[Number]],
+) -> list[tuple[tuple[fmpq, Number], ...]]:
+    """``expansions`` for coefficients in a number field whose generator has the value ``theta``.
+
+    ``values`` turns a coefficient into numbers, as ``NumberField.values`` does.
+    """
     # θ travels as a term of its own, so that the roots which belong to its conjugates can be left out at the end.
-    start = _Series(field, (_Term(fmpq(0), field.generator, field.modulus),), max(j for _, j in monomials))
-    found: list[Expansion] = []
+    start = _Series(field, (_Term(fmpq(0), field.generator, fmpq_poly(1)),), max(j for _, j in monomials))
+    found = []
     for series in _continue(start, _Remainder(monomials, ramification, None), terms):
-        orders = [term.order for term in series.terms[1:]]
-        values = [series.field.values(term.coefficient, term.minimal) for term in series.terms]
-        for generator, *coefficients in zip(*values, strict=True):
+        first, *rest = series.terms
+        columns = [(term.order, values(series.field, term.coefficient, term.divisor)) for term in rest]
+        for k, generator in enumerate(series.field.values(first.coefficient)):
             if generator == theta:
-                found += [tuple(zip(orders, coefficients, strict=True))] * series.multiplicity
+                found += [tuple((order, column[k]) for order, column in columns)] * series.multiplicity
     return found
 
 
 @dataclass(frozen=True)
 class _Term:
+    """coefficient·ε^order. The ``divisor`` leads the edge's polynomial that the coefficient is a root of."""
+
     order: fmpq
     coefficient: Element
-    minimal: fmpq_poly
+    divisor: Element
 
 
 @dataclass(frozen=True)
@@ -72,11 +84,9 @@ class _Series:
     multiplicity: int
 
     def extended(self, root: AdjoinedRoot, gap: fmpq, divisor: Element) -> "_Series":
-        earlier = (_Term(term.order, root.lift(term.coefficient), term.minimal) for term in self.terms)
-        minimal = root.field.minimal_polynomial(root.value, root.lift(divisor))
-        return _Series(
-            root.field, (*earlier, _Term(self.terms[-1].order + gap, root.value, minimal)), root.multiplicity
-        )
+        earlier = (_Term(term.order, root.lift(term.coefficient), root.lift(term.divisor)) for term in self.terms)
+        term = _Term(self.terms[-1].order + gap, root.value, root.lift(divisor))
+        return _Series(root.field, (*earlier, term), root.multiplicity)
 
 
 @dataclass(frozen=True)

@@ -61,10 +61,9 @@ def adjoin_radical(field: NumberField, theta: Algebraic, radicand: fmpq, index: 
     """The principal root of a rational number over ℚ(theta), and the value of the new field's generator."""
     binomial = THETA**index - radicand
     principal = Algebraic.identify(binomial, lambda: acb(radicand).root(index))
-    minimal = fmpq_poly(list(principal.minimal))
-    for root in field.roots([fmpq_poly(c) for c in minimal.coeffs()]):
+    for root in field.roots([fmpq_poly(c) for c in principal.minimal]):
         new = root.field
-        images = new.values(root.theta, field.modulus), new.values(root.value, minimal)
+        images = new.values(root.theta), new.values(root.value)
         for generator, *image in zip(new.embeddings, *images, strict=True):
             if image == [theta, principal]:
                 return root, generator

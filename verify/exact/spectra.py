@@ -2,22 +2,24 @@
 
 import math
 import numbers
+from collections.abc import Sequence
 from typing import Any
 
 import mpmath
-from flint import acb, arb, ctx, fmpq, fmpq_poly
+from flint import acb, arb, ctx, fmpq, fmpq_poly, nmod_mat
 
 from verify.errors import InputError
 from verify.evidence import Plot
-from verify.exact.algebraic import Algebraic, centre
-from verify.exact.branches import Branch, Branches, Eigenvalues
+from verify.exact.algebraic import centre
+from verify.exact.branches import Branch, Branches, Eigenvalues, Expansion
 from verify.exact.charpoly import EpsPolynomial, charpoly
 from verify.exact.convert import binary_fraction, rational, to_mpmath
+from verify.exact.deferred import deferred_values
 from verify.exact.enclosures import eigenvalue_balls
 from verify.exact.entries import Entries
 from verify.exact.matrix import EpsMatrix
 from verify.exact.newton import newton_polygon, polygon_plot
-from verify.exact.puiseux import Expansion, expansions, expansions_over
+from verify.exact.puiseux import expansions, expansions_over
 from verify.exact.radicals import RadicalMatrix
 
 MAX_TERMS = 50
@@ -45,7 +47,7 @@ def eigenvalues(M: Any, at: Any, digits: int = 50) -> Eigenvalues:
     """
     bits = math.ceil(_count("digits", digits, MAX_DIGITS) * math.log2(10)) + _GUARD_BITS
     at, entries = _value_of_eps(at), Entries.read(M)
-    orders = {order for terms in entries.nonzero.values() for (order, _), _ in terms}
+    orders = entries.orders()
     if at == 0 and min(orders, default=0) < 0:
         raise InputError("the matrix has a negative power of eps, and so no value at 0")
     if at < 0 and not all(order.is_Integer for order in orders):
@@ -53,7 +55,8 @@ def eigenvalues(M: Any, at: Any, digits: int = 50) -> Eigenvalues:
     blocks = [RadicalMatrix.of(block) for block in entries.blocks()]
     balls = [ball for block in blocks for ball in eigenvalue_balls(block, at, bits)]
     balls.sort(key=lambda ball: _position(ball, bits - _GUARD_BITS // 2))
-    parts = ([to_mpmath(part)._mpf_ for part in centre(ball)] for ball in balls)
+    with ctx.workprec(bits):  # drop the digits that nothing vouches for
+        parts = [[to_mpmath((1 * part).mid())._mpf_ for part in centre(ball)] for ball in balls]
     return Eigenvalues(mpmath.mp.make_mpc(tuple(pair)) for pair in parts)
 
 
@@ -69,18 +72,15 @@ def newton_plot(M: Any) -> Plot:
     return polygon_plot(newton_polygon(EpsPolynomial(matrix.packed.ramification, tuple(support))))
 
 
-def _expansions(block: RadicalMatrix, terms: int) -> list[Expansion]:
+def _expansions(block: RadicalMatrix, terms: int) -> Sequence[Expansion]:
     matrix = block.packed
-    if block.field.degree > 1:
-        return expansions_over(block.field, block.theta, block.charpoly(), matrix.ramification, terms)
-    if terms == 1 and matrix.terms:
-        # If the lowest power's matrix is invertible, its eigenvalues are all the leading coefficients.
-        low = min(matrix.terms)
-        constant = charpoly(EpsMatrix(matrix.size, 1, {0: matrix.terms[low]})).coefficients
-        if constant[0]:
-            roots = Algebraic.roots(fmpq_poly([c[0] for c in constant]))
-            return [((fmpq(low, matrix.ramification), root),) for root in roots]
-    return expansions(charpoly(matrix), terms)
+    if terms > 1 or block.field.degree > 1:
+        return expansions_over(block.field, block.theta, block.charpoly(), matrix.ramification, terms, deferred_values)
+    low = min(matrix.terms, default=None)
+    # If the lowest power's matrix is invertible (modulo a prime is enough), the others change no leading term.
+    if low is not None and nmod_mat(matrix.terms[low].numer_denom()[0], 2**61 - 1).det():
+        matrix = EpsMatrix(matrix.size, matrix.ramification, {low: matrix.terms[low]})
+    return expansions(charpoly(matrix))
 
 
 def _position(ball: acb, bits: int = 53) -> tuple[arb, arb, arb]:
