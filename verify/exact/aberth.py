@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 
-import numpy as np
 from flint import acb, acb_poly, arb, ctx
 from sympy.utilities.iterables import connected_components
 
@@ -86,6 +85,8 @@ def _sweep(p: acb_poly, roots: list[acb], moving: Sequence[int]) -> dict[int, ac
 
 def _estimates(coefficients: Sequence[acb]) -> list[acb]:
     """Rough roots. The Newton polygon of log|coefficient| sorts them by size, so that doubles serve for each size."""
+    import numpy as np
+
     filled = [acb(c.abs_upper()) if c.contains(0) else c.mid() for c in coefficients]
     logs = {k: round(float(abs(c).log_base(2))) for k, c in enumerate(filled) if not c.is_zero()}
     hull = lower_hull((k, -log) for k, log in logs.items())

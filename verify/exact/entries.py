@@ -115,6 +115,8 @@ def _monomials(product: sympy.Expr) -> tuple[tuple[Monomial, fmpq], ...]:
     if unknown := product.free_symbols - {eps}:
         raise InputError(f"the matrix may depend on eps alone, not on {min(map(str, unknown))}")
     product = product.xreplace({x: to_sympy(rational(x)) for x in product.atoms(sympy.Float)})
+    if product.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
+        raise InputError(f"an entry holds {product}, which is not finite")
     limits.size(product)
     factors: dict[Monomial, fmpq] = defaultdict(fmpq)
     for order, coefficient in powers_of_eps(product).items():

@@ -11,8 +11,7 @@ import matrices
 import sympy
 from measure import Case
 
-from verify import eps
-from verify.exact.spectra import asymptotics
+from verify import asymptotics, eps
 
 
 def ours(terms, family, n, seed):

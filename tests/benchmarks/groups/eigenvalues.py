@@ -12,8 +12,7 @@ import sympy
 from flint import acb_mat, ctx
 from measure import Case
 
-from verify import eps
-from verify.exact.spectra import eigenvalues
+from verify import eigenvalues, eps
 
 AT, DIGITS = sympy.Rational(1, 10**20), 100
 
