@@ -17,7 +17,7 @@ def linear_combination(terms):
 
 
 def h_alt(n, rng, inner=sympy.S.Half):
-    """The alternating extragradient matrix of a dense game with rank(B) = d₂/2 and η = 1: all its coefficients are integers."""
+    """The alternating extragradient matrix of a dense game with rank(B) = d₂/2; η = 1 keeps it integral."""
     d = n // 2
     A, C, V = integers(d, d, rng), integers(d, d, rng), integers(d, d // 2, rng)
     A, B, zero = A + A.T, -V * V.T, sympy.zeros(d, n)

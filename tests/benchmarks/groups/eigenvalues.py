@@ -35,15 +35,11 @@ def with_flint(*source):
     return partial(acb_mat(rounded(*source).tolist()).eig, multiple=True)
 
 
-def with_flint_uncertified(*source):
-    return partial(acb_mat(rounded(*source).tolist()).eig, algorithm="approx")
-
-
-PEERS = {"mpmath.eig": with_mpmath, "acb_mat.eig": with_flint, "acb approx": with_flint_uncertified}
+PEERS = {"mpmath.eig": with_mpmath, "acb_mat.eig": with_flint}
 
 
 def cases(seed):
-    def case(family, n, target=1, peers=("acb_mat.eig", "acb approx"), at=AT):
+    def case(family, n, target=1, peers=PEERS, at=AT):
         source = at, family, n, seed
         name = f"{family.__name__} {n}×{n}" + ("" if at == AT else ", irrational root of ε")
         return Case(name, partial(ours, *source), {peer: partial(PEERS[peer], *source) for peer in peers}, target)
@@ -51,7 +47,7 @@ def cases(seed):
     yield case(matrices.h_alt, 6, target=None)
     yield case(matrices.h_alt, 24, 50, ["mpmath.eig"])
     yield case(matrices.h_alt, 24, 3, ["acb_mat.eig"])
-    yield case(matrices.h_alt, 100)
+    yield case(matrices.h_alt, 100, peers=["acb_mat.eig"])
     yield case(matrices.h_alt, 24, at=2 * AT)
     yield case(matrices.fifth_root, 24, at=2 * AT)
     for family in (matrices.large_denominators, matrices.sparse, matrices.repeated, matrices.clustered):
