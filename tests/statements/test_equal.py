@@ -241,6 +241,8 @@ def test_the_display_is_typeset_as_written():
         (lambda: Equal(X**1000, X), "limit of 64"),
         (lambda: Equal(det(MatrixSymbol("K", 1000, 1000)), 1), "more than 64"),
         (lambda: Equal(sympy.HadamardProduct(X, Y), X), "not supported"),
+        (lambda: Equal(det(X), X[0, 0]), "single entry"),
+        (lambda: Equal(sympy.Derivative(det(t * X), t), 0), "Derivative is not supported"),
         (lambda: Equal(det(A), 1, hint=I1), "pair"),
         (lambda: Equal(t, t, hint=(I1, I2)), "block determinants"),
     ],

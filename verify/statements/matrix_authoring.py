@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import sympy
 from sympy import Q
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from verify.epsilon import refuse_look_alikes
 from verify.errors import InputError
@@ -95,6 +96,10 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
     for part in parts(node):
         if isinstance(part, sympy.Limit) and not (is_side and part == node):
             raise InputError("with matrices, a Limit must be a whole side of the statement")
+        if isinstance(part, MatrixElement):
+            raise InputError("a single entry of a matrix is not supported; for a 1×1 matrix M write det(M)")
+        if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative | sympy.Subs):
+            raise InputError(f"{type(part).__name__} is not supported in a statement about matrices")
         numeric_power = isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational
         if numeric_power and max(abs(part.exp.p), part.exp.q) > MAX_EXPONENT:
             raise InputError(f"the exponent {part.exp} is past the limit of {MAX_EXPONENT}")

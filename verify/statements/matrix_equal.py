@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Verdict, abstention
+from verify.evidence import Evidence, Formula, Layer, Math, Verdict, abstention
 from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
 from verify.sampling.matrices import Sizes
@@ -20,7 +20,7 @@ from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until, written_inverses
 from verify.symbolic.explicit import entries, explicit, symbolic_entries
 from verify.symbolic.words import COLUMNS, ROWS, fit
-from verify.typeset import math
+from verify.typeset import block_matrix, math
 
 # The most symbolic entries in one shape, without and with inverses. SymPy's gcd is slow in many variables.
 MAX_ENTRIES = 16, 8
@@ -29,6 +29,10 @@ MAX_SHAPES = 4
 
 def _inside(side: sympy.Basic) -> sympy.Basic:
     return side.args[0] if isinstance(side, sympy.Limit) else side
+
+
+def _value(value: sympy.Basic) -> Math:
+    return block_matrix(value.tolist()) if value.is_Matrix else math(value)
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ class MatrixEqual(MatrixStatement):
         left, right = map(instance.value, self.resolved)
         for a, b in zip(entries(left), entries(right), strict=True):
             if a != b and (a.is_infinite or b.is_infinite or (a - b).is_Rational or not is_zero(a - b, {})):
-                return Mismatch(predicted=math(right), actual=math(left))
+                return Mismatch(predicted=_value(right), actual=_value(left))
         return None
 
     def failure(self, script: Script) -> str:

@@ -126,7 +126,7 @@ class MatrixStatement(Statement):
             self.check_shapes()
         except Misfit as misfit:
             return self._ill_shaped(misfit, self._plain(Random(effort.seed), attempts=1))
-        return self._search(effort, rounds=effort.pick(quick=1, full=5))
+        return self._search(effort, rounds=effort.pick(quick=1, full=3))
 
     def _instances(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Instance]:
         return filter(self._in_game, self.space.candidates(sizes, spread, random))
@@ -154,16 +154,20 @@ class MatrixStatement(Statement):
         """Each round tries distinct sizes, an empty block, and small sizes with degenerate and extreme values."""
         random, shapes = Random(effort.seed), self.space.shapes
         passed: list[Instance] = []
-        plans: list[tuple[Sequence[Sizes], Spread]] = [
-            (shapes.distinct, "generic"), (shapes.empty, "generic"), (shapes.small, "wide"), (shapes.small, "plain"),
-        ]  # fmt: skip
-        for choices, spread in plans:
+        plans: list[tuple[Sequence[Sizes], Spread, int]] = [
+            (shapes.distinct, "generic", rounds),
+            (shapes.empty, "generic", rounds),
+            (shapes.small, "wide", rounds),
+            (shapes.small, "plain", rounds),
+            (shapes.small[:6], "wide", 6 * (rounds - 1)),  # coincidences are likeliest among few entries
+        ]
+        for choices, spread, wanted in plans:
             firsts = (
                 outcome
-                for sizes in islice(cycle(choices), 2 * rounds + 20)
+                for sizes in islice(cycle(choices), 2 * wanted + 20)
                 for outcome in islice(self._outcomes(self._instances(sizes, spread, random)), 1)
             )
-            for instance, mismatch in islice(firsts, rounds):
+            for instance, mismatch in islice(firsts, wanted):
                 if mismatch:
                     smaller = islice(self._outcomes(self._plain(random, attempts=12)), 150)
                     return self._refutation(

@@ -18,7 +18,7 @@ from verify.symbolic.grids import Grid, grid
 from verify.symbolic.setting import Setting, by_substitution, columns_of, has_matrix, parts
 
 MAX_BLOCKS = 8
-MAX_MOVES = 300
+MAX_MOVES = 120
 MAX_POWER = 8
 # What a further move from one quotient, or a longer proof, costs in letters: it keeps the search from one blind alley.
 PATIENCE = 6
@@ -84,9 +84,9 @@ def _moves(quotient: Quotient) -> Iterator[Quotient]:
     heaviest_first = sorted(quotient.factors, key=lambda factor: -factor[0].weight)
     for propose in (
         elimination.similarities,
+        elimination.additions,
         elimination.cancellations,
         elimination.eliminations,
-        elimination.additions,
     ):
         for factor in heaviest_first:
             for step in propose(factor[0]):
