@@ -159,7 +159,7 @@ def test_stored_values_that_are_no_witness_are_ignored(change):
 )
 def test_an_ill_shaped_display_is_refuted_with_its_block(statement, block):
     found = witness(statement)
-    assert f"{block} has" in found.actual
+    assert f"{block} is" in found.actual.text
     assert snippet.confirms(found.snippet)
     assert statement.replay(found.values).verdict == "refuted"
 

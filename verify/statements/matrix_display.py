@@ -13,6 +13,7 @@ from verify.statements.forall import domain
 from verify.symbolic.blocks import shown
 from verify.symbolic.elimination import Step
 from verify.symbolic.setting import Setting, symbols_of
+from verify.symbolic.words import Misfit
 from verify.typeset import math
 
 
@@ -20,12 +21,23 @@ from verify.typeset import math
 def _ranging(symbol: sympy.Basic) -> Math:
     if not symbol.is_Matrix:
         return domain(symbol)
-    (rows, columns), name = map(math, symbol.shape), math(symbol)
+    name = math(symbol)
     if symbol == symbol.T:
         name = math(name, Math(f"{name.text}.T", rf"{name.latex}^{{T}}"), between="=")
-    return math(
-        name, Math(f"∈ ℝ^({rows} × {columns})", rf"\in \mathbb{{R}}^{{({rows.latex}) \times ({columns.latex})}}")
-    )
+    shape = _shape(symbol)
+    return math(name, Math(f"∈ ℝ^({shape.text})", rf"\in \mathbb{{R}}^{{{shape.latex}}}"))
+
+
+def _shape(matrix: sympy.MatrixExpr) -> Math:
+    sizes = [sympy.S(size) for size in matrix.shape]
+    rows, columns = (Math(f"({size})", f"({shown(size).latex})") if size.is_Add else shown(size) for size in sizes)
+    return math(rows, Math("×", r"\times"), columns)
+
+
+def misfit(error: Misfit) -> Math:
+    """The two matrices that do not fit, each with its shape."""
+    verb = Math("is", r"\text{ is }")
+    return math(*(math(shown(matrix), verb, _shape(matrix)) for matrix, _ in error.edges), between=",")
 
 
 def _hypothesis(part: Any) -> Math:

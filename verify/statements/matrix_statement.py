@@ -231,7 +231,7 @@ class MatrixStatement(Statement):
             if first != second:
                 script = self._script(instance)
                 test = " != ".join(f"({script.source(matrix)}).shape[{axis}]" for matrix, axis in misfit.edges)
-                mismatch = Mismatch("blocks that fit", f"{misfit}: here {first} and {second}")
+                mismatch = Mismatch("blocks that fit", matrix_display.misfit(misfit))
                 lines = [*script.lines, f"assert {test}  # the blocks do not fit"]
                 return self._witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
         why = f"{misfit}, and no instance told the two sizes apart; if they are equal, say so with Eq in given"

@@ -148,7 +148,20 @@ def similarities(matrix: Grid) -> Iterator[Step]:
 
 
 def cancellations(matrix: Grid) -> Iterator[Step]:
-    """Operations that add a multiple of one block row, or column, to another so that a word cancels."""
+    """Operations that add a multiple of one block row, or column, to another so that a word cancels.
+
+    Those that shorten the matrix come first.
+    """
+    later = []
+    for step in _cancellations(matrix):
+        if step.after.weight < matrix.weight:
+            yield step
+        else:
+            later.append(step)
+    yield from later
+
+
+def _cancellations(matrix: Grid) -> Iterator[Step]:
     algebra = matrix.algebra
     rows, columns = Grid.identity(algebra, matrix.heights), Grid.identity(algebra, matrix.widths)
     for i, k, multiple in _multiples(matrix):
@@ -185,7 +198,9 @@ def additions(matrix: Grid) -> Iterator[Step]:
     for i, k in combinations(range(len(matrix.heights)), 2):
         if matrix.heights[i] == matrix.heights[k]:
             left = Grid.identity(algebra, matrix.heights, {(i, k): algebra.one})
-            yield transform("row operation", left, matrix, Grid.identity(algebra, matrix.widths))
+            step = transform("row operation", left, matrix, Grid.identity(algebra, matrix.widths))
+            if step.after.weight != matrix.weight:  # adding the same row again only changes coefficients, for ever
+                yield step
 
 
 def borderings(matrix: Grid) -> Iterator[Step]:
