@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sympy
 
@@ -20,7 +20,8 @@ def sigmoid(s: sympy.Expr) -> sympy.Expr:
 
 
 def logit(p: sympy.Expr) -> sympy.Expr:
-    return sympy.log(p / (1 - p))
+    odds = sympy.S(p) / (1 - p)
+    return sympy.log(odds, evaluate=odds.is_number)  # SymPy is slow to find that a symbolic one stays as it is
 
 
 def _squared_gradient(f: sympy.Expr, parameters: tuple[sympy.Symbol, ...]) -> sympy.Expr:
@@ -171,6 +172,7 @@ def _values(point: Point, symbols: Point | list[sympy.Symbol]) -> list[sympy.Exp
     return [sympy.sympify(point[symbol], strict=True) for symbol in symbols]
 
 
+@lru_cache(maxsize=256)
 def _eliminated(
     squared: sympy.Expr, f: sympy.Expr, output: sympy.Symbol, parameters: tuple[sympy.Symbol, ...]
 ) -> sympy.Expr | None:

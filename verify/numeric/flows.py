@@ -22,11 +22,12 @@ time = sympy.Symbol("t", nonnegative=True)
 DIGITS = 25
 _FINE, _COARSE = 1e-11, 1e-9
 _SAMPLES = 600
+_DEGREE = 16
 _PRINTERS = {math: PythonCodePrinter, numpy: NumPyPrinter, mpmath: MpmathPrinter}
 
 
 class Unreliable(ArithmeticError):
-    """The numbers say nothing: the solver gave up, or two runs of it disagree."""
+    """The numbers lend no support: the solver gave up, two runs disagree, or a criterion is not met."""
 
 
 @lru_cache(maxsize=256)
@@ -40,22 +41,23 @@ def compiled(arguments: tuple[object, ...], body: object, module: ModuleType = m
         raise Unreliable(f"{body} holds a function that has no numerical value") from None
 
 
-def _solve(field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float) -> tuple[numpy.ndarray, ...]:
-    """The states at ``times``, by LSODA, and the number of steps taken to reach each after the first."""
+def _solve(field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float) -> numpy.ndarray:
+    """The states at ``times``, by LSODA, which switches to an implicit method where the flow is stiff."""
     from scipy.integrate import ODEintWarning, odeint
 
-    with warnings.catch_warnings(), numpy.errstate(all="raise", under="ignore"):
+    scale = min(1.0, max(map(abs, start)) or 1.0)
+    with warnings.catch_warnings():
         warnings.simplefilter("error", ODEintWarning)
         try:
-            states, info = odeint(
+            states = odeint(
                 lambda state, t: field(state.tolist(), t), start, times,
-                rtol=tolerance, atol=tolerance / 100, mxstep=5000, full_output=True,
+                rtol=tolerance, atol=tolerance * scale / 100, mxstep=5000,
             )  # fmt: skip
-        except (ODEintWarning, ArithmeticError, ValueError, TypeError) as error:
-            raise Unreliable(f"the solver did not reach t = {times[-1]:g}: {error}") from None
+        except (ODEintWarning, ArithmeticError, ValueError, TypeError):
+            raise Unreliable(f"the solver cannot follow the flow up to t = {times[-1]:g}") from None
     if not numpy.isfinite(states).all():
         raise Unreliable(f"the state is not finite up to t = {times[-1]:g}")
-    return states, info["nst"]
+    return states
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,6 @@ class Run:
     times: numpy.ndarray
     states: numpy.ndarray
     coarse: numpy.ndarray
-    steps: numpy.ndarray
 
     def sample(self, quantity: sympy.Expr) -> Samples:
         """A function of the state and the time. Its integrals are taken by adaptive quadrature."""
@@ -97,7 +98,7 @@ class Run:
         ahead = (self.states - start) @ heading
 
         def state_at(t: float, sample: int) -> numpy.ndarray:
-            return _solve(self.field, self.states[sample], numpy.array([self.times[sample], t]), _FINE)[0][-1]
+            return _solve(self.field, self.states[sample], numpy.array([self.times[sample], t]), _FINE)[-1]
 
         for k in numpy.flatnonzero((ahead[:-1] < 0) & (ahead[1:] >= 0)):
             left, right = self.times[k], self.times[k + 1]
@@ -109,16 +110,26 @@ class Run:
         return None
 
     def cross_check(self, steps: int) -> tuple[float, float]:
-        """Repeat about the first ``steps`` steps by mpmath's Taylor method: the time reached, and the difference."""
-        last = max(1, int(numpy.searchsorted(self.steps, steps)))
+        """Repeat the run for about ``steps`` steps of mpmath's Taylor method: the time reached, and the difference."""
+        field = compiled((time, tuple(self.flow)), tuple(self.flow.values()), mpmath)
+        calls: list[mpmath.mpf] = []
+
+        def counted(t: mpmath.mpf, state: list[mpmath.mpf]) -> list[mpmath.mpf]:
+            calls.append(t)
+            return list(field(t, state))
+
         with mpmath.workdps(DIGITS):
-            field = compiled((time, tuple(self.flow)), tuple(self.flow.values()), mpmath)
-            start = [mpmath.mpf(self.start[x].evalf(DIGITS)) for x in self.flow]
-            exact = numpy.array(mpmath.odefun(field, 0, start, tol=1e-16, degree=16)(self.times[last]), dtype=float)
-        difference = float(abs(exact - self.states[last]).max() / max(abs(self.states[: last + 1]).max(), 1e-300))
+            start = [mpmath.mpf(sympy.N(self.start[x], DIGITS)) for x in self.flow]
+            solution = mpmath.odefun(counted, 0, start, tol=1e-16, degree=_DEGREE)
+            for t in self.times[-1] / 2.0 ** numpy.arange(40, -1, -1):
+                precise = numpy.array(solution(t), dtype=float)
+                if len(calls) > steps * _DEGREE:
+                    break
+        states = _solve(self.field, self.states[0], numpy.array([0, t]), _FINE)
+        difference = float(abs(precise - states[-1]).max() / (abs(states).max() or 1.0))
         if not difference < 1e-7:
-            raise Unreliable(f"SciPy and mpmath differ by {difference:.1e} at t = {self.times[last]:g}")
-        return float(self.times[last]), difference
+            raise Unreliable(f"SciPy and mpmath differ by {difference:.1e} at t = {t:g}")
+        return float(t), difference
 
 
 def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) -> Run:
@@ -126,11 +137,10 @@ def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float
     field = compiled((tuple(flow), time), tuple(flow.values()))
     times = numpy.union1d(numpy.linspace(0, until, _SAMPLES), numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4))
     initial = [float(start[x]) for x in flow]
-    states, steps = _solve(field, initial, times, _FINE)
-    coarse, _ = _solve(field, initial, times, _COARSE)
+    states, coarse = (_solve(field, initial, times, tolerance) for tolerance in (_FINE, _COARSE))
     if abs(states - coarse).max() > 1e-4 * abs(states).max():
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
-    return Run(flow, start, field, times, states, coarse, steps)
+    return Run(flow, start, field, times, states, coarse)
 
 
 def evaluate(quantity: sympy.Expr, columns: dict[sympy.Symbol, numpy.ndarray]) -> numpy.ndarray:

@@ -1,12 +1,12 @@
-"""Strategies for convex-concave payoffs, activations and safe starts. Each property is constructed, not filtered for."""
+"""Strategies for convex-concave payoffs, activations and safe starts: all constructed, never filtered for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal
 
 import sympy
-from hypothesis import strategies
+from hypothesis.strategies import SearchStrategy, sampled_from
 
 from verify.errors import InputError
 from verify.games.hidden import HiddenGame, Point, sigmoid
@@ -24,17 +24,16 @@ _POINTS = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "3/4", "-3/4
 _ENTRIES = (1, 0, -1, 2, sympy.S.Half)
 _SIZES = ((1, 1), (2, 1), (1, 2), (2, 2))
 _STRENGTHS = tuple(map(sympy.Rational, ("1", "1/2", "1/5", "2")))
-# What each player's own part of the payoff may be.
-_CURVATURES: dict[Payoffs, tuple[tuple[str, str], ...]] = {
-    "bilinear": (("flat", "flat"),),
-    "strictly convex-concave": (
-        ("flat", "definite"), ("definite", "flat"), ("rank one", "quartic"), ("quartic", "rank one"),
-        ("definite", "definite"),
-    ),
-}  # fmt: skip
-_CURVATURES["convex-concave"] = _CURVATURES["regularised"] = (
-    ("flat", "flat"), ("rank one", "flat"), ("rank one", "rank one"), *_CURVATURES["strictly convex-concave"],
-)  # fmt: skip
+# What the two players' own parts of the payoff may be, in either order.
+Stratum = tuple[str, str]
+_STRICT = (("flat", "definite"), ("rank one", "quartic"))
+_ANY = (("flat", "flat"), ("flat", "rank one"), *_STRICT)
+_STRATA: dict[Payoffs, tuple[Stratum, ...]] = {
+    "bilinear": (("flat", "flat"),) * 2,
+    "convex-concave": _ANY,
+    "strictly convex-concave": (*_STRICT, ("definite", "definite")),
+    "regularised": _ANY,
+}
 
 
 @dataclass(frozen=True)
@@ -57,26 +56,30 @@ def _convex(choose: Choose, offsets: Sequence[sympy.Expr], curvature: str) -> sy
     return (line**2 + others) / 2 + (line**4 / 4 if curvature == "quartic" else 0)
 
 
-def choose_payoff(choose: Choose, minimiser: Point, maximiser: Point, kind: Payoffs) -> tuple[sympy.Expr, str]:
-    """A payoff that is stationary at the players' given points, and the stratum that it lies in."""
-    if kind not in get_args(Payoffs):
-        raise InputError(f"payoffs are one of {', '.join(map(repr, get_args(Payoffs)))}, not {kind!r}")
+def strata(kind: Payoffs) -> tuple[Stratum, ...]:
+    if kind not in _STRATA:
+        raise InputError(f"payoffs are one of {', '.join(map(repr, _STRATA))}, not {kind!r}")
+    return _STRATA[kind]
+
+
+def choose_payoff(choose: Choose, minimiser: Point, maximiser: Point, stratum: Stratum) -> sympy.Expr:
+    """A payoff that is stationary at the players' given points. The players always interact."""
     x, y = ([output - value for output, value in player.items()] for player in (minimiser, maximiser))
-    convex, concave = choose(_CURVATURES[kind])
-    coupling = sum(choose(_ENTRIES) * a * b for a in x for b in y)
-    return coupling + _convex(choose, x, convex) - _convex(choose, y, concave), f"{convex} in x, {concave} in y"
+    convex, concave = choose([stratum, stratum[::-1]])
+    first, *others = (a * b for a in x for b in y)
+    coupling = choose([entry for entry in _ENTRIES if entry]) * first + sum(choose(_ENTRIES) * term for term in others)
+    return coupling + _convex(choose, x, convex) - _convex(choose, y, concave)
 
 
-def payoffs(
-    minimiser: Point, maximiser: Point, kind: Payoffs = "convex-concave"
-) -> strategies.SearchStrategy[sympy.Expr]:
+def payoffs(minimiser: Point, maximiser: Point, kind: Payoffs = "convex-concave") -> SearchStrategy[sympy.Expr]:
     """Bilinear, degenerate, definite and quartic payoffs in the given outputs, stationary at their given values."""
-    return choosing(lambda choose: choose_payoff(choose, minimiser, maximiser, kind)[0])
+    among = strata(kind)
+    return choosing(lambda choose: choose_payoff(choose, minimiser, maximiser, choose(among)))
 
 
-def activations() -> strategies.SearchStrategy[sympy.Expr]:
+def activations() -> SearchStrategy[sympy.Expr]:
     """Functions of ``s``: saturating, unbounded, with a stationary point, and with no closed form for H."""
-    return strategies.sampled_from(ACTIVATIONS)
+    return sampled_from(ACTIVATIONS)
 
 
 @lru_cache(maxsize=64)
@@ -88,31 +91,33 @@ def points_by_section(activation: sympy.Expr) -> tuple[tuple[sympy.Rational, ...
     return usable
 
 
+def choose_safe_start(
+    choose: Choose, kind: Payoffs, stratum: Stratum, among: Sequence[sympy.Expr], shrink: sympy.Expr
+) -> SafeStart:
+    minimiser: dict[sympy.Symbol, sympy.Expr] = {}
+    maximiser: dict[sympy.Symbol, sympy.Expr] = {}
+    at, start, names = {}, {}, []
+    players = ((minimiser, "x", "theta"), (maximiser, "y", "phi"))
+    for (functions, output, parameter), size in zip(players, choose(_SIZES), strict=True):
+        for k in range(1, size + 1):
+            x, theta = sympy.symbols(f"{output}{k} {parameter}{k}", real=True)
+            activation = choose(among)
+            points = choose(points_by_section(activation))
+            at[theta] = choose(points)
+            start[theta] = at[theta] + shrink * (choose([v for v in points if v != at[theta]]) - at[theta])
+            functions[x] = activation.xreplace(dict.fromkeys(activation.free_symbols, theta))
+            names.append(f"f = {activation}")
+    p, q = ({x: f.xreplace(at) for x, f in player.items()} for player in (minimiser, maximiser))
+    strength = choose(_STRENGTHS) if kind == "regularised" else sympy.S.Zero
+    # A linear term, so that it is the regularised payoff that is stationary at (p, q).
+    tilt = strength * (sum(y * value for y, value in q.items()) - sum(x * value for x, value in p.items()))
+    game = HiddenGame(choose_payoff(choose, p, q, stratum) + tilt, minimiser=minimiser, maximiser=maximiser)
+    return SafeStart(game.regularised(strength), at, start, strength, (" and ".join(stratum), *dict.fromkeys(names)))
+
+
 def safe_starts(
     kind: Payoffs = "convex-concave", among: Sequence[sympy.Expr] = ACTIVATIONS, shrink: sympy.Expr = sympy.S.One
-) -> strategies.SearchStrategy[SafeStart]:
+) -> SearchStrategy[SafeStart]:
     """Games with one or two outputs a player. ``shrink``, at most 1, scales the start's distance from the solution."""
-
-    def build(choose: Choose) -> SafeStart:
-        minimiser: dict[sympy.Symbol, sympy.Expr] = {}
-        maximiser: dict[sympy.Symbol, sympy.Expr] = {}
-        at, start, names = {}, {}, []
-        players = ((minimiser, "x", "theta"), (maximiser, "y", "phi"))
-        for (functions, output, parameter), size in zip(players, choose(_SIZES), strict=True):
-            for k in range(1, size + 1):
-                x, theta = sympy.symbols(f"{output}{k} {parameter}{k}", real=True)
-                activation = choose(among)
-                points = choose(points_by_section(activation))
-                at[theta] = choose(points)
-                start[theta] = at[theta] + shrink * (choose([v for v in points if v != at[theta]]) - at[theta])
-                functions[x] = activation.xreplace(dict.fromkeys(activation.free_symbols, theta))
-                names.append(str(activation))
-        p, q = ({x: f.xreplace(at) for x, f in player.items()} for player in (minimiser, maximiser))
-        payoff, stratum = choose_payoff(choose, p, q, kind)
-        strength = choose(_STRENGTHS) if kind == "regularised" else sympy.S.Zero
-        # A linear term, so that it is the regularised payoff that is stationary at (p, q).
-        payoff += strength * (sum(y * value for y, value in q.items()) - sum(x * value for x, value in p.items()))
-        game = HiddenGame(payoff, minimiser=minimiser, maximiser=maximiser).regularised(strength)
-        return SafeStart(game, at, start, strength, (stratum, *dict.fromkeys(names)))
-
-    return choosing(build)
+    options = strata(kind)
+    return choosing(lambda choose: choose_safe_start(choose, kind, choose(options), among, shrink))

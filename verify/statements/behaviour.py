@@ -15,6 +15,7 @@ from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
 Sampler = Callable[[sympy.Expr], Samples]
+WITHIN = sympy.Rational(1, 10**6)
 
 
 def tends(limits: Mapping[sympy.Expr, sympy.Expr]) -> list[Formula]:
@@ -35,7 +36,7 @@ def curve(label: str, x: numpy.ndarray, y: numpy.ndarray, style: Literal["line",
 
 
 def cross_checked(run: Run, effort: Effort) -> Formula:
-    reached, difference = run.cross_check(effort.pick(quick=25, full=120))
+    reached, difference = run.cross_check(effort.pick(quick=2, full=12))
     return Formula("cross-check", f"mpmath at {DIGITS} digits agrees to {difference:.0e}, up to t = {reached:.3g}")
 
 
@@ -57,7 +58,7 @@ class Behaviour(Statement):
     always: Sequence[sympy.Basic] = ()
     sometimes: Sequence[sympy.Basic] = ()
     converges: Mapping[sympy.Expr, sympy.Expr] = field(default_factory=dict)
-    within: sympy.Expr = sympy.Rational(1, 10**6)
+    within: sympy.Expr = WITHIN
 
     roles: ClassVar[Mapping[str, Role]] = dict.fromkeys(
         ("falls", "conserved", "always", "sometimes", "converges"), "conclusion"

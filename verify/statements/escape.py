@@ -31,7 +31,7 @@ GAP = sympy.Rational(1, 4)
 def refutation(name: sympy.Symbol, quantity: sympy.Expr, edge: sympy.Expr = EDGE) -> Evidence:
     """Refute that ``quantity`` tends to 0 from every safe start, by showing that it stays above 1/4 from this one."""
     game, start = INSTANCE.game, INSTANCE.start
-    faces = [theta, edge - phi]
+    faces = [theta, sympy.numer(sympy.together(edge - phi))]
     region = [face >= 0 for face in faces]
     hessian = sympy.hessian(game.payoff, [x, y])
     recheck = _recheck(quantity, edge)

@@ -1,8 +1,9 @@
 """Theorems about gradient descent ascent on every hidden game of a class, from every safe start."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from random import Random
 
 import numpy
 import sympy
@@ -10,7 +11,7 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Values, Verdict
 from verify.numeric.flows import Run, Unreliable, evaluate, integrate, time
-from verify.sampling.hidden_games import ACTIVATIONS, Payoffs, SafeStart, safe_starts
+from verify.sampling.hidden_games import ACTIVATIONS, Payoffs, SafeStart, choose_safe_start, safe_starts, strata
 from verify.sampling.search import search
 from verify.statements import authoring, escape, flow_authoring
 from verify.statements.behaviour import Behaviour, Sampler, cross_checked, doubt
@@ -53,8 +54,7 @@ class ForSafeStarts(Behaviour):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "activations", flow_authoring.activations(self.activations))
-        if self.payoffs not in get_args(Payoffs):
-            raise InputError(f"payoffs are one of {', '.join(map(repr, get_args(Payoffs)))}, not {self.payoffs!r}")
+        strata(self.payoffs)
         if not self.criteria:
             raise InputError("ForSafeStarts needs a criterion: falls, conserved, always, sometimes or converges")
         for symbol in authoring.free_symbols(self.criteria, _MEANINGS):
@@ -96,42 +96,39 @@ class ForSafeStarts(Behaviour):
         ]
         if not among:
             return doubt("no activation is known to satisfy the hypotheses")
-        runs: list[Run] = []
-        failures: list[str] = []
+        shrink, choose = sympy.Rational(1, 10 if self.local else 1), Random(effort.seed).choice
+        # One game from each stratum, so that even a few draws meet both cycles and damping.
+        instances = [choose_safe_start(choose, self.payoffs, part, among, shrink) for part in strata(self.payoffs)]
 
-        def holds(instance: SafeStart) -> bool:
-            # Shrinking would repeat long simulations, for a failure that refutes nothing. The first one is reported.
-            if not failures and (failure := self._failure(instance, runs)):
-                game = instance.game
-                failures.append(f"{failure}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
+        def collect(instance: SafeStart) -> bool:
+            """A failure refutes nothing, so it is not worth the long simulations that shrinking would repeat."""
+            instances.append(instance)
             return True
 
-        strategy = safe_starts(self.payoffs, among, sympy.Rational(1, 10 if self.local else 1))
-        found = search(
-            strategy, holds, draws=effort.pick(quick=3, full=20), seed=effort.seed, strata=lambda x: x.strata
-        )
-        try:
-            agreement = () if failures or effort.profile == "quick" else (cross_checked(runs[-1], effort),)
-        except Unreliable as error:
-            return doubt(error)
-        if failures:
-            return doubt(failures[0])
-        scope = f"every criterion is met on {found.draws} drawn games and safe starts, in floating point"
-        return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=found.counts, formulas=agreement)
+        if effort.profile != "quick":
+            search(safe_starts(self.payoffs, among, shrink), collect, draws=12, seed=effort.seed)
+        for instance in instances:
+            try:
+                run = self._passing_run(instance)
+                if instance is instances[-1]:
+                    agreement = cross_checked(run, effort)
+            except Unreliable as error:
+                game = instance.game
+                return doubt(f"{error}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
+        counts = Counter(label for instance in instances for label in ("draws", *instance.strata))
+        scope = f"every criterion is met on {len(instances)} drawn games and safe starts, in floating point"
+        return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=dict(counts), formulas=(agreement,))
 
-    def _failure(self, instance: SafeStart, runs: list[Run]) -> str | None:
-        """Why the instance fails, after lengthening the run for as long as that might help."""
-        try:
-            for until in _HORIZONS[bool(self.converges) :]:
-                runs[:] = [run := integrate(instance.game.flow, instance.start, until)]
-                sample = self._sampler(instance, run)
-                if breach := next(self.breaches(sample, run.times), None):
-                    return breach
-                if not (shortfall := next(self.shortfalls(sample, run.times), None)):
-                    return None
-        except Unreliable as error:
-            return str(error)
-        return shortfall
+    def _passing_run(self, instance: SafeStart) -> Run:
+        """A run that meets every criterion. It is lengthened for as long as that might help."""
+        for until in _HORIZONS[bool(self.converges) :]:
+            run = integrate(instance.game.flow, instance.start, until)
+            sample = self._sampler(instance, run)
+            if failure := next(self.breaches(sample, run.times), None):
+                break
+            if not (failure := next(self.shortfalls(sample, run.times), None)):
+                return run
+        raise Unreliable(failure)
 
     def _sampler(self, instance: SafeStart, run: Run) -> Sampler:
         used = authoring.free_symbols(self.criteria)

@@ -10,6 +10,8 @@ from verify.symbolic.solver import prove
 
 Flow = Mapping[sympy.Symbol, sympy.Expr]
 
+_U = sympy.Dummy("u", real=True)
+
 
 def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
     """The time derivative of a function of the state, by the chain rule."""
@@ -39,22 +41,30 @@ def _evaluated(integral: sympy.Integral) -> sympy.Expr:
         return integral
     s, low, high = integral.limits[0]
     integrand = in_exponentials(integral.function)
-    u = sympy.Dummy("u", real=True)
-    for inner, pulled_back in ((s, integrand.subs(s, u)), (sympy.exp(s), integrand.subs(s, sympy.log(u)) / u)):
-        rational = sympy.cancel(sympy.together(pulled_back))
-        if rational.is_rational_function(u):
-            terms = sympy.Add.make_args(sympy.expand_mul(ratint(rational, u, real=True)))
-            if not any(term.has(sympy.RootSum, sympy.I) for term in terms):
-                return sympy.Add(*(_between(term, u, inner.subs(s, low), inner.subs(s, high)) for term in terms))
+    for inner, pulled_back in ((s, integrand.subs(s, _U)), (sympy.exp(s), integrand.subs(s, sympy.log(_U)) / _U)):
+        top, bottom = sympy.fraction(sympy.cancel(sympy.together(pulled_back)))
+        if top.is_polynomial(_U) and bottom.is_polynomial(_U):
+            # Power by power, with the parameters outside: ratint is many times slower with them inside.
+            scale, bottom = sympy.factor_terms(bottom).as_independent(_U, as_Add=False)
+            parts = (c / scale * _antiderivative(_U**k / bottom) for (k,), c in sympy.Poly(top, _U).terms())
+            total = sympy.expand_mul(sympy.Add(*parts))
+            if not total.has(sympy.RootSum, sympy.I):
+                ends = inner.subs(s, low), inner.subs(s, high)
+                return sympy.Add(*(_between(term, *ends) for term in sympy.Add.make_args(total)))
     return integral
 
 
-def _between(term: sympy.Expr, u: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
+@lru_cache(maxsize=256)
+def _antiderivative(rational: sympy.Expr) -> sympy.Expr:
+    return ratint(rational, _U, real=True)
+
+
+def _between(term: sympy.Expr, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
     """A term of an antiderivative between two limits. A logarithm of a quotient is real on both sides of a pole."""
-    constant, rest = term.as_independent(u, as_Add=False)
+    constant, rest = term.as_independent(_U, as_Add=False)
     if isinstance(rest, sympy.log):
-        return constant * sympy.log(sympy.factor(rest.args[0].subs(u, high) / rest.args[0].subs(u, low)))
-    return term.subs(u, high) - term.subs(u, low)
+        return constant * sympy.log(rest.args[0].xreplace({_U: high}) / rest.args[0].xreplace({_U: low}))
+    return term.xreplace({_U: high}) - term.xreplace({_U: low})
 
 
 def is_trap(flow: Flow, faces: Sequence[sympy.Expr]) -> bool:

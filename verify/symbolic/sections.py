@@ -42,7 +42,7 @@ def _real(f: sympy.Expr) -> tuple[sympy.Expr, sympy.Symbol]:
 
 
 def stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
-    """Every real zero of f′, ascending. An empty answer of ``solve`` proves nothing, so each factor is accounted for."""
+    """Every real zero of f′, ascending. An empty answer of ``solve`` proves nothing, so each factor is settled."""
     function, s = _real(f)
     if smooth_where(function) != []:
         raise InputError(f"{f} is not known to be smooth on the whole real line")
