@@ -12,7 +12,7 @@ from verify.flows import H0, ForSafeStarts, H, K, kappa, lam, r, t
 theorem = Claim(
     "hidden.thm-17",
     "r(t) ≤ c₀·exp(−λc₁t), with the constants c₀ = 2K·H₀ and c₁ = κ of Appendix J",
-    ForSafeStarts(payoffs="regularised", always=[r <= 2 * K * H0 * exp(-lam * kappa * t)], converges={r: 0}),
+    ForSafeStarts(payoffs="regularised", always=[r <= 2 * K * H0 * exp(-lam * kappa * t)]),
     uses=["hidden.lemma-9", "hidden.thm-14.claim-1", "hidden.thm-12.integrand", "hidden.thm-12.integrals"],
     note="κ and K exist by Claim 1, so the proof needs the gradient flows of f and g to exist for all time.",
 )

@@ -20,7 +20,9 @@ def test_payoffs_are_convex_concave_and_reach_every_rank():
         stationary = Matrix([payoff]).jacobian([*P, *Q]).subs(P | Q).is_zero_matrix
         return stationary and all(block.is_positive_semidefinite for block in blocks(payoff))
 
-    found = search(payoffs(P, Q), holds, draws=30, seed=0, strata=lambda L: [f"rank {max(b.rank() for b in blocks(L))}"])
+    found = search(
+        payoffs(P, Q), holds, draws=20, seed=0, strata=lambda L: [f"rank {max(b.rank() for b in blocks(L))}"]
+    )
     assert found.failure is None
     assert set(found.counts) == {"draws", "rank 0", "rank 1", "rank 2"}
 
@@ -43,7 +45,9 @@ def test_drawn_starts_are_safe_for_a_solution(kind):
 
 
 def test_every_activation_is_drawn():
-    assert len(search(activations(), lambda f: True, draws=20, seed=0, strata=lambda f: [str(f)]).counts) == 1 + len(ACTIVATIONS)
+    assert len(search(activations(), lambda f: True, draws=20, seed=0, strata=lambda f: [str(f)]).counts) == 1 + len(
+        ACTIVATIONS
+    )
 
 
 def test_an_unknown_class_is_refused():

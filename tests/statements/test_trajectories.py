@@ -5,7 +5,18 @@ from sympy import Rational, exp, symbols
 
 from verify import InputError
 from verify.flows import (
-    H0, BlowsUp, ForSafeStarts, H, K, StochasticSteps, Trajectory, kappa, lam, r, residual, t,
+    H0,
+    BlowsUp,
+    ForSafeStarts,
+    H,
+    K,
+    StochasticSteps,
+    Trajectory,
+    kappa,
+    lam,
+    r,
+    residual,
+    t,
 )  # fmt: skip
 from verify.statements import escape, snippet
 from verify.statements.statement import Effort

@@ -18,11 +18,11 @@ def shifts(
     gradient = sympy.Matrix([perturbed.diff(x) for x in variables])
     rows = tuple(map(tuple, gradient.jacobian(variables).tolist()))
     field, hessian = (compiled((parameter, *at), part, mpmath) for part in (tuple(gradient), rows))
-    if any(abs(original.diff(x).xreplace(at).evalf(40)) > 1e-30 for x in variables):
+    if any(abs(original.diff(x).xreplace(at).evalf(50)) > 1e-30 for x in variables):
         raise Unreliable("the unperturbed function is not stationary at the given point")
     distances = []
-    with mpmath.workdps(40):
-        rest = mpmath.matrix([value.evalf(40) for value in at.values()])
+    with mpmath.workdps(50):
+        rest = mpmath.matrix([value.evalf(50) for value in at.values()])
         for value in map(mpmath.mpf, ladder):
             try:
                 root = mpmath.findroot(partial(field, value), tuple(rest), solver="mdnewton", J=partial(hessian, value))

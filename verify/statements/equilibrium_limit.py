@@ -19,7 +19,7 @@ from verify.statements.flow_authoring import Assignment
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
-_LADDER = (1e-3, 1e-4, 1e-6, 1e-9, 1e-12)
+_LADDER = (1e-3, 1e-6, 1e-12, 1e-18, 1e-24)
 
 
 @dataclass(frozen=True)
@@ -114,11 +114,11 @@ class EquilibriumLimit(Statement):
         except Unreliable as error:
             return doubt(error)
         name = sympy.pretty(self.parameter, use_unicode=True)
-        series = Series("shift", _LADDER, tuple(max(value, 1e-30) for value in moved), "marked-line")
+        series = Series("shift", _LADDER, tuple(max(value, 1e-40) for value in moved), "marked-line")
         return Evidence(
             Layer.NUMERIC,
-            Verdict.OBSERVED if moved[-1] <= 1e-3 * moved[1] + 1e-25 else Verdict.UNDECIDED,
-            f"the shift is {moved[1]:.1e} at {name} = 1e-4, and {moved[-1]:.1e} at 1e-12",
+            Verdict.OBSERVED if moved[-1] <= moved[-2] / 100 + 1e-35 else Verdict.UNDECIDED,
+            f"the shift is {moved[1]:.1e} at {name} = 1e-6, and {moved[-1]:.1e} at 1e-24",
             plots=(Plot("Shift of the stationary point", name, "distance", (series,), "log", "log"),),
         )
 
@@ -130,9 +130,9 @@ class EquilibriumLimit(Statement):
                 *flow_authoring.declarations(self.parameter, *self.variables),
                 f"the_point = {flow_authoring.source(rest)}",
                 f"assert hessian({original}, list(the_point)).det() != 0",
-                f"assert all(diff({original}, x).subs(the_point) == 0 for x in the_point)",
-                f"(moved,) = linsolve([diff({perturbed}, x) for x in the_point], list(the_point))",
-                f"assert [limit(x, {parameter}, 0) for x in moved] != list(the_point.values())",
+                f"assert all(diff({original}, the_x).subs(the_point) == 0 for the_x in the_point)",
+                f"(the_root,) = linsolve([diff({perturbed}, the_x) for the_x in the_point], list(the_point))",
+                f"assert [limit(the_x, {parameter}, 0) for the_x in the_root] != list(the_point.values())",
             ]
         )
         if not snippet.confirms(recheck):

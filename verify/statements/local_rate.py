@@ -126,11 +126,11 @@ class LocalRate(Statement):
             *flow_authoring.declarations(self.parameter, *self.flow),
             f"the_flow, the_point = {flow_authoring.source(dict(self.flow))}, {flow_authoring.source(self.at)}",
             "def the_rate(the_value):",
-            f"    at = {{x: v.subs({parameter}, the_value) for x, v in the_point.items()}}",
-            f"    at[{parameter}] = S(the_value)",
+            f"    the_at = {{the_x: the_point[the_x].subs({parameter}, the_value) for the_x in the_point}}",
+            f"    the_at[{parameter}] = S(the_value)",
             "    field = Matrix(list(the_flow.values()))",
-            "    assert simplify(field.xreplace(at)).is_zero_matrix",
-            "    return min(-re(z) for z in field.jacobian(list(the_flow)).xreplace(at).charpoly().all_roots())",
+            "    assert simplify(field.xreplace(the_at)).is_zero_matrix",
+            "    return min(-re(z) for z in field.jacobian(list(the_flow)).xreplace(the_at).charpoly().all_roots())",
             f"assert {test}",
         ]
         recheck = "found by FLINT from a Kronecker sum, and confirmed by SymPy's eigenvalues"

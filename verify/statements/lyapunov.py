@@ -187,7 +187,7 @@ class Lyapunov(Statement):
                 [
                     *flow_authoring.declarations(*self._parts),
                     f"the_symbols, the_flow = [{names}], {flow_authoring.source(dict(self.flow))}",
-                    f"the_rate = sum(diff({snippet.source(self.V)}, x) * v for x, v in the_flow.items())",
+                    f"the_rate = sum(diff({snippet.source(self.V)}, the_x) * the_flow[the_x] for the_x in the_flow)",
                     *recheck.splitlines()[1:],
                     f"assert simplify(the_rate.subs(zip(the_symbols, [{names}]))) {'>=' if self.strict else '>'} 0",
                 ]

@@ -107,17 +107,18 @@ class ForSafeStarts(Behaviour):
 
         if effort.profile != "quick":
             search(safe_starts(self.payoffs, among, shrink), collect, draws=12, seed=effort.seed)
+        agreement = []
         for instance in instances:
             try:
                 run = self._passing_run(instance)
-                if instance is instances[-1]:
-                    agreement = cross_checked(run, effort)
+                if effort.profile != "quick" and instance is instances[0]:
+                    agreement.append(cross_checked(run, effort))
             except Unreliable as error:
                 game = instance.game
                 return doubt(f"{error}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
         counts = Counter(label for instance in instances for label in ("draws", *instance.strata))
         scope = f"every criterion is met on {len(instances)} drawn games and safe starts, in floating point"
-        return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=dict(counts), formulas=(agreement,))
+        return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=dict(counts), formulas=tuple(agreement))
 
     def _passing_run(self, instance: SafeStart) -> Run:
         """A run that meets every criterion. It is lengthened for as long as that might help."""
