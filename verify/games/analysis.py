@@ -17,7 +17,7 @@ from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.hessian import AnyGame, Question
 from verify.games.methods import Method, Rule, as_method
 from verify.games.newton_search import search
-from verify.games.objective import Location, Objective, constant
+from verify.games.payoff import Location, Payoff, constant
 from verify.games.regions import eigenvalue_paths
 from verify.games.stationary import Found, solve_exactly
 from verify.games.timescales import MAX_DIMENSION, MAX_STATE
@@ -102,14 +102,14 @@ def _describe(options: Options, location: Location, game: AnyGame) -> tuple[AnyG
     return game, PointAnalysis(at, A, B, C, to_sympy(options.eta), game if isinstance(game, Game) else None, None)
 
 
-def _from_formula(objective: Objective, options: Options, location: Location) -> tuple[AnyGame, PointAnalysis]:
-    game = hessian.game_of(objective.blocks(location), location.constants, options.rank_tol, objective.rounded)
+def _from_formula(payoff: Payoff, options: Options, location: Location) -> tuple[AnyGame, PointAnalysis]:
+    game = hessian.game_of(payoff.blocks(location), location.constants, options.rank_tol, payoff.rounded)
     return _describe(options, location, game)
 
 
-def _from_given_point(objective: Objective, options: Options, location: Location) -> tuple[AnyGame, PointAnalysis]:
-    objective.require_stationary(location)
-    return _from_formula(objective, options, location)
+def _from_given_point(payoff: Payoff, options: Options, location: Location) -> tuple[AnyGame, PointAnalysis]:
+    payoff.require_stationary(location)
+    return _from_formula(payoff, options, location)
 
 
 def _from_blocks(options: Options, blocks: Sequence[Any]) -> tuple[AnyGame, PointAnalysis]:
@@ -138,11 +138,11 @@ def _answer(
     return tuple(points)
 
 
-def _stationary_points(objective: Objective, run: Runner) -> Found:
-    (found,) = run("Solving for stationary points", solve_exactly, [objective])
+def _stationary_points(payoff: Payoff, run: Runner) -> Found:
+    (found,) = run("Solving for stationary points", solve_exactly, [payoff])
     if isinstance(found, Found):
         return found
-    searched: Found = _only(run, "Searching for stationary points", search, objective)
+    searched: Found = _only(run, "Searching for stationary points", search, payoff)
     return replace(searched, note=f"exact solving failed ({found.why}); {searched.note}") if found else searched
 
 
@@ -164,13 +164,13 @@ def analyse(
     ``f`` is text or a SymPy expression, and ``x`` and ``y`` are names or symbols. ``methods`` holds names, ``Method``s
     or update rules. Rates are given at ``tau``, or else at a τ that makes them about least.
     """
-    options, objective = Options.read(eta, methods, tau, rank_tol, plots), Objective.read(f, x, y)
-    options.require_size(len(objective.variables))
+    options, payoff = Options.read(eta, methods, tau, rank_tol, plots), Payoff.read(f, x, y)
+    options.require_size(len(payoff.variables))
     if at is not None:
-        located = _only(run, "Differentiating", partial(_from_given_point, objective, options), objective.point(at))
+        located = _only(run, "Differentiating", partial(_from_given_point, payoff, options), payoff.point(at))
         return Analysis(_answer([located], options, run), to_sympy(options.eta))
-    found = _stationary_points(objective, run)
-    outcomes = run("Differentiating", partial(_from_formula, objective, options), found.locations)
+    found = _stationary_points(payoff, run)
+    outcomes = run("Differentiating", partial(_from_formula, payoff, options), found.locations)
     for location, outcome in zip(found.locations, outcomes, strict=True):
         if isinstance(outcome, Unanswered):
             found = replace(found, complete=False, note=f"{found.note}; {location} is left out: {outcome.why}")

@@ -16,7 +16,7 @@ from verify.games.findings import Invariants, Stability
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.irrational import IrrationalGame
 from verify.games.methods import Method, Rule, as_method
-from verify.games.objective import constant
+from verify.games.payoff import constant
 from verify.games.regions import rates
 from verify.games.rounding import is_inexact
 from verify.games.stable_set import Interval, StableSet

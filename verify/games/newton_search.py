@@ -1,4 +1,4 @@
-"""Stationary points of any smooth objective: found in floating point, and kept only if they are then certified."""
+"""Stationary points of any smooth payoff: found in floating point, and kept only if they are then certified."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ import sympy
 from verify.exact.algebraic import Inconclusive
 from verify.exact.constants import Constants
 from verify.exact.krawczyk import Coordinate, Zero
-from verify.games.objective import Location, Objective, elementary
+from verify.games.payoff import Location, Payoff, elementary
 from verify.games.stationary import Found, nearest_first
 
 STARTS = 200
@@ -35,11 +35,11 @@ def _newton(derivatives: Callable, point: np.ndarray) -> np.ndarray | None:
     return None
 
 
-def _candidates(objective: Objective) -> list[np.ndarray]:
+def _candidates(payoff: Payoff) -> list[np.ndarray]:
     derivatives = sympy.lambdify(
-        objective.variables, [objective.gradient, objective.hessian.tolist()], "numpy", dummify=True, cse=True
+        payoff.variables, [payoff.gradient, payoff.hessian.tolist()], "numpy", dummify=True, cse=True
     )
-    random, n = np.random.default_rng(0), len(objective.variables)
+    random, n = np.random.default_rng(0), len(payoff.variables)
     starts = [np.zeros(n), *(random.uniform(-1, 1, n) * _SCALES[k % len(_SCALES)] for k in range(STARTS - 1))]
     found: list[np.ndarray] = []
     with np.errstate(all="ignore"):
@@ -71,21 +71,19 @@ def _closed_form(value: float) -> sympy.Expr | None:
     return None
 
 
-def _readings(objective: Objective, point: np.ndarray) -> Iterator[Location]:
+def _readings(payoff: Payoff, point: np.ndarray) -> Iterator[Location]:
     """The point with its recognisable coordinates made exact, then with none; the rest are certified enclosures."""
-    centre = dict(zip(objective.variables, point.tolist(), strict=True))
+    centre = dict(zip(payoff.variables, point.tolist(), strict=True))
     guesses = {variable: form for variable, value in centre.items() if (form := _closed_form(value)) is not None}
     for fixed in [guesses, {}] if guesses else [{}]:
-        free = tuple(variable for variable in objective.variables if variable not in fixed)
-        coordinates = tuple(fixed.get(variable, variable) for variable in objective.variables)
+        free = tuple(variable for variable in payoff.variables if variable not in fixed)
+        coordinates = tuple(fixed.get(variable, variable) for variable in payoff.variables)
         if not free:
             location = Location(coordinates)
-            if objective.singularity(location) is None and objective.is_stationary(location):
+            if payoff.singularity(location) is None and payoff.is_stationary(location):
                 yield location
             continue
-        slopes, positive = (
-            [part.xreplace(fixed) for part in parts] for parts in (objective.gradient, objective.positive)
-        )
+        slopes, positive = ([part.xreplace(fixed) for part in parts] for parts in (payoff.gradient, payoff.positive))
         if any(part.has(sympy.nan, sympy.zoo, sympy.I) for part in (*slopes, *positive)):
             continue
         equations = tuple(elementary(slope) for slope in slopes if slope != 0)
@@ -94,12 +92,12 @@ def _readings(objective: Objective, point: np.ndarray) -> Iterator[Location]:
             yield Location(coordinates, Constants({v: Coordinate(zero, k) for k, v in enumerate(free)}))
 
 
-def search(objective: Objective) -> Found:
+def search(payoff: Payoff) -> Found:
     """The certified points nearest the origin among those that Newton's method reaches from seeded starts."""
-    locations, doubtful, candidates = [], [], _candidates(objective)
+    locations, doubtful, candidates = [], [], _candidates(payoff)
     for point in candidates[:_MAX_CANDIDATES]:
         try:
-            location = next(_readings(objective, point), None)
+            location = next(_readings(payoff, point), None)
         except Inconclusive:
             location = None
         if location is None:

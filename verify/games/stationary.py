@@ -1,4 +1,4 @@
-"""Every real stationary point of an objective whose gradient is a polynomial or a quotient of polynomials."""
+"""Every real stationary point of a payoff whose gradient is a polynomial or a quotient of polynomials."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from flint import fmpq_mpoly_ctx, fmpq_poly
 from verify.exact.constants import Constants, atoms, compose
 from verify.exact.convert import to_sympy
 from verify.exact.systems import MAX_SOLUTIONS, Solution, TooManySolutions, real_solutions
-from verify.games.objective import Location, Objective
+from verify.games.payoff import Location, Payoff
 
 # How many real points z3 is asked for where the complex ones are infinitely many, and how many of those are shown.
 _QUERIES, _SAMPLES = 16, 4
@@ -35,10 +35,10 @@ class _System:
     One more unknown stands for the generator of the coefficients' field, and one for 1 over the denominators.
     """
 
-    def __init__(self, objective: Objective, quotients: Sequence[tuple[sympy.Expr, sympy.Expr]]) -> None:
-        self.objective, self.field = objective, Constants()
+    def __init__(self, payoff: Payoff, quotients: Sequence[tuple[sympy.Expr, sympy.Expr]]) -> None:
+        self.payoff, self.field = payoff, Constants()
         theta, inverse = sympy.Symbol("#theta"), sympy.Symbol("#inverse")
-        self.unknowns = (*objective.variables, theta, inverse)
+        self.unknowns = (*payoff.variables, theta, inverse)
         bottoms = {factor.as_base_exp()[0] for _, bottom in quotients for factor in sympy.Mul.make_args(bottom)}
         equations = [*(top for top, _ in quotients), inverse * sympy.Mul(*bottoms) - 1]
         constants = set().union(*map(atoms, equations)) - set(self.unknowns)
@@ -51,10 +51,10 @@ class _System:
         images = dict(zip(self.unknowns, ring.gens(), strict=True))
         solutions = real_solutions([compose(e, images, ring.constant(1)) for e in (*self.equations, *further)])
         locations = [self._location(s) for s in solutions if s.coordinates[-2] == self.field.theta]
-        return [location for location in locations if self.objective.singularity(location) is None]
+        return [location for location in locations if self.payoff.singularity(location) is None]
 
     def _location(self, solution: Solution) -> Location:
-        variables = self.objective.variables
+        variables = self.payoff.variables
         named = dict(zip(variables, solution.coordinates, strict=False))
         quotients = {
             variable: (numerator.coeffs(), solution.denominator.coeffs())
@@ -76,7 +76,7 @@ class _System:
                 return Found(tuple(locations), True, "z3 shows that there is no other real stationary point")
             if answer.status != "proved":
                 break
-            minimal = [sympy.minimal_polynomial(answer.point.get(real[v], 0), v) for v in self.objective.variables]
+            minimal = [sympy.minimal_polynomial(answer.point.get(real[v], 0), v) for v in self.payoff.variables]
             locations += self.solve(*minimal)
             given.append(sympy.Or(*(sympy.Ne(polynomial.xreplace(real), 0) for polynomial in minimal)))
         why = f"there are infinitely many complex stationary points, or more than {MAX_SOLUTIONS}; these are samples"
@@ -91,25 +91,25 @@ def nearest_first(locations: Sequence[Location]) -> list[Location]:
     return sorted(locations, key=key)
 
 
-def _of_quadratic(objective: Objective) -> Found | None:
+def _of_quadratic(payoff: Payoff) -> Found | None:
     """By Cramer's rule, which serves any real coefficients."""
-    hessian = objective.hessian
+    hessian = payoff.hessian
     if hessian.free_symbols or hessian.rows > _CRAMER or not Constants().sign(volume := hessian.det("berkowitz")):
         return None
-    slope = sympy.Matrix(objective.gradient).xreplace(dict.fromkeys(objective.variables, sympy.S.Zero))
+    slope = sympy.Matrix(payoff.gradient).xreplace(dict.fromkeys(payoff.variables, sympy.S.Zero))
     point = slope if slope.is_zero_matrix else -hessian.adjugate() * slope / volume
     return Found((Location(tuple(map(sympy.cancel, point))),), True, "f is quadratic with an invertible Hessian")
 
 
-def solve_exactly(objective: Objective) -> Found | None:
+def solve_exactly(payoff: Payoff) -> Found | None:
     """None if the gradient is not a quotient of polynomials with algebraic coefficients, nor linear."""
-    if not all(slope.is_rational_function(*objective.variables) for slope in objective.gradient):
+    if not all(slope.is_rational_function(*payoff.variables) for slope in payoff.gradient):
         return None
-    quotients = [slope.as_numer_denom() for slope in objective.gradient]
-    parts = set().union(*(atoms(part) for quotient in quotients for part in quotient)) - set(objective.variables)
+    quotients = [slope.as_numer_denom() for slope in payoff.gradient]
+    parts = set().union(*(atoms(part) for quotient in quotients for part in quotient)) - set(payoff.variables)
     if any(part.free_symbols or not Constants().is_algebraic(part) for part in parts):
-        return _of_quadratic(objective)
-    system = _System(objective, quotients)
+        return _of_quadratic(payoff)
+    system = _System(payoff, quotients)
     try:
         return Found(tuple(nearest_first(system.solve())), True, "the gradient's zeros were solved for exactly")
     except TooManySolutions:

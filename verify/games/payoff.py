@@ -1,4 +1,4 @@
-"""An objective f(x, y) as a formula, and its Hessian at a stationary point."""
+"""A payoff f(x, y) as a formula, and its Hessian at a stationary point."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -78,7 +78,7 @@ def _symbols(given: Any) -> list[sympy.Symbol]:
 
 
 @dataclass(frozen=True)
-class Objective:
+class Payoff:
     """f, to be minimised in the first ``d1`` of the ``variables`` and maximised in the rest.
 
     The variables carry no assumptions, so that SymPy cancels no radical. ``rounded`` says that f came with long floats.
@@ -90,7 +90,7 @@ class Objective:
     rounded: bool = False
 
     @staticmethod
-    def read(f: str | sympy.Expr, x: Any, y: Any) -> "Objective":
+    def read(f: str | sympy.Expr, x: Any, y: Any) -> "Payoff":
         first, second = _symbols(x), _symbols(y)
         names = [symbol.name for symbol in first + second]
         if not (first and second):
@@ -110,7 +110,7 @@ class Objective:
             digits = COMPUTED_DIGITS * f.has(sympy.Float)
         else:
             raise InputError("f must be a formula, as text or in SymPy")
-        return Objective(elementary(formula), tuple(variables.values()), len(first), digits >= COMPUTED_DIGITS)
+        return Payoff(elementary(formula), tuple(variables.values()), len(first), digits >= COMPUTED_DIGITS)
 
     @cached_property
     def gradient(self) -> list[sympy.Expr]:
