@@ -15,7 +15,7 @@ from verify.cli.commands import point
 def slow_game(folder):
     """An 11+11 game of floats, whose exact stable sets take minutes."""
     A, B, C = np.random.default_rng(0).normal(size=(3, 11, 11))
-    np.savez(folder / "slow.npz", A=A @ A.T, B=-B @ B.T, C=C)
+    np.savez(folder / "slow.npz", A=A + A.T + 9 * np.eye(11), B=B + B.T - 9 * np.eye(11), C=C)
     return ["point", "--npz", "slow.npz", "--method", "ogda", "--eta", "0.001", "--jobs", "1"]
 
 

@@ -51,7 +51,7 @@ def test_typed(text):
         "0,1 -1,5\n0,001 4\n",
         '"0,1","-1,5"\n"0,001",4\n',
         "   1.0000000e-01  -1.5000000e+00\n   1.0000000e-03   4.0000000e+00\n",
-        "Hessian; block A, 2026\n\nx1,x2\n0.1, −1.5,\n0.001, 4,\n",
+        "Hessian, block A; 2026\n\nx1,x2\n0.1, −1.5,\n0.001, 4,\n",
         "# saved by NumPy\n0.1 -1.5\n0.001 4\n",
         ",0,1\n0,0.1,-1.5\n1,0.001,4\n",
         ",a,b\na,0.1,-1.5\nb,0.001,4\n",
@@ -70,6 +70,11 @@ def test_what_numpy_and_matlab_write(tmp_path):
     np.savez_compressed(tmp_path / "m.npz", M=ARRAY)
     scipy.io.savemat(tmp_path / "m.mat", {"M": ARRAY})
     assert [read(path) for path in tmp_path.iterdir()] == [CLEAN] * 5
+
+
+def test_thousands_that_the_file_settles(saved):
+    for text in ('"1,500.25",2', "1.500,25;2", "1\u00a0500,25;2"):
+        assert saved(text) == Matrix([[Rational(6001, 4), 2]])
 
 
 def test_long_decimals_that_are_not_printed_floats_stay_exact():

@@ -88,8 +88,8 @@ def _is_label(cell: Cell, names: Collection[str]) -> bool:
 
 def _separator(lines: list[str]) -> str:
     """Told from the lines that hold numbers, since a title may hold any punctuation."""
-    data = [line for line in lines if re.match(r'[\s"]*[-+.\d]', line)] or lines
-    sample = [line.strip() for line in data[len(data) // 2 :]]
+    data = [line for line in lines if re.match(r'[\s"]*[-+.\d]', line)]
+    sample = [line.strip() for line in data or lines[len(lines) // 2 :]]
     for separator in ";\t":
         if any(separator in line for line in sample):
             return separator
@@ -103,6 +103,7 @@ def _split(lines: list[tuple[int, str]], separator: str) -> Rows:
         return _numbered([(row, _split_at_spaces(line)) for row, line in lines])
     split = []
     for row, line in lines:
+        line = re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3}(?!\d))", "", line)  # no-break spaces group thousands
         try:
             split.append((row, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
         except csv.Error as error:
@@ -170,14 +171,14 @@ def _with_decimal_points(rows: Rows, separator: str) -> Rows:
     return [[cell._replace(text=cell.text.replace(other, "").replace(decimal, ".")) for cell in row] for row in rows]
 
 
-def _refuse_ambiguous(rows: Rows) -> None:
+def _refuse_ambiguous(rows: Rows, names: Collection[str]) -> None:
     for row in rows:
         for cell in row:
             if re.fullmatch(r"\([\d.,]+([eE][-+]?\d+)?\)", cell.text):
                 raise cell.error(f"{excerpt(cell.text)} may be a negative number in brackets; write it with its sign")
             if re.fullmatch(r"\d+([-/])\d+\1\d+", cell.text):
                 raise cell.error(f"{excerpt(cell.text)} looks like a date")
-            if " " in cell.text and len(_split_at_spaces(cell.text)) > 1:
+            if " " in cell.text and not _is_label(cell, names) and len(_split_at_spaces(cell.text)) > 1:
                 raise cell.error(f"{excerpt(cell.text)} may be one entry or several; use one separator throughout")
 
 
@@ -191,7 +192,7 @@ def cells(text: str, names: Collection[str]) -> Rows:
         separator = declared[1] if declared else _separator([line for _, line in lines])
         if rows := _split(lines[1:] if declared else lines, separator):
             rows = _without_margins(_without_headings(rows, names))
-            _refuse_ambiguous(rows)
+            _refuse_ambiguous(rows, names)
             rows = _with_decimal_points(rows, separator)
     if not lines or not rows:
         raise InputError("the matrix is empty")
