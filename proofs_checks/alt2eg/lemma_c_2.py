@@ -74,7 +74,7 @@ sum_below = Claim(
         given=[n >= 2],
         then=logarithms >= below,
         via=[
-            rise(n) <= ratio(n) - 1,
+            (n - 2) * rise(n) <= (n - 2) * (ratio(n) - 1),
             log(n) - log(n - 1) >= 1 / n,
             (n - 2) * (ratio(n) - 1) <= sqrt(n) - sqrt(n - 1) + 1 / (2 * n),
         ],

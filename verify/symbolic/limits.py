@@ -5,6 +5,7 @@ of parameters, and mpmath checks each answer. The rest is the algebra of limits,
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from math import lcm
 
@@ -96,13 +97,22 @@ class _Limits:
         except Unsupported:
             if continuous:
                 raise
+        powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(node)]
+        if all(exponent.has(_t) for _, exponent in powers) and all(self._stays_positive(base) for base, _ in powers):
+            return sympy.exp(self.of(sympy.Add(*(exponent * sympy.log(base) for base, exponent in powers))))
+        return self._indeterminate(node)
+
+    def _stays_positive(self, node: sympy.Expr) -> bool:
+        with suppress(Unsupported):
+            return self._sign(self.of(node, continuous=True)) == 1
+        return False
+
+    def _indeterminate(self, node: sympy.Expr) -> sympy.Expr:
         if node.free_symbols == {_t} and not node.has(Jet):
             return _without_parameters(node)
         constant, rest = node.as_independent(_t, as_Add=False)
         if constant != 1:
             return self._compose(node, [constant, self.of(rest)])
-        if node.is_Pow and node.exp.has(_t) and self._sign(self.of(node.base)) == 1:
-            return sympy.exp(self.of(node.exp * sympy.log(node.base)))
         return self._quotient(node)
 
     @staticmethod

@@ -18,6 +18,7 @@ RELATIONS = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_COSTLY = (sympy.Sum, sympy.Product, sympy.Integral, sympy.exp, sympy.log)
 Entails = Callable[[Sequence[sympy.Basic], sympy.Basic], bool]
 
 
@@ -59,9 +60,9 @@ class Translation:
         self._splitter = Splitter(self.holds)
 
     def holds(self, condition: sympy.Basic, *also: sympy.Basic) -> bool:
-        """A side condition, from the hypotheses that bear on it and that raise no side conditions of their own."""
+        """A side condition, from the hypotheses that bear on it and bring in no further sum, exp or log."""
         symbols = condition.free_symbols.union(*(part.free_symbols for part in also))
-        plain = [part for part in self.known if not part.has(sympy.Sum, sympy.Product, sympy.Integral)]
+        plain = [part for part in self.known if part.atoms(*_COSTLY) <= condition.atoms(sympy.exp, sympy.log)]
         for _ in plain:
             symbols = symbols.union(*(part.free_symbols for part in plain if part.free_symbols & symbols))
         return self.entails((*(part for part in plain if part.free_symbols <= symbols), *also), condition)
