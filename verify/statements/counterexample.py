@@ -74,11 +74,11 @@ def replayed(points: Points, values: Values) -> Evidence | None:
 
 
 def refutation(points: Points, layer: Layer, point: Assignment) -> Evidence:
-    functions = {f: sympy.Lambda(g.variables, g.expr.xreplace(point)) for f, g in points.functions.items()}
+    functions = {f(*g.variables): g.expr.xreplace(point) for f, g in points.functions.items()}
     recheck = next((script for script in _scripts(points, point, functions) if _confirms(script)), None)
     if recheck is None:
         return Evidence(layer, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {dict(point)}")
-    shown = [math(sympy.Eq(f(*g.variables), g.expr, evaluate=False)) for f, g in functions.items()]
+    shown = [math(sympy.Eq(call, body, evaluate=False)) for call, body in functions.items()]
     witness = Witness(
         {str(variable): str(number) for variable, number in point.items()},
         predicted=math(points.stated[-1]),
@@ -98,6 +98,11 @@ def _confirms(script: str) -> bool:
         sympy.polys.polyerrors.NotAlgebraic,
     ):  # SymPy could not decide a relation, or sum a series
         return False
+
+
+def _declaration(symbol: sympy.Symbol) -> str:
+    """A Dummy's own source holds a number that differs from run to run."""
+    return str(sympy.srepr(sympy.Symbol(str(symbol), **symbol._assumptions_orig)))
 
 
 def _renamed(function: type[AppliedUndef]) -> type[AppliedUndef]:
@@ -124,15 +129,19 @@ def _source(condition: sympy.Basic, side: str, relation: str) -> str:
     return relation.format(_RELATIONS[condition.rel_op], *(side.format(snippet.source(s)) for s in quoted))
 
 
-def _scripts(points: Points, point: Assignment, functions: dict[type[AppliedUndef], sympy.Lambda]) -> Iterator[str]:
+def _scripts(points: Points, point: Assignment, functions: dict[AppliedUndef, sympy.Expr]) -> Iterator[str]:
     """The recheck as the statement was written: first as it is, then with a way to settle exact ties."""
-    symbols = set().union(*(part.atoms(sympy.Symbol) for part in (*points.stated, *functions.values())))
+    # Not ``atoms``: of two substitutions that differ only in their bound variable, it visits one.
+    nodes = sympy.preorder_traversal(sympy.Tuple(*points.stated))
+    symbols = {node for node in nodes if isinstance(node, sympy.Symbol)}
     values = {symbol: number for symbol, number in point.items() if symbol in symbols}
     lines, evaluated = [snippet.assignment(*pair) for pair in values.items()], "{}"
     if any(part.has(*OPERATORS, AppliedUndef) for part in points.stated):
-        names = [symbol for symbol in sorted(symbols, key=str) if symbol.name not in ("+", "-", "+-")]
-        lines = [f"{snippet.identifier(symbol)} = {sympy.srepr(symbol)}" for symbol in names]
-        lines += [f"{_renamed(f).__name__} = {snippet.source(g)}" for f, g in functions.items()]
+        names = [symbol for symbol in sympy.ordered(symbols) if symbol.name not in ("+", "-", "+-")]
+        lines = [f"{snippet.identifier(symbol)} = {_declaration(symbol)}" for symbol in names]
+        for call, body in functions.items():
+            slots = ", ".join(map(snippet.identifier, call.args))
+            lines.append(f"{_renamed(call.func).__name__} = lambda {slots}: sympify({snippet.source(body)})")
         lines.append(f"the_point = {snippet.source(sympy.Dict(values))}")
         evaluated = "sympify({}).subs(the_point).doit()"
     for preamble, relation in (([], "{}({}, {})"), (_TIES, "compare({}, {}, {})")):

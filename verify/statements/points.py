@@ -9,13 +9,14 @@ from random import Random
 import sympy
 from sympy.core.function import AppliedUndef
 
+from verify.errors import InputError
 from verify.exact.algebraic import Algebraic, Inconclusive, Root
 from verify.exact.convert import rational, to_sympy
 from verify.exact.evaluate import Undefined, enclose, truth, value
 from verify.sampling import parameters
 from verify.symbolic.calculus import OPERATORS, Calculus
 from verify.symbolic.complex_parts import Unsupported
-from verify.symbolic.jets import by_symbols
+from verify.symbolic.jets import by_symbols, sidewise
 from verify.symbolic.solver import satisfy
 
 Assignment = Mapping[sympy.Symbol, sympy.Expr]
@@ -35,20 +36,26 @@ def _algebraic(number: sympy.Expr) -> Algebraic:
 
 def substituted(node: sympy.Basic, rule: Mapping[sympy.Basic, sympy.Expr]) -> sympy.Basic:
     """Put values in for free symbols, and keep SymPy from deciding a relation on the way."""
-    if isinstance(node, sympy.Rel):
-        return node.func(*(substituted(side, rule) for side in node.args), evaluate=False)
-    if not isinstance(node, sympy.Expr):
-        return node.func(*(substituted(part, rule) for part in node.args)) if node.args else node
-    return node.subs(rule) if node.has(*OPERATORS) else node.xreplace(rule)
+    at_once = len(rule) > 1 and any(value.has(*rule) for value in rule.values())
+    return sidewise(node, lambda s: s.subs(rule, simultaneous=at_once) if s.has(*OPERATORS) else s.xreplace(rule))
 
 
-def _polynomial(function: type[AppliedUndef], arity: int) -> tuple[sympy.Lambda, list[sympy.Symbol]]:
+def _degree(call: AppliedUndef, integrands: sympy.Tuple) -> int:
+    """Low enough that the integrals stay easy: a function that an integrand divides by is a constant."""
+    if any(power.has(call.func) and not power.exp.is_positive for power in integrands.atoms(sympy.Pow)):
+        return 0
+    return 1 if integrands.has(call.func) else 3 if len(call.args) == 1 else 2
+
+
+def _polynomial(function: type[AppliedUndef], arity: int, degree: int) -> tuple[sympy.Lambda, list[sympy.Symbol]]:
     """A general polynomial in place of an undefined function, squared and shifted if that has a sign."""
     slots = sympy.symbols(f"u:{arity}", real=True)
-    monomials = [m for degree in range(4 if arity == 1 else 3) for m in combinations_with_replacement(slots, degree)]
+    monomials = [m for k in range(degree + 1) for m in combinations_with_replacement(slots, k)]
     weights = [sympy.Symbol(f"{function.__name__}[{k}]", real=True) for k in range(len(monomials))]
     body = sympy.Add(*(weight * sympy.Mul(*m) for weight, m in zip(weights, monomials, strict=True)))
     facts = function.default_assumptions
+    if facts.get("real") is False or any(facts.get(fact) is not None for fact in ("integer", "rational", "algebraic")):
+        raise InputError(f"the undefined function {function} is real and smooth; only its sign can be declared")
     if facts.get("nonnegative") or facts.get("nonpositive") or facts.get("nonzero"):
         body = (body**2 + (sympy.Rational(1, 4) if facts.get("nonzero") else 0)) * (
             -1 if facts.get("nonpositive") else 1
@@ -66,13 +73,14 @@ class Points:
         then: sympy.Basic,
         hints: Sequence[sympy.Expr] = (),
     ) -> None:
-        self.stated = [by_symbols(part) if part.has(sympy.Derivative) else part for part in (*given, then)]
+        self.stated = [by_symbols(part) for part in (*given, then)]
         self.hints = hints
         self.variables = list(variables)
         self.functions: dict[type[AppliedUndef], sympy.Lambda] = {}
+        integrands = sympy.Tuple(*(node.function for part in self.stated for node in part.atoms(sympy.Integral)))
         for call in sympy.ordered(set().union(*(part.atoms(AppliedUndef) for part in self.stated))):
             if call.func not in self.functions:
-                self.functions[call.func], weights = _polynomial(call.func, len(call.args))
+                self.functions[call.func], weights = _polynomial(call.func, len(call.args), _degree(call, integrands))
                 self.variables += weights
 
     @cached_property
@@ -81,20 +89,16 @@ class Points:
         conditions: list[sympy.Basic] = []
         for part in self.stated:
             if part.has(*OPERATORS, AppliedUndef):
-                part = self._with_polynomials(part)
+                part = sidewise(part, self._with_polynomials)
                 with suppress(Unsupported):
-                    if not (self.functions and part.has(sympy.Integral)):
-                        part = Calculus(conditions, self.hints, fold=False).evaluate(part)
+                    part = Calculus(conditions, self.hints, fold=False).evaluate(part)
             conditions.append(part)
         return conditions
 
-    def _with_polynomials(self, node: sympy.Basic) -> sympy.Basic:
-        if not node.has(AppliedUndef):
-            return node
-        arguments = [self._with_polynomials(argument) for argument in node.args]
-        if isinstance(node, AppliedUndef):
-            return self.functions[node.func](*arguments)
-        return node.func(*arguments, evaluate=False) if isinstance(node, sympy.Rel) else node.func(*arguments)
+    def _with_polynomials(self, side: sympy.Expr) -> sympy.Expr:
+        return side.replace(
+            lambda call: isinstance(call, AppliedUndef), lambda call: self.functions[call.func](*call.args)
+        )
 
     @cached_property
     def is_slow(self) -> bool:

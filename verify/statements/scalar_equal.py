@@ -12,6 +12,7 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
+from verify.statements.forall import domain
 from verify.statements.points import Points
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.calculus import Calculus
@@ -57,7 +58,7 @@ def _relations(left: sympy.Expr, right: sympy.Expr) -> list[sympy.Rel]:
 class ScalarEqual(Statement):
     """``lhs`` equals ``rhs`` wherever the hypotheses hold and both sides have a value.
 
-    Roots and logarithms are principal. A symbol is complex unless it is declared real or an inequality bounds it. An
+    Roots and logarithms are principal. A symbol is complex unless it is declared real or its place says so. An
     undefined function is real and smooth. Only a proof can make the statement hold.
     """
 
@@ -80,13 +81,31 @@ class ScalarEqual(Statement):
 
     def typeset(self) -> tuple[Formula, ...]:
         given = (Formula("given", math(part)) for part in self.given)
-        return (*given, Formula("then", math(self.lhs, self.rhs, between="=")))
+        implied = [Formula("for all", domain(symbol)) for symbol in sorted(self._implied.values(), key=str)]
+        return (*implied, *given, Formula("then", math(self.lhs, self.rhs, between="=")))
+
+    @cached_property
+    def _implied(self) -> dict[sympy.Symbol, sympy.Symbol]:
+        """An undeclared symbol is real as a side of an inequality or an end of an integral; whole as one of a sum."""
+        ranges = sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Integral, sympy.Sum, sympy.Product)
+        ends = {
+            (end.as_coeff_Add()[1], isinstance(node, sympy.Integral))
+            for node in ranges
+            for _, *both in node.limits
+            for end in both
+        }
+        bounded = {side for part in self.given if part.is_Relational and part.rel_op[0] in "<>" for side in part.args}
+        facts = dict.fromkeys(bounded | {end for end, _ in ends}, "real") | {
+            z: "integer" for z, integral in ends if not integral
+        }
+        return {
+            z: sympy.Symbol(z.name, **{fact: True}) for z, fact in facts.items() if z.is_Symbol and z.is_real is None
+        }
 
     @cached_property
     def _conditions(self) -> tuple[list[sympy.Basic], list[sympy.Rel]]:
-        """The hypotheses and the entries' relations. A symbol that stands alone in an inequality is real."""
-        bounded = {side for part in self.given if part.is_Relational and part.rel_op[0] in "<>" for side in part.args}
-        real = {z: sympy.Symbol(z.name, real=True) for z in bounded if z.is_Symbol and z.is_real is None}
+        """The hypotheses, and the relations that the entries must satisfy."""
+        real = self._implied
         pairs = zip(_entries(self.lhs.xreplace(real)), _entries(self.rhs.xreplace(real)), strict=True)
         return [part.xreplace(real) for part in self.given], [r for pair in pairs for r in _relations(*pair)]
 

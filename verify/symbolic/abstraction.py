@@ -109,14 +109,19 @@ class Abstraction(Translation):
     def _symbolic_power(self, node: sympy.Pow) -> Term:
         base, exponent = self.term(node.base), self.term(node.exp)
         b, e, y = base.value, exponent.value, self.variable(node)[0]
+        needs = needs_of(base, exponent)
         if not node.base.is_nonpositive:
-            self.facts.append(z3.Implies(b > 0, y == self._exp(node.exp * sympy.log(node.base, evaluate=False)).value))
+            self.facts.append(
+                z3.Implies(
+                    self.every(*needs, b > 0), y == self._exp(node.exp * sympy.log(node.base, evaluate=False)).value
+                )
+            )
         self.facts += [z3.Implies(z3.And(b == 0, e > 0), y == 0), z3.Implies(e == 0, y == 1)]
         self.facts.append(z3.Implies(e == 1, y == b))
         # A negative base needs a whole exponent. Where that is not known, z3 must reckon with both cases.
         whole = self.every() if node.exp.is_integer else self.variable(("whole", node.exp))[0] > 0
         defined = z3.Or(b > 0, z3.And(b == 0, e >= 0), z3.And(b < 0, whole))
-        return Term(y, (*needs_of(base, exponent), defined))
+        return Term(y, (*needs, defined))
 
     def _fold(self, node: sympy.Sum | sympy.Product | sympy.Integral) -> Term:
         """A finite sum or product, or a proper integral, with the signs that its terms give it."""
@@ -138,7 +143,7 @@ class Abstraction(Translation):
             raise Unsupported(f"the limits of {node} may be reversed")
         if not self.holds(sympy.Le(body, body, evaluate=False), *inside):
             raise Unsupported(f"the terms of {node} may have no real value")
-        y, product = self.variable(node)[0], isinstance(node, sympy.Product)
+        y, product = self.variable((node.func, body, low, high))[0], isinstance(node, sympy.Product)
         for op in (">", ">=") if product else (">=", "<="):
             if self.holds(sympy.Rel(body, 0, op, evaluate=False), *inside):
                 self.facts.append(RELATIONS[op](y, 0))

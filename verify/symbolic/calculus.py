@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 import mpmath
 import sympy
@@ -9,8 +10,8 @@ from sympy import oo
 from sympy.core.function import AppliedUndef
 
 from verify.symbolic.complex_parts import Unsupported
-from verify.symbolic.identity import cancels, vanishing
-from verify.symbolic.jets import Jet, as_jet, by_symbols
+from verify.symbolic.identity import by_rewriting, cancels
+from verify.symbolic.jets import Jet, as_jet, by_symbols, sidewise
 from verify.symbolic.limits import limit
 from verify.symbolic.solver import entails
 
@@ -24,6 +25,14 @@ def _has_value(expression: sympy.Expr) -> sympy.Basic:
     return sympy.Le(expression, expression, evaluate=False)
 
 
+@cache
+def _bound(name: str, whole: bool, positive: bool) -> sympy.Dummy:
+    """A bound variable that no hypothesis can mention, and that is the same wherever one expression recurs."""
+    return sympy.Dummy(
+        name, real=True, **{fact: True for fact, so in (("integer", whole), ("positive", positive)) if so}
+    )
+
+
 class Calculus:
     """Evaluates operators under hypotheses, and records each closed form in ``steps`` with how it was checked.
 
@@ -32,14 +41,15 @@ class Calculus:
     """
 
     def __init__(self, given: Sequence[sympy.Basic] = (), hints: Sequence[sympy.Expr] = (), fold: bool = True) -> None:
-        self.given = tuple(given)
+        # z3 reads every symbol as real, and would take z² = a to mean that a ≥ 0.
+        self.given = tuple(part for part in given if all(symbol.is_real for symbol in part.free_symbols))
         self.hints = [hint for hint in hints if not hint.has(*OPERATORS, AppliedUndef, oo, -oo)]
         self.fold = fold
         self.steps: list[tuple[sympy.Expr, sympy.Expr, str]] = []
 
     def evaluate(self, node: sympy.Basic) -> sympy.Basic:
         """The expression or condition with jets for its undefined functions, and no operator that has a closed form."""
-        result = self._evaluate(by_symbols(node) if node.has(sympy.Derivative) else node)
+        result = self._evaluate(by_symbols(node))
         if result.has(sympy.nan, sympy.zoo):
             raise Unsupported(f"{node} has no value")
         return result
@@ -48,6 +58,8 @@ class Calculus:
         """``keep`` lists variables about to be differentiated by, for which Leibniz's rule needs no closed form."""
         if not node.has(*OPERATORS, AppliedUndef):
             return node
+        if not isinstance(node, sympy.Expr):
+            return sidewise(node, self._evaluate)
         if isinstance(node, sympy.Derivative):
             return self._derivative(node)
         if isinstance(node, sympy.Subs):
@@ -61,7 +73,7 @@ class Calculus:
         arguments = [self._evaluate(argument, keep) for argument in node.args]
         if isinstance(node, AppliedUndef):
             return as_jet(node, arguments)
-        return node.func(*arguments, evaluate=False) if isinstance(node, sympy.Rel) else node.func(*arguments)
+        return node.func(*arguments)
 
     def _record(self, node: sympy.Expr, value: sympy.Expr, how: str) -> sympy.Expr:
         self.steps.append((node, value, how))
@@ -70,6 +82,11 @@ class Calculus:
     def _holds(self, condition: sympy.Basic, *also: sympy.Basic) -> bool:
         real = all(symbol.is_real for symbol in condition.free_symbols)
         return real and entails((*self.given, *also), condition)
+
+    def _defined(self, expression: sympy.Expr, *where: sympy.Basic) -> bool:
+        return bool(expression.free_symbols and expression.is_polynomial()) or self._holds(
+            _has_value(expression), *where
+        )
 
     def _derivative(self, node: sympy.Derivative) -> sympy.Expr:
         if not all(count.is_Integer for _, count in node.variable_count):
@@ -96,7 +113,9 @@ class Calculus:
         bound = sympy.Dummy(variable.name, **(variable.assumptions0 | {"real": True}))
         if variable.is_integer and point not in (oo, -oo):
             raise Unsupported(f"the integer {variable} cannot tend to {point}")
-        body = self._evaluate(body.xreplace({variable: bound}))
+        body = Calculus(self.given)._evaluate(body.xreplace({variable: bound}))
+        if body.has(*OPERATORS):
+            raise Unsupported(f"{node} needs a closed form that was not found")
         value = limit(body, bound, self._evaluate(point), str(side), self.given)
         return self._record(node, value, "by the algebra of limits; mpmath confirms any part left to SymPy")
 
@@ -110,14 +129,25 @@ class Calculus:
         if not integral and (high - low).is_Integer and -1 <= high - low < _MAX_TERMS:
             terms = (self._evaluate(body.subs(variable, low + k)) for k in range(high - low + 1))
             return sympy.Add(*terms) if isinstance(node, sympy.Sum) else sympy.Mul(*terms)
-        sign = {"positive": True} if low.is_positive and (high.is_extended_positive or not integral) else {}
-        x = sympy.Dummy(variable.name, **sign, **({"real": True} if integral else {"integer": True}))
+        if integral and low == high:
+            return sympy.S.Zero
+        positive = bool(low.is_positive and (high.is_extended_positive or not integral))
+        x = _bound(variable.name, not integral, positive)
+        if (x != variable and node.has(x)) or x in sympy.Tuple(low, high, *self.given).free_symbols:
+            x = sympy.Dummy(variable.name, **x.assumptions0)
         inside = _between(x, low, high) if integral else sympy.And(*_ordered(low, x, high, sympy.Le))
         body = Calculus((*self.given, inside), fold=self.fold)._evaluate(body.xreplace({variable: x}))
-        kept = node.func(body.xreplace({x: variable}), (variable, low, high))
+        kept = node.func(body, (x, low, high))
         finite = not sympy.Tuple(low, high).has(oo, -oo)
         if integral:
-            if finite and (body.has(Jet) or (keep and not body.has(*keep))):
+            leibniz = (
+                finite
+                and bool(keep)
+                and not body.has(*keep)
+                and not body.has(Jet)
+                and self._defined(body, sympy.Or(inside, *(sympy.Eq(x, end, evaluate=False) for end in (low, high))))
+            )
+            if finite and not body.has(*_JUMPS) and (body.has(Jet) or leibniz):
                 return kept
             return self._record(node, *self._integral(body, x, low, high))
         if not finite:
@@ -140,11 +170,13 @@ class Calculus:
             yield found.replace(sympy.log, lambda u: sympy.log(u**2) / 2)
 
         inside = _between(x, low, high)
+        if not self._defined(f, inside):
+            raise Unsupported(f"{f} may have no real value between {low} and {high}")
         for F in candidates():
             # An antiderivative that is undefined somewhere inside may jump there, as −1/x does for 1/x².
-            if F.has(sympy.Integral, *_JUMPS) or not vanishing(F.diff(x) - f, (*self.given, inside)):
+            if F.has(sympy.Integral, *_JUMPS) or not by_rewriting(F.diff(x) - f, (*self.given, inside)):
                 continue
-            if self._holds(sympy.And(_has_value(F), _has_value(f)), inside):
+            if all(self._defined(part, inside) for part in (F, F.diff(x))):
                 value = self._at_end(F, x, high, low) - self._at_end(F, x, low, high)
                 return value, "the antiderivative is continuous on the range, and differentiates back"
         terms = [term.as_independent(x, as_Add=False) for term in sympy.Add.make_args(sympy.expand_mul(f))]
@@ -154,7 +186,7 @@ class Calculus:
     def _at_end(self, F: sympy.Expr, x: sympy.Symbol, end: sympy.Expr, other: sympy.Expr) -> sympy.Expr:
         if end in (oo, -oo):
             return limit(F, x, end, "", self.given)
-        if self._holds(_has_value(F), *_ordered(end, x, end, sympy.Le)):
+        if self._defined(F, *_ordered(end, x, end, sympy.Le)):
             return F.xreplace({x: end})
         for side, (a, b) in {"+": (end, other), "-": (other, end)}.items():
             if a == -oo or b == oo or (other.is_finite and self._holds(sympy.Lt(a, b, evaluate=False))):
@@ -177,17 +209,17 @@ class Calculus:
         for S in candidates():
             before = S.xreplace({n: n - 1})
             step = S - (before * term if empty else before + term)
-            if S.has(kind) or not vanishing(S.xreplace({n: low - 1}) - empty, self.given):
+            if S.has(kind) or not by_rewriting(S.xreplace({n: low - 1}) - empty, self.given):
                 continue
-            defined = self._holds(_has_value(S), *_ordered(low - 1, n, high, sympy.Le))
-            if defined and self._holds(_has_value(term), *_ordered(low, n, high, sympy.Le)) and cancels(step):
+            defined = self._defined(S, *_ordered(low - 1, n, high, sympy.Le))
+            if defined and self._defined(term, *_ordered(low, n, high, sympy.Le)) and cancels(step):
                 return S.xreplace({n: high}) if high != oo else limit(S, n, oo, "", self.given)
         return None
 
     def _series(
         self, kind: type, term: sympy.Expr, x: sympy.Symbol, low: sympy.Expr, high: sympy.Expr, inside: sympy.Basic
     ) -> tuple[sympy.Expr, str]:
-        if high == oo and low.is_integer and self._holds(_has_value(term), inside):
+        if high == oo and low.is_integer and self._defined(term, inside):
             with suppress(Unsupported):
                 if kind is sympy.Sum:
                     weight = limit(sympy.powsimp(x * term), x, oo, "", self.given)
@@ -215,9 +247,10 @@ def _by_quadrature(node: sympy.Integral | sympy.Sum | sympy.Product) -> tuple[sy
     if node.free_symbols or node.has(Jet):
         raise Unsupported(f"no closed form of {node} could be checked for every value of its parameters")
     value = sympy.nan
-    with suppress(ValueError):  # SymPy's way to say that a series diverges
-        value = node.doit()
-    if not value.has(*OPERATORS) and value.is_finite:
+    with suppress(ValueError, NotImplementedError):
+        if isinstance(node, sympy.Integral) or node.is_convergent():  # mpmath gives values to divergent series too
+            value = node.doit()
+    if not value.has(*OPERATORS, sympy.AccumBounds) and value.is_finite:
         x, *ends = node.limits[0]
         method = {sympy.Integral: mpmath.quad, sympy.Sum: mpmath.nsum, sympy.Product: mpmath.nprod}[node.func]
         with mpmath.workdps(30), suppress(ZeroDivisionError):

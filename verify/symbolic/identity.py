@@ -26,21 +26,26 @@ def _numerator(expression: sympy.Expr) -> sympy.Expr:
     return expression
 
 
-def vanishing(expression: sympy.Expr, given: Sequence[sympy.Basic]) -> str | None:
-    """How the expression was shown to be zero under the hypotheses, or None."""
+def by_rewriting(expression: sympy.Expr, given: Sequence[sympy.Basic]) -> str | None:
+    """How rewriting showed the expression to be zero under the hypotheses, or None."""
     reduced = _linear(_substituted(expression, given))
     if cancels(reduced):
         return "the difference expands to zero"
     normal = _normal(reduced)
     if normal != reduced and cancels(normal):
         return "the difference expands to zero, with exponentials for trigonometric terms and radicands factored"
-    if normal.has(sympy.log) and _logarithms_cancel(_numerator(normal), given):
+    if normal.has(sympy.log) and _logarithms_cancel(_numerator(normal), _in_real_symbols(given, expression)[0]):
         return "the difference is a combination of logarithms of positive numbers whose product is 1"
-    real, difference = _in_real_symbols(given, expression)
-    zero = sympy.Eq(difference, 0, evaluate=False)
-    if entails([*real, sympy.Eq(difference, difference, evaluate=False)], zero):
-        return "z3: the difference cannot be nonzero"
     return None
+
+
+def vanishing(expression: sympy.Expr, given: Sequence[sympy.Basic]) -> str | None:
+    """The same, with z3 as the last resort."""
+    if how := by_rewriting(expression, given):
+        return how
+    real, difference = _in_real_symbols(given, expression)
+    defined, zero = (sympy.Eq(difference, other, evaluate=False) for other in (difference, 0))
+    return "z3: the difference cannot be nonzero" if entails([*real, defined], zero) else None
 
 
 def _in_real_symbols(given: Sequence[sympy.Basic], expression: sympy.Expr) -> tuple[list[sympy.Basic], sympy.Expr]:

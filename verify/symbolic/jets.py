@@ -3,6 +3,7 @@
 SymPy writes f′(g(t)) in three ways, depending on what g is. With jets there is one, so equal terms cancel.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar
 
@@ -45,6 +46,14 @@ def as_jet(call: AppliedUndef, arguments: list[sympy.Expr]) -> Jet:
     return jet(call.func, (0,) * len(arguments))(*arguments)
 
 
+def sidewise(node: sympy.Basic, change: Callable[[sympy.Expr], sympy.Expr]) -> sympy.Basic:
+    """Change an expression, or each side of each relation in a condition, without letting SymPy decide a relation."""
+    if isinstance(node, sympy.Expr):
+        return change(node)
+    parts = [sidewise(part, change) for part in node.args]
+    return node.func(*parts, evaluate=False) if isinstance(node, sympy.Rel) else node.func(*parts) if parts else node
+
+
 def by_symbols(node: sympy.Basic) -> sympy.Basic:
     """Rewrite each derivative with respect to a function, such as ∂f(g(t))/∂g(t), as a substitution into one."""
 
@@ -58,6 +67,7 @@ def by_symbols(node: sympy.Basic) -> sympy.Basic:
                 result = sympy.Subs(sympy.Derivative(result.xreplace({variable: slot}), slot), slot, variable)
         return result
 
-    return node.replace(
-        lambda part: isinstance(part, sympy.Derivative) and not all(v.is_Symbol for v in part.variables), rewritten
-    )
+    def by_function(part: sympy.Basic) -> bool:
+        return isinstance(part, sympy.Derivative) and not all(variable.is_Symbol for variable in part.variables)
+
+    return sidewise(node, lambda side: side.replace(by_function, rewritten)) if node.has(sympy.Derivative) else node

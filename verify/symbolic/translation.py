@@ -18,6 +18,7 @@ RELATIONS = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_INFINITE = {sympy.oo: 1, -sympy.oo: -1}
 _COSTLY = (sympy.Sum, sympy.Product, sympy.Integral, sympy.exp, sympy.log)
 Entails = Callable[[Sequence[sympy.Basic], sympy.Basic], bool]
 
@@ -100,7 +101,15 @@ class Translation:
     def _relation(self, node: sympy.Rel) -> Truth:
         if not all(isinstance(side, sympy.Expr) and not side.is_Matrix for side in node.args):
             raise Unsupported(f"{node} does not compare numbers")
-        if node.rel_op in ("==", "!="):
+        if node.lhs in _INFINITE or node.rhs in _INFINITE:  # a limit may be infinite
+            a, c = (
+                Term(
+                    z3.RealVal(_INFINITE.get(side, 0), self.context), () if side in _INFINITE else self.term(side).needs
+                )
+                for side in node.args
+            )
+            relation, needs = RELATIONS[node.rel_op](a.value, c.value), needs_of(a, c)
+        elif node.rel_op in ("==", "!="):
             (a, b), (c, d) = ([self.term(part) for part in self._splitter.parts(side)] for side in node.args)
             equal = z3.And(a.value == c.value, b.value == d.value)
             relation, needs = equal if node.rel_op == "==" else z3.Not(equal), needs_of(a, b, c, d)
