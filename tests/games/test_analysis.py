@@ -70,6 +70,11 @@ def test_all_real_roots_of_a_system_that_radicals_do_not_solve():
     assert all(float(a) == pytest.approx(2 * float(b)) for a, b in found)
 
 
+def test_json_names_an_algebraic_coordinate_exactly():
+    for point in analyse("x^4/4 - 3*x^2/2 + x - y^2", "x", "y", methods=[]).as_json()["points"]:
+        assert float(sympy.sympify(point["at_exact"][0])) == pytest.approx(float(point["at"][0]), abs=1e-15)
+
+
 def test_incomplete_lists_say_so_and_hold_only_stationary_points():
     complete, found = points("(x*y - 1)^2")
     assert complete is False

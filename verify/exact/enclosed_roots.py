@@ -42,13 +42,15 @@ def windows(polynomial: arb_poly) -> list[Window]:
     if lowest is None or coefficients[lowest].contains(0):
         raise Inconclusive("the behaviour for large τ hangs on a quantity that could not be told from 0")
     polynomial = arb_poly(coefficients[lowest:])
-    found, pending = [], [(fmpq(0), fmpq(1))]
+    found: list[Window] = []
+    pending = [(fmpq(0), fmpq(1))]
     for _ in range(MAX_PIECES):
         if not pending:
             return found
         low, high = pending.pop()
         # On the piece, the polynomial is Σ cₖtᵏ with |t| ≤ 1.
-        value, slope, *higher = (*polynomial(arb_poly([(low + high) / 2, (high - low) / 2])).coeffs(), arb(0), arb(0))
+        local = polynomial(arb_poly([(low + high) / 2, (high - low) / 2]))
+        value, slope, higher = local[0], local[1], local.coeffs()[2:]
         if abs(value) > sum(map(abs, higher), abs(slope)):
             continue
         ends = polynomial(arb(low)) * polynomial(arb(high))

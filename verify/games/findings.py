@@ -54,6 +54,13 @@ def _text(number: sympy.Expr) -> str:
     return str(number if _has_closed_form(number) else number.evalf(20))
 
 
+def _exactly(number: sympy.Expr) -> str | None:
+    """In SymPy's syntax, which numbers the real roots of a polynomial as ``Root`` does."""
+    if isinstance(number, Root):
+        return f"CRootOf({sympy.Poly(number.value.minimal[::-1], sympy.Symbol('x')).as_expr()}, {number.value.index})"
+    return str(number) if _has_closed_form(number) else None
+
+
 def _rows(matrix: sympy.Matrix) -> list[list[str]]:
     return [[_text(entry) for entry in row] for row in matrix.tolist()]
 
@@ -167,7 +174,7 @@ class PointAnalysis:
     def as_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {
             "at": [_text(coordinate) for coordinate in self.at],
-            "at_exact": [None if c.has(sympy.Float) else str(c) for c in self.at],
+            "at_exact": [_exactly(coordinate) for coordinate in self.at],
             "class": self.classification,
             "stable_tau": {name: None if s is None else s.as_json() for name, s in self.stable_tau.items()},
             "rate": {

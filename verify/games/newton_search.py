@@ -94,7 +94,8 @@ def _readings(payoff: Payoff, point: np.ndarray) -> Iterator[Location]:
 
 def search(payoff: Payoff) -> Found:
     """The certified points nearest the origin among those that Newton's method reaches from seeded starts."""
-    locations, doubtful, candidates = [], [], _candidates(payoff)
+    locations: list[Location] = []
+    doubtful, candidates = [], _candidates(payoff)
     for point in candidates[:_MAX_CANDIDATES]:
         try:
             location = next(_readings(payoff, point), None)

@@ -11,7 +11,7 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from verify.errors import InputError
-from verify.exact.convert import rational
+from verify.exact.convert import rational, to_sympy
 from verify.exact.linear import kernel, left_inverse
 from verify.exact.skeleton import truncate
 
@@ -124,7 +124,7 @@ def _symmetric(blocks: Blocks, allowed: Mapping[str, np.ndarray], scale: fmpq, t
         if not any(gaps) or (tolerance is not None and max(gaps) <= tolerance):
             continue
         i, j = divmod(gaps.index(max(gaps)), block.ncols())
-        gap = sympy.Rational(str(max(gaps)))
+        gap = to_sympy(max(gaps))
         where = f"row {i + 1}, column {j + 1} differs from row {j + 1}, column {i + 1} by {gap.evalf(3)}"
         if tolerance is None and 0 < float(max(gaps) / scale) <= 4 * allowed[name].max():
             raise InputError(f"{name} is not symmetric, perhaps through rounding: {where}; {_advice(gap)}")
@@ -168,7 +168,7 @@ def _apply_tolerance(kind: "type[Game]", given: Blocks, blocks: Blocks, toleranc
     game = kind(*blocks.values())
     for stage in range(3):
         sizes = _magnitudes(game, stage)
-        if (rank := sum(bool(size > sympy.Rational(str(tolerance))) for size in sizes)) < len(sizes):
+        if (rank := sum(bool(size > to_sympy(tolerance)) for size in sizes)) < len(sizes):
             game = lower_rank(game, stage, rank)
     if moved := _distance(given, game.blocks):
         # 0.010000000000000002 most likely stood for 1/100; that is believed only if it gives the same ranks.

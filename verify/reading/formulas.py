@@ -78,7 +78,7 @@ def _parse(text: str) -> lark.Tree:
     try:
         return _parser().parse(text)
     except lark.UnexpectedCharacters as error:
-        problem = f"unexpected {error.char!r} at character {error.pos_in_stream + 1}"
+        problem = f"unexpected {error.char!r} at character {(error.pos_in_stream or 0) + 1}"
     except lark.UnexpectedToken as error:
         token = error.token
         problem = f"unexpected {excerpt(str(token))} at character {(token.start_pos or 0) + 1}"

@@ -1,6 +1,7 @@
 """``verify point``."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -115,6 +116,8 @@ def command(
     _require_one_form({"--f": f, "--min": x, "--max": y, "--at": at}, matrices, {"--npz": npz})
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"end the name of the plot {plot} in .png, .svg or .pdf")
+
+    sys.set_int_max_str_digits(0)  # exact results may be longer than any input
 
     from verify.suite import workers
 
