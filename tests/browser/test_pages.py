@@ -18,7 +18,8 @@ CONTENT = r"""async () => {
     links: all("a[href]").map((a) => new URL(a.getAttribute("href"), location).href),
     anchors: all("[id]").map((node) => node.id),
     latex: [
-      ...(prose.textContent.match(/\\[A-Za-z]{2,}|[_^]\{/g) ?? []),
+      ...(prose.textContent.match(/\\[A-Za-z]{2,}/g) ?? []),
+      ...all("math").map((node) => node.textContent).filter((text) => /[_^]\{/.test(text)),
       ...all("merror, .unconverted").map((node) => node.textContent),
     ],
     broken: [

@@ -51,7 +51,7 @@ def test_a_repair_writes_out_only_what_changed(claim, results):
         claim("b", repairs="a", statement=(given, repaired)),
     )
     items = re.findall(r"emph\{(?:given|then)\}\\quad (.*)", errata(run))
-    assert items == ["a premise", "this", "as above", "that"]
+    assert items == ["a premise", "this", "that"]
 
 
 def test_a_run_with_no_fault_has_no_entry(claim, results):

@@ -27,6 +27,13 @@ def test_latex_that_fails_gives_way_to_its_text(latex):
     assert typeset(Math("a < b", latex)).html == '<code class="unconverted">a &lt; b</code>'
 
 
+@pytest.mark.parametrize(
+    "latex", ["{" * 9999 + "x" + "}" * 9999, r"\sqrt" * 2000 + " x", "(" * 17], ids=["groups", "commands", "brackets"]
+)
+def test_deep_nesting_is_not_converted(latex):
+    assert typeset(Math("deep", latex)).html.striptags() == "deep"
+
+
 def test_text_is_neither_markup_nor_latex():
     assert typeset(r"<b>$\alpha$").html == r"&lt;b&gt;$\alpha$"
     assert "&lt;b&gt;" in typeset(Math("", r"\operatorname{<b>}")).html

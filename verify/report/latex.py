@@ -3,15 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, repeat
 
 from pylatexenc.latexencode import RULE_REGEX, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
 from verify.evidence import Cell, Formula, Math
 from verify.report.findings import Findings, classify
-from verify.report.mathml import parse, typeset, width
+from verify.report.lines import statement_lines, witness_lines
+from verify.report.mathml import parse, typeset_tree, width
 from verify.report.outline import Item, Outline
-from verify.report.witness import witness_lines
 from verify.suite.results import Results
 
 # What would end the formula, hide the rest of its line, or redefine a command of the manuscript.
@@ -104,7 +103,7 @@ def _entry(item: Item) -> str:
     assert claim is not None
     place = f", in the proof of {item.proves.name}" if item.proves is not item else ""
     parts = [rf"\paragraph*{{{_text(item.name + place)}.}} {_sentences(item.title, claim.note)}"]
-    parts += [f"As printed ({claim.verdict}):", _statement(claim.statement)]
+    parts += [f"As printed ({claim.verdict}):", _lines(statement_lines(claim.statement))]
     if claim.witness:
         parts += ["Counterexample:", _lines(witness_lines(claim.witness))]
     else:
@@ -112,18 +111,18 @@ def _entry(item: Item) -> str:
     for repair in item.repairs:
         assert repair.claim is not None
         parts += [f"Repair ({repair.status}): {_sentences(repair.title, repair.claim.note)}"]
-        parts += [_statement(repair.claim.statement, printed=claim.statement)]
+        parts += _changes(claim.statement, repair.claim.statement)
     return "\n".join(filter(None, parts))
 
 
-def _statement(lines: Sequence[Formula], printed: Sequence[Formula] = ()) -> str:
-    """Lines with one label run on. In a repair, a run that has neither changed nor moved is not written out again."""
-    pairs = zip(_runs(lines), chain(_runs(printed), repeat(None)), strict=False)
-    return _lines([(run[0], ["as above"]) if run == old else run for run, old in pairs])
-
-
-def _runs(lines: Sequence[Formula]) -> list[tuple[str, list[Cell]]]:
-    return [(label, [line.body for line in run]) for label, run in groupby(lines, key=lambda line: line.label)]
+def _changes(printed: Sequence[Formula], repaired: Sequence[Formula]) -> list[str]:
+    """A repair that keeps the statement's form is written as the lines that it changes."""
+    old, new = statement_lines(printed), statement_lines(repaired)
+    if [label for label, _ in old] == [label for label, _ in new]:
+        changed = [line for line, before in zip(new, old, strict=True) if line != before]
+        if 0 < len(changed) < len(new):
+            return ["Only this changes:", _lines(changed)]
+    return [_lines(new)]
 
 
 def _sentences(*texts: str) -> str:
@@ -141,14 +140,21 @@ def _lines(lines: Sequence[tuple[str, Sequence[Cell]]]) -> str:
     )
 
 
+def _ems(latex: str) -> float:
+    """The width of a formula's widest part that TeX cannot break."""
+    tree = parse(Math("", latex))
+    return 0 if tree is None else max([*map(width, tree), typeset_tree(tree).width])
+
+
 def _cell(cell: Cell) -> str:
     """Only LaTeX that the report's converter accepts as mathematics goes into a manuscript."""
-    tree = parse(cell)
-    if tree is None or not isinstance(cell, Math) or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
+    if not isinstance(cell, Math) or parse(cell) is None or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
         return _text(str(cell))
     latex = re.sub(r"[^\x00-\x7f]+", lambda match: rf"\text{{{_text(match[0])}}}", " ".join(cell.latex.split()))
     latex = latex.replace(r"\quad", r"\quad\allowbreak")
-    ems = max([typeset(cell).width, *map(width, tree)])  # TeX never breaks a group
+    if _ems(latex) > _SIZES[-1][0] and r"\begin" not in latex:
+        latex = re.sub(r"\\(?:left|middle|right)(?:\.|(?![A-Za-z]))", "", latex)  # TeX never breaks between these
+    ems = _ems(latex)
     size = next((command for limit, command in _SIZES if ems > limit), "")
     # Inline, TeX breaks a formula at its relations and signs; a display would run into the margin.
     return rf"{{{size}$\displaystyle {latex} $}}"

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from markupsafe import Markup, escape
@@ -15,6 +15,7 @@ from verify.evidence import Cell, Math
 
 MAX_LATEX_LENGTH = 20_000
 MAX_NESTING = 100
+MAX_OPEN_BRACKETS = 16
 
 _UNCONVERTED = '<code class="unconverted">{}</code>'
 _CONVERTER = LatexToMathML(macros={"epsilon": r"\varepsilon"}, fancy_error=False, allow_unreliable_rendering=True)
@@ -22,6 +23,8 @@ _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈∼≡∈∉⊂⊆≺≻⪯⪰→�
 _CONNECTIVES = frozenset("+−±∓∧∨∪∩")
 _SEPARATORS = frozenset(",;:")
 _FENCES = frozenset("()[]{}|‖⟨⟩")
+_OPENING = ("(", "[", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\lvert", r"\lVert", r"\lbrace", r"\lbrack")
+_CLOSING = (")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rvert", r"\rVert", r"\rbrace", r"\rbrack")
 _SCRIPTED = frozenset(("msub", "msup", "msubsup", "mmultiscripts"))
 _STACKED = frozenset(("mfrac", "munder", "mover", "munderover"))
 _TALL = frozenset(("mfrac", "mtable"))
@@ -52,9 +55,24 @@ def _convert(latex: str) -> str:
     return re.sub(r"&\w+;", lambda entity: escape(html.unescape(entity[0])), mathml)
 
 
+def _is_tame(latex: str) -> bool:
+    """The converter is native code: deep nesting overflows its stack, and each unclosed bracket doubles its time."""
+    tokens = re.findall(r"\\[A-Za-z]+|\\.|[][{}()]", latex)
+
+    def depth(opening: tuple[str, ...], closing: tuple[str, ...]) -> int:
+        steps = dict.fromkeys(opening, 1) | dict.fromkeys(closing, -1)
+        return max(accumulate((steps.get(token, 0) for token in tokens), lambda a, b: max(a + b, 0)), default=0)
+
+    return (
+        len(latex) <= MAX_LATEX_LENGTH
+        and depth(("{", r"\left", r"\begin"), ("}", r"\right", r"\end")) <= MAX_NESTING
+        and depth(_OPENING, _CLOSING) <= MAX_OPEN_BRACKETS
+    )
+
+
 def parse(cell: Cell) -> Element | None:
     """A fresh tree of the cell's MathML; None for text, and for LaTeX that cannot be converted."""
-    if not isinstance(cell, Math) or len(cell.latex) > MAX_LATEX_LENGTH:
+    if not isinstance(cell, Math) or not _is_tame(cell.latex):
         return None
     try:
         tree = fromstring(_convert(cell.latex))
@@ -99,7 +117,7 @@ def _pieces(tree: Element) -> list[tuple[_Break, Element]]:
     for node in _unnested(tree):
         piece = pieces[-1][1]
         symbol = node.text if node.tag == "mo" and "form" not in node.attrib else None
-        binary = symbol in _CONNECTIVES and len(piece) > 0 and piece[-1].tag != "mo"
+        binary = symbol in _CONNECTIVES and len(piece) > 0 and piece[-1].tag not in ("mo", "mtext")
         if symbol in _RELATIONS:
             pending = _Break.RELATION
         elif _has_matrix(node) and _has_matrix(piece):

@@ -50,7 +50,7 @@ class Item:
     def title(self) -> str:
         """The title, without its result's name if it opens with it."""
         rest = self.source.title.removeprefix(f"{self.result.name}: ")
-        opens_with_a_word = rest != self.source.title and re.match(r"a [a-z]{2}|[a-z]{2,} \w", rest)
+        opens_with_a_word = rest != self.source.title and re.match(r"a [a-z]{2}|[a-z]{2,} [\w(]", rest)
         return rest[0].upper() + rest[1:] if opens_with_a_word else rest
 
     @property

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,9 +13,9 @@ from verify.evidence import Plot, Verdict
 from verify.report import findings, graph, plots
 from verify.report.difference import compare
 from verify.report.folder import PAGES, publish
+from verify.report.lines import is_premise, statement_lines, witness_lines
 from verify.report.mathml import Typeset, typeset
 from verify.report.outline import NOT_CHECKED, Item, Outline
-from verify.report.witness import witness_lines
 from verify.suite.results import Results
 
 INDEX = "index.html"
@@ -59,11 +58,10 @@ def _environment(results: Results, outline: Outline) -> Environment:
     )
     environment.filters |= {
         "typeset": lambda cell: cell if isinstance(cell, Typeset) else typeset(cell),
-        "runs": lambda lines: groupby(lines, key=lambda line: line.label),
         "figure": cache(_figure),
         "page": _page,
     }
-    environment.tests |= {"serious": findings.is_serious, "at_fault": findings.at_fault}
+    environment.tests |= {"premise": is_premise, "serious": findings.is_serious, "at_fault": findings.at_fault}
     environment.globals |= {
         "run": results,
         "outline": outline,
@@ -71,6 +69,7 @@ def _environment(results: Results, outline: Outline) -> Environment:
         "statuses": [*map(str, Verdict), NOT_CHECKED],
         "box": (graph.NODE_WIDTH, graph.NODE_HEIGHT),
         "rests_on": lambda item: findings.rests_on(item, outline),
+        "statement_lines": statement_lines,
         "compare": compare,
         "witness_lines": witness_lines,
     }

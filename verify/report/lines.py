@@ -1,13 +1,28 @@
-"""A witness's exact values as mathematics, for the pages and for the LaTeX export."""
+"""Statements and witnesses as labelled lines, for the pages and for the LaTeX export."""
 
 import html
 import re
+from collections.abc import Iterable
 
 from verify.evidence import Cell, Formula, Math, Witness
 
 _RATIONAL = re.compile(r"(-?)(\d+)(?:/(\d+))?")
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|rho|sigma|tau|phi|chi|psi|omega"
 _NAME = re.compile(rf"(?:({_GREEK}|eps)|([A-Za-z]))(?:_?(\d+)|_([A-Za-z]+))?")
+
+
+def is_premise(label: str) -> bool:
+    return label == "given" or label.endswith("for all")
+
+
+def statement_lines(statement: Iterable[Formula]) -> list[tuple[str, list[Cell]]]:
+    """A statement's lines, with neighbouring quantifiers, and neighbouring hypotheses, run together."""
+    lines: list[tuple[str, list[Cell]]] = []
+    for line in statement:
+        if not (lines and lines[-1][0] == line.label and is_premise(line.label)):
+            lines.append((line.label, []))
+        lines[-1][1].append(line.body)
+    return lines
 
 
 def witness_lines(witness: Witness) -> list[tuple[str, list[Cell]]]:
