@@ -143,6 +143,13 @@ def test_forms_of_at(at):
     assert eigenvalues([[0, 1], [eps, 0]], at) == [0.5, -0.5]
 
 
+def test_eps_may_be_zero_or_negative_where_that_has_a_meaning():
+    assert eigenvalues([[2, sqrt(eps)], [1, 0]], 0) == [2, 0]
+    assert eigenvalues([[I, sqrt(eps)], [1, 0]], 0) == [1j, 0]
+    assert eigenvalues([[0, 1], [eps, 0]], -4) == [2j, -2j]
+    assert eigenvalues([[I / eps]], -4) == [-0.25j]
+
+
 def test_a_float_is_a_decimal_and_an_mpf_is_binary():
     assert eigenvalues([[10 * eps - 1]], 0.1) == [0]
     assert eigenvalues([[eps]], mpmath.mpf(-0.1)) == [mpmath.mpf(-0.1)]

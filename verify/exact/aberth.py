@@ -72,11 +72,11 @@ def _certified(p: acb_poly, roots: list[acb], tolerance: arb) -> bool:
 
 def _sweep(p: acb_poly, roots: list[acb], moving: Sequence[int]) -> dict[int, acb]:
     """Move each root by Newton's step for p divided by the other roots' factors, and return the steps."""
-    derivative, steps = p.derivative(), {}
+    derivative, one, steps = p.derivative(), acb(1), {}
     for i in moving:
         z, value = roots[i], p(roots[i])
         with ctx.workprec(64):
-            repulsion = sum([1 / (z - w) for w in roots[:i] + roots[i + 1 :]], acb(0)).mid()
+            repulsion = sum([one / (z - w) for w in roots[:i] + roots[i + 1 :]], acb(0)).mid()
         steps[i] = value / (derivative(z) - value * repulsion)
         if steps[i].rel_accuracy_bits() >= _TRUSTED_BITS:
             roots[i] = (z - steps[i]).mid()

@@ -14,7 +14,7 @@ from flint import acb, acb_poly, ctx, fmpq_poly, fmpz_poly
 from verify.exact.algebraic import PRECISIONS, Algebraic, Root, as_tuple
 from verify.exact.numberfield import Element, NumberField
 
-MAX_EAGER_DEGREE = 12
+MAX_EAGER_DEGREE = 8
 
 
 @dataclass(frozen=True)

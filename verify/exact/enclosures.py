@@ -1,36 +1,47 @@
 """Certified balls around the eigenvalues of a matrix at one value of ε."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 
 from flint import acb, acb_poly, ctx, fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
 from verify.exact.aberth import simple_roots
-from verify.exact.algebraic import Algebraic
 from verify.exact.charpoly import charpoly
 from verify.exact.matrix import EpsMatrix
-from verify.exact.numberfield import NumberField, Polynomial
+from verify.exact.numberfield import THETA, NumberField, Polynomial
 from verify.exact.radicals import RadicalMatrix, adjoin_radical
 
 
 def eigenvalue_balls(matrix: RadicalMatrix, at: fmpq, bits: int) -> list[acb]:
     """A ball for each eigenvalue at ε = ``at``, with a radius of about 2⁻ᵇⁱᵗˢ of its size. Zero is exact."""
-    root, theta = adjoin_radical(matrix.field, matrix.theta, at, matrix.packed.ramification)
-    field = root.field
+    ramification = matrix.packed.ramification
     if matrix.field.degree == 1:
-        factors = _factors_in_s(_substitute(matrix.packed, field))
-        polynomials = [([c % field.modulus for c in factor], power) for factor, power in factors]
-    else:
-        coefficients = [fmpq_poly() for _ in range(matrix.packed.size + 1)]
-        for (i, j), c in matrix.charpoly().items():
-            coefficients[j] += root.lift(c) * field.power(root.value, i) % field.modulus
-        polynomials = [(coefficients, 1)]
-    return [ball for polynomial, power in polynomials for ball in _root_balls(field, theta, polynomial, bits) * power]
+        value, degree = _simplest_root(at, ramification)
+        field = NumberField(THETA**degree - value)
+        factors = _factors_in_s(_substitute(matrix.packed, value, degree))
+        balls = []
+        for factor, power in factors:
+            reduced = [c % field.modulus for c in factor]
+            balls += _root_balls(field, lambda: acb(value).root(degree), reduced, bits) * power
+        return balls
+    root, theta = adjoin_radical(matrix.field, matrix.theta, at, ramification)
+    coefficients = [fmpq_poly() for _ in range(matrix.packed.size + 1)]
+    for (i, j), c in matrix.charpoly().items():
+        coefficients[j] += root.lift(c) * root.field.power(root.value, i) % root.field.modulus
+    return _root_balls(root.field, lambda: theta.ball(ctx.prec), coefficients, bits)
 
 
-def _substitute(matrix: EpsMatrix, field: NumberField) -> EpsMatrix:
-    """Bring the powers of s down, where s generates the field. Its minimal polynomial is a binomial sᵈ − value."""
-    degree, value = field.degree, -field.modulus[0]
+def _simplest_root(at: fmpq, index: int) -> tuple[fmpq, int]:
+    """(value, d) with at^(1/index) = value^(1/d) and d least. For a positive number, sᵈ − value is then irreducible."""
+    for power in range(index, 1, -1):
+        if index % power == 0 and (value := fmpq(at.p.root(power), at.q.root(power))) ** power == at:
+            return value, index // power
+    return at, index
+
+
+def _substitute(matrix: EpsMatrix, value: fmpq, degree: int) -> EpsMatrix:
+    """Bring the powers of s down by s^degree = value."""
     terms: dict[int, fmpq_mat] = defaultdict(lambda: fmpq_mat(matrix.size, matrix.size))
     for power, term in matrix.terms.items():
         # ε itself is cheaper as a power of s than as a long number in the entries.
@@ -54,11 +65,11 @@ def _factors_in_s(matrix: EpsMatrix) -> list[tuple[Polynomial, int]]:
     return factors
 
 
-def _root_balls(field: NumberField, theta: Algebraic, polynomial: Polynomial, bits: int) -> list[acb]:
+def _root_balls(field: NumberField, theta: Callable[[], acb], polynomial: Polynomial, bits: int) -> list[acb]:
     """Zero roots and multiplicities are settled exactly, before anything is rounded."""
 
     def rounded(factor: Polynomial) -> acb_poly:
-        at = theta.ball(ctx.prec)
+        at = theta()
         return acb_poly([acb_poly(c)(at) for c in factor])
 
     zeros = next(k for k, c in enumerate(polynomial) if c)

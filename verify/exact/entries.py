@@ -57,7 +57,10 @@ class Entries:
 
     def blocks(self) -> "list[Entries]":
         """The diagonal blocks of the finest block-triangular form, the largest first. They share out the spectrum."""
-        components = strongly_connected_components((range(self.size), list(self.nonzero)))
+        indices = range(self.size)
+        if any(all((i, j) in self.nonzero and (j, i) in self.nonzero for j in indices) for i in indices):
+            return [self]  # a full row and column link everything
+        components = strongly_connected_components((indices, list(self.nonzero)))
         if len(components) == 1:
             return [self]
         blocks = []

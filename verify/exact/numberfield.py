@@ -78,10 +78,10 @@ class NumberField:
             bits *= 2
 
     def squarefree_factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
-        """Monic coprime factors without repeated roots, each with its power in ``polynomial``."""
+        """Coprime factors without repeated roots, each with its power in ``polynomial``."""
         if all(c.degree() < 1 for c in polynomial):
             rational = fmpq_poly([c[0] for c in polynomial]).factor_squarefree()[1]
-            return [(self._monic([fmpq_poly(c) for c in factor.coeffs()]), power) for factor, power in rational]
+            return [([fmpq_poly(c) for c in factor.coeffs()], power) for factor, power in rational]
         polynomial = self._monic(polynomial)
         if len(polynomial) == 2 or self._is_plainly_squarefree(polynomial):
             return [(polynomial, 1)]
@@ -103,8 +103,9 @@ class NumberField:
             return [AdjoinedRoot(field, field.generator, power, self.generator) for field, power in fields]
         return [root for factor, power in self.squarefree_factors(polynomial) for root in self._adjoin(factor, power)]
 
-    def _adjoin(self, monic: Polynomial, power: int) -> "list[AdjoinedRoot]":
-        """Find a generator x + kθ of the algebra ℚ(θ)[x]/monic; its minimal polynomial splits that into fields."""
+    def _adjoin(self, squarefree: Polynomial, power: int) -> "list[AdjoinedRoot]":
+        """Find a generator x + kθ of the algebra ℚ(θ)[x]/squarefree; its minimal polynomial splits that up."""
+        monic = self._monic(squarefree)
         if len(monic) == 2:
             return [AdjoinedRoot(self, -monic[0], power, self.generator)]
         length = len(monic) - 1

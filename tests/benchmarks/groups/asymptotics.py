@@ -51,6 +51,8 @@ def cases(seed):
     for family in (matrices.fifth_root, matrices.large_denominators, matrices.sparse, matrices.repeated):
         yield case(family, 24)
         yield case(family, 48)
-    for family in (matrices.h_alt, matrices.fifth_root, matrices.pencil, matrices.repeated, matrices.clustered):
+    for family in (matrices.h_alt, matrices.fifth_root, matrices.sparse, matrices.pencil):
+        yield case(family, 24, terms=3)
+    for family in (matrices.repeated, matrices.clustered, matrices.shifted):
         yield case(family, 24, terms=3)
     yield case(matrices.h_alt, 48, terms=3)

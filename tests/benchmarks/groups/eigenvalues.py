@@ -1,6 +1,7 @@
 """``eigenvalues`` at ε = 10⁻²⁰ to 100 digits, from the SymPy matrix.
 
-The peers are handed their input ready. They work with 100 digits, and so return fewer correct ones.
+The peers are handed their input ready. They compute no eigenvectors, and work with 120 digits: the least that can
+give 100 correct ones for an eigenvalue of order ε.
 """
 
 import random
@@ -14,7 +15,7 @@ from measure import Case
 
 from verify import eigenvalues, eps
 
-AT, DIGITS = sympy.Rational(1, 10**20), 100
+AT, DIGITS, PEER_DIGITS = sympy.Rational(1, 10**20), 100, 120
 
 
 def ours(at, family, n, seed):
@@ -23,8 +24,8 @@ def ours(at, family, n, seed):
 
 
 def rounded(at, family, n, seed):
-    mpmath.mp.dps = ctx.dps = DIGITS
-    return mpmath.matrix(family(n, random.Random(seed)).xreplace({eps: at}).evalf(DIGITS).tolist())
+    mpmath.mp.dps = ctx.dps = PEER_DIGITS
+    return mpmath.matrix(family(n, random.Random(seed)).xreplace({eps: at}).evalf(PEER_DIGITS).tolist())
 
 
 def with_mpmath(*source):
