@@ -30,7 +30,7 @@ def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
     for power, table in tables.items():
         rows = [[x.p * (d // x.q) for x in row] for d, row in zip(denominators, table, strict=True)]
         integral[power] = fmpz_mat(rows)
-        norms = [norm + sum(x * x for x in row).isqrt() + 1 for norm, row in zip(norms, rows, strict=True)]
+        norms = [norm + fmpz(sum(x * x for x in row)).isqrt() + 1 for norm, row in zip(norms, rows, strict=True)]
     needed = (2 * math.prod(norms)).bit_length() // PRIME_BITS + 1
     if needed * length * (n**3 + 20_000) > MAX_WORK:
         raise InputError(

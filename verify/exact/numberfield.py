@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, pairwise
+from typing import TypeAlias
 
 from flint import acb_poly, ctx, fmpq_mat, fmpq_poly, fmpz, nmod_poly
 
 from verify.exact.algebraic import PRECISIONS, Algebraic
 
 # A rational polynomial in θ, of lower degree than the field.
-Element = fmpq_poly
+Element: TypeAlias = fmpq_poly
 # A polynomial over a field: its coefficients, lowest first, the last one nonzero.
 Polynomial = Sequence[Element]
 
@@ -136,7 +137,9 @@ class NumberField:
         denominators = [c.denom() for c in (self.modulus, *monic)]
         for prime in count(2**31 + 1, 2):
             if fmpz(prime).is_prime() and all(d % prime for d in denominators):
-                for theta, _ in nmod_poly(self.modulus.numer(), prime).roots():
+                # ``roots`` would factor the whole modulus; the gcd with xᵖ − x keeps only its linear factors.
+                modulus, x = nmod_poly(self.modulus.numer(), prime), nmod_poly([0, 1], prime)
+                for theta, _ in modulus.gcd(x.pow_mod(prime, modulus) - x).roots():
                     image = nmod_poly([nmod_poly(c.numer(), prime)(theta) / c.denom() for c in monic], prime)
                     return bool(image.gcd(image.derivative()).degree() == 0)
         raise AssertionError("a polynomial has a root modulo infinitely many primes")

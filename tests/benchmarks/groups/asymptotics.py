@@ -16,7 +16,7 @@ from verify import asymptotics, eps
 
 def ours(terms, family, n, seed):
     M = family(n, random.Random(seed))
-    asymptotics([[0, 1], [eps, 0]])  # SymPy imports some of its modules on first use
+    asymptotics([[0, 1], [-1, 1 + eps]])[0].as_expr()  # SymPy imports some of its modules on first use
     return lambda: [complex(term.coefficient) for branch in asymptotics(M, terms) for term in branch.terms]
 
 
