@@ -69,8 +69,8 @@ class Graphs:
             yield cos * cos + sin * sin == 1
             if tier >= 1:
                 yield And(same_sign(x, x - sin), same_sign(x, x + sin), 2 * cos >= 2 - x * x)
-                yield Implies(And(-self.pi < x, x < self.pi), same_sign(x, sin))
-                yield Implies(And(-self.pi < 2 * x, 2 * x < self.pi), cos > 0)
+                yield Implies(z3.Abs(x) < self.pi, same_sign(x, sin))
+                yield Implies(2 * z3.Abs(x) < self.pi, cos > 0)
             if tier >= 2:
                 yield same_sign(x, 6 * sin - 6 * x + x * x * x)
         for (x, c, s), (y, d, t) in combinations(self.circle if tier >= 2 else (), 2):
