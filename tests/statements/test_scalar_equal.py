@@ -102,6 +102,7 @@ FALSE = {
     "limit": (Limit((1 + 1 / n) ** n, n, oo), 1),
     "generic limit": (Limit(a * x / (a * x + 1), x, oo), 1),
     "sum": (Sum(j, (j, 1, n)), n * (n - 1) / 2),
+    "divergent": (Sum(-1 / sqrt(j), (j, n, oo)), oo),
     "convergent": (Sum(1 / j**2, (j, 1, oo)), oo),
     "series": (sqrt(1 + a * p), 1 + a * p + O(p**2, p)),
 }

@@ -23,6 +23,7 @@ _TIES = [
     "def compare(relation, a, b):",
     "    return relation(0, 0) if minimal_polynomial(S(a) - b).is_Symbol else relation(a, b)",
 ]
+_DIVERGES = "diverges = lambda s: isinstance(s, Sum) and sign(s.function) in (1, -1) and not s.is_convergent()"
 
 
 def drawn(points: Points, effort: Effort, persistence: int = 4) -> Evidence:
@@ -144,6 +145,9 @@ def _scripts(points: Points, point: Assignment, functions: dict[AppliedUndef, sy
             lines.append(f"{_renamed(call.func).__name__} = lambda {slots}: sympify({snippet.source(body)})")
         lines.append(f"the_point = {snippet.source(sympy.Dict(values))}")
         evaluated = "sympify({}).subs(the_point).doit()"
+        if any(node.has(sympy.oo) for part in points.stated for node in part.atoms(sympy.Sum)):
+            lines.append(_DIVERGES)
+            evaluated += ".replace(diverges, lambda series: sign(series.function) * oo)"
     for preamble, relation in (([], "{}({}, {})"), (_TIES, "compare({}, {}, {})")):
         *given, then = (_source(part, evaluated, relation) for part in points.stated)
         checks = [f"assert {part}  # a hypothesis" for part in given]

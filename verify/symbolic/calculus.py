@@ -226,8 +226,12 @@ class Calculus:
                 else:
                     near_one = limit(term, x, oo, "", self.given) == 1
                     weight = limit(sympy.expand(x * (1 - term)), x, oo, "", self.given) if near_one else sympy.S.Zero
-                if weight == oo or (weight != 0 and self._holds(sympy.Gt(weight, 0, evaluate=False))):
-                    return oo if kind is sympy.Sum else sympy.S.Zero, "by comparison with the harmonic series"
+                for sign in (1, -1) if kind is sympy.Sum else (1,):
+                    if weight != 0 and self._holds(sympy.Gt(sign * weight, 0, evaluate=False)):
+                        return (
+                            sign * oo if kind is sympy.Sum else sympy.S.Zero,
+                            "by comparison with the harmonic series",
+                        )
             if (closed := self._telescoped(kind, term, x, low, oo)) is not None:
                 return closed, "the limit of partial results that are checked by induction"
         return _by_quadrature(kind(term, (x, low, high)))
