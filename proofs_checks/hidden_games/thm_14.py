@@ -3,13 +3,15 @@
 The proof lets t → ∞ along the gradient flows of f and g, and nothing makes those exist for all time.
 """
 
+from typing import Final
+
 from sympy import Function, Integral, exp, oo
 
 from proofs_checks.hidden_games.notation import phi, theta, x, y
 from verify import Claim, Equal
 from verify.flows import BlowsUp, Diverges, ForSafeStarts, HiddenGame, Lyapunov, along, p, residual, w, z
 
-strict = "strictly convex-concave"
+strict: Final = "strictly convex-concave"
 
 theorem = Claim(
     "hidden.thm-14",

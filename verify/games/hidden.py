@@ -156,7 +156,7 @@ class HiddenGame:
     def is_safe(self, start: Point, solution: Point) -> bool:
         """Whether no output is stationary at ``start``, and each can reach its value in ``solution`` from there."""
         pairs = zip(self._scalar_outputs(), _values(solution, self.outputs), strict=True)
-        return all(sections.is_safe(f, *_values(start, [parameter]), p) for (f, parameter), p in pairs)
+        return all(sections.is_safe(f, _values(start, [parameter])[0], p) for (f, parameter), p in pairs)
 
     def _scalar_outputs(self) -> list[tuple[sympy.Expr, sympy.Symbol]]:
         for output, parameters in self.parameters.items():

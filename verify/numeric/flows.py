@@ -100,7 +100,7 @@ class Run:
         def state_at(t: float, sample: int) -> numpy.ndarray:
             return _solve(self.field, self.states[sample], numpy.array([self.times[sample], t]), _FINE)[-1]
 
-        for k in numpy.flatnonzero((ahead[:-1] < 0) & (ahead[1:] >= 0)):
+        for k in numpy.flatnonzero((ahead[:-1] < 0) & (ahead[1:] >= 0)).tolist():
             left, right = self.times[k], self.times[k + 1]
             t = brentq(
                 lambda t, k=k, left=left: ahead[k] if t == left else (state_at(t, k) - start) @ heading, left, right

@@ -16,7 +16,7 @@ from verify.symbolic.sections import sections
 Payoffs = Literal["bilinear", "convex-concave", "strictly convex-concave", "regularised"]
 
 s = sympy.Symbol("s", real=True)
-ACTIVATIONS = (s, sigmoid(s), 1 - s**2, sympy.tanh(s), s + s**3, sympy.log(1 + sympy.exp(s)))
+ACTIVATIONS = (s, sigmoid(s), s**2 / 4 - s, sympy.tanh(s), s + s**3, sympy.log(1 + sympy.exp(s)))
 # Gradient ascent on this one reaches infinity so fast that H stays bounded. It is too steep to draw at random.
 EXPLOSIVE = s * sympy.exp(s**4)
 
@@ -104,7 +104,9 @@ def choose_safe_start(
             activation = choose(among)
             points = choose(points_by_section(activation))
             at[theta] = choose(points)
-            start[theta] = at[theta] + shrink * (choose([v for v in points if v != at[theta]]) - at[theta])
+            # A start with a large H would come closer to a stationary point than floating point can follow.
+            offsets = sorted((value - at[theta] for value in points if value != at[theta]), key=abs)
+            start[theta] = at[theta] + shrink * choose([offset for offset in offsets if abs(offset) <= 1] or offsets)
             functions[x] = activation.xreplace(dict.fromkeys(activation.free_symbols, theta))
             names.append(f"f = {activation}")
     p, q = ({x: f.xreplace(at) for x, f in player.items()} for player in (minimiser, maximiser))
