@@ -140,6 +140,8 @@ def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float
     states, coarse = (_solve(field, initial, times, tolerance) for tolerance in (_FINE, _COARSE))
     if abs(states - coarse).max() > 1e-4 * abs(states).max():
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
+    # Early on the two runs may share their error, so the looser one is also shaken by a fixed pattern.
+    coarse *= 1 + 10 * _FINE * numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
     return Run(flow, start, field, times, states, coarse)
 
 

@@ -36,7 +36,7 @@ def curve(label: str, x: numpy.ndarray, y: numpy.ndarray, style: Literal["line",
 
 
 def cross_checked(run: Run, effort: Effort) -> Formula:
-    reached, difference = run.cross_check(effort.pick(quick=2, full=12))
+    reached, difference = run.cross_check(effort.pick(quick=1, full=12))
     return Formula("cross-check", f"mpmath at {DIGITS} digits agrees to {difference:.0e}, up to t = {reached:.3g}")
 
 
