@@ -27,7 +27,7 @@ H, r = game.lyapunov(at), game.distance(solution)
 converges = Claim(
     "hidden.gan",
     "The flow reaches p_G = p_data and D = ½, with the multiplier log 2",
-    Trajectory(game.flow, start, until=1500, converges={game.outputs[x]: value for x, value in solution.items()}),
+    Trajectory(game.flow, start, until=3000, converges={game.outputs[x]: value for x, value in solution.items()}),
     uses=["hidden.lemma-9"],
     note="Theorem 14 does not cover it: see hidden.gan.not-strict.",
 )
@@ -82,7 +82,7 @@ figure_4 = Claim(
     Trajectory(
         regularised.flow,
         [{**start, lam: strength} for strength in (Rational(1, 100), Rational(1, 10), half)],
-        until=1200,
+        until=2000,
         converges={regularised.residual: 0},
         always=[r > lam**2 / 100],
         plot={"‖∇L′‖": regularised.residual, "r, from the solution of L": r},

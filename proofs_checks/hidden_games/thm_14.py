@@ -69,7 +69,7 @@ origin = {theta: 0, phi: 0}
 
 bounded = Claim(
     "hidden.thm-14.local",
-    "With f = θ·exp(θ⁴), H is bounded in θ and is still a Lyapunov function",
+    "With f = θ·exp(θ⁴), H is still a Lyapunov function",
     Lyapunov(steep.flow, steep.lyapunov(origin), at=origin),
 )
 blow_up = Claim(
