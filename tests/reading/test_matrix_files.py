@@ -92,6 +92,7 @@ def test_long_decimals_that_are_not_printed_floats_stay_exact():
         ("epss,0\n1,2\n3,4", "row 1, column 1"),
         ("a,b\n\n1,\n3,4", "row 3, column 2.*empty"),
         ("1,2\n3", "row 2 has 1"),
+        ("b\n1500,25\n-0,5", "row 3, column 1.*decimal comma"),
         ("1,5;2\n3;4.5", "row 1, column 1.*decimal comma"),
         ("1.500;2\n3;4", "row 1, column 1.*thousands"),
         ("1\t2\n3\t1,500", "row 2, column 2.*thousands"),

@@ -171,6 +171,15 @@ def _with_decimal_points(rows: Rows, separator: str) -> Rows:
     return [[cell._replace(text=cell.text.replace(other, "").replace(decimal, ".")) for cell in row] for row in rows]
 
 
+def _refuse_split_decimals(rows: Rows) -> None:
+    """One column with decimal commas looks like two of integers, unless an integer is written as -0 or 05."""
+    texts = [",".join(cell.text for cell in row) for row in rows]
+    if all(re.fullmatch(r"[-+]?\d+,\d+", text) for text in texts):
+        for row, text in zip(rows, texts, strict=True):
+            if re.search(r"^-0,|,0\d", text):
+                raise row[0].error(f"{excerpt(text)} may be two entries, or one with a decimal comma; then quote it")
+
+
 def _refuse_ambiguous(rows: Rows, names: Collection[str]) -> None:
     for row in rows:
         for cell in row:
@@ -193,6 +202,8 @@ def cells(text: str, names: Collection[str]) -> Rows:
         if rows := _split(lines[1:] if declared else lines, separator):
             rows = _without_margins(_without_headings(rows, names))
             _refuse_ambiguous(rows, names)
+            if separator == ",":
+                _refuse_split_decimals(rows)
             rows = _with_decimal_points(rows, separator)
     if not lines or not rows:
         raise InputError("the matrix is empty")
