@@ -1,6 +1,7 @@
 """What a group of benchmarks lists, and how one side of a case is timed."""
 
 import resource
+import signal
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -35,12 +36,17 @@ class Timing:
     mebibytes: float
 
 
-def measure(setup: Setup, wall: bool) -> Timing:
+def measure(setup: Setup, wall: bool, timeout: float) -> Timing:
     """Time one call. A second one would find the first one's caches."""
     call = setup()
     clock = time.perf_counter if wall else time.process_time
+    # The system kills the process after ``timeout`` on the same clock, so a time-out is a true lower bound.
+    timer, alarm = (signal.ITIMER_REAL, signal.SIGALRM) if wall else (signal.ITIMER_PROF, signal.SIGPROF)
+    signal.signal(alarm, signal.SIG_DFL)
+    signal.setitimer(timer, timeout)
     start = clock()
     call()
     seconds = clock() - start
+    signal.setitimer(timer, 0)
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))

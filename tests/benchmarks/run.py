@@ -8,11 +8,12 @@ import importlib
 import multiprocessing
 import pkgutil
 import secrets
+import signal
 import sys
 from pathlib import Path
 
 from measure import Case, Setup, Timing, measure
-from pebble import ProcessPool
+from pebble import ProcessExpired, ProcessPool
 
 ROW = "{:<52} {:>9} {:>7}  {:<12} {:>9} {:>7} {:>9}  {:<16} {}"
 
@@ -21,9 +22,13 @@ def timed(setup: Setup, wall: bool, timeout: float) -> Timing | Exception:
     """Measure in a fresh process, which is killed at the time-out."""
     with ProcessPool(1, context=multiprocessing.get_context("spawn")) as pool:
         try:
-            return pool.schedule(measure, [setup, wall], timeout=timeout).result()
+            return pool.schedule(measure, [setup, wall, timeout]).result()
+        except ProcessExpired as error:
+            return TimeoutError(timeout) if -error.exitcode in (signal.SIGALRM, signal.SIGPROF) else error
         except Exception as error:
             return error
+        finally:
+            pool.stop()
 
 
 def compare(case: Case, repeat: int, timeout: float) -> bool:
