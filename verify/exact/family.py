@@ -75,6 +75,12 @@ class Family:
         in_z, in_s, in_theta = map(int, self.polynomial.degrees())
         return max(1, in_z - 1) * in_s * (self.theta.degree if in_theta else 1)
 
+    @property
+    def critical_bits(self) -> int:
+        """An estimate of the length of the longest critical polynomial."""
+        coefficients, _ = _packed(self.polynomial)
+        return self.critical_degree * len(coefficients) * max(int(c.height_bits()) for c in coefficients)
+
     def _sign(self, element: fmpz_poly) -> int:
         """The sign of a polynomial in θ."""
         reduced = (fmpq_poly(element) % fmpq_poly(list(self.theta.minimal))).numer()

@@ -16,6 +16,7 @@ from verify.errors import InputError
 from verify.exact.algebraic import Algebraic, Inconclusive, Root
 from verify.exact.convert import rational
 from verify.exact.evaluate import Undefined, value
+from verify.exact.factors import irreducible_factors
 
 
 def _variations(polynomial: fmpz_poly) -> int:
@@ -119,8 +120,10 @@ class RealRoot:
         except InputError:
             return NotImplemented
         low, high = max(self.low, other.low), min(self.high, other.high)
+        if self.minimal != other.minimal or self.degree == 1 or self is other:
+            return self.minimal == other.minimal
         polynomial = fmpz_poly(list(self.minimal))
-        return self.minimal == other.minimal and low <= high and polynomial(low) * polynomial(high) <= 0
+        return bool(low < high and (polynomial(low) > 0) != (polynomial(high) > 0))
 
     def __hash__(self) -> int:
         return hash(self.minimal) if self.degree > 1 else hash(self.low)
@@ -141,7 +144,7 @@ class RealRoot:
         reduced = ring.from_dict({divmod(k, exponent)[::-1]: c for k, c in enumerate(self.minimal) if c})
         terms = reduced.resultant(root**exponent - power, 0).to_dict()
         multiple = fmpz_poly([terms.get((0, k), 0) for k in range(self.degree + 1)])
-        minimal, near = multiple.factor_squarefree()[1][0][0], self
+        minimal, near = multiple.factor_squarefree()[1][0][0], self  # the resultant is a power of it
         while _descartes(minimal, near.low**exponent, near.high**exponent) != 1:
             near = near.bisected(4)
         if minimal.degree() == 1:
@@ -197,8 +200,10 @@ def between(lower: RealRoot, upper: RealRoot | None) -> fmpq:
 
 def real_roots(polynomial: fmpz_poly | fmpq_poly, above: fmpq | int | None = None) -> list[RealRoot]:
     """The distinct real roots of a nonzero polynomial, ascending: all of them, or those beyond ``above`` ≥ 0."""
+    if above is not None and not _variations(fmpq_poly(polynomial)(fmpq_poly([above, 1])).numer()):
+        return []  # which spares the factorisation
     roots = []
-    for factor, _ in fmpq_poly(polynomial).numer().factor()[1]:
+    for factor in irreducible_factors(fmpq_poly(polynomial).numer()):
         minimal = tuple(map(int, factor.coeffs()))
         if factor.degree() == 1:
             root = fmpq(-factor[0], factor[1])

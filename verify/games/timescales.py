@@ -17,6 +17,7 @@ from verify.games.step_polynomial import FieldGame, Power, step_polynomial
 MAX_DIMENSION = 24
 MAX_STATE = 48
 MAX_DEGREE = 2000
+MAX_BITS = 10**8
 MAX_DIGITS = 1000
 _ONE = fmpq(1)
 
@@ -44,6 +45,11 @@ def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps
         raise InputError(
             f"the stability of {method} on this game hangs on a polynomial of degree {family.critical_degree}, "
             f"and the limit is {MAX_DEGREE}"
+        )
+    if family.critical_bits > MAX_BITS:
+        raise InputError(
+            f"the stability of {method} on this game hangs on a polynomial of about {family.critical_bits:.1e} bits, "
+            f"and the limit is {MAX_BITS:.0e}; give the entries and eta with fewer digits"
         )
     return family, N
 
