@@ -1,5 +1,6 @@
 import json
 import pickle
+from contextlib import suppress
 from pathlib import Path
 
 import mpmath
@@ -24,8 +25,10 @@ methods = strategies.sampled_from([*METHODS.values(), alternating_eg(Rational(1,
 def margin(game, method, step, tau):
     """ρ − 1, from mpmath's eigenvalues of the matrix itself."""
     matrix = method.jacobian.matrix(game).xreplace({eta: step, eps: 1 / sympy.S(tau)})
-    with mpmath.workdps(150):
-        return max(map(abs, mpmath.eig(mpmath.matrix(matrix.evalf(150).tolist()), right=False))) - 1
+    for digits in range(130, 200, 7):  # the QR iteration fails to converge at unlucky precisions
+        with suppress(RuntimeError), mpmath.workdps(digits):
+            return max(map(abs, mpmath.eig(mpmath.matrix(matrix.evalf(digits).tolist()), right=False))) - 1
+    raise AssertionError(f"mpmath finds no eigenvalues of {matrix}")
 
 
 def beside_the_ends(found):
@@ -162,7 +165,7 @@ def square(n, entry=1):
         (lambda: spectral_radius(EXAMPLE, "eg", 1, 1, digits=0), "digits"),
         (lambda: stable_timescales(square(13), "gda", 1), "≤ 24"),
         (lambda: stable_timescales(square(4), alternating_eg(Rational(1, 59)), 1), "degree"),
-        (lambda: stable_timescales(square(8, 10**300), "alt2-eg", 1), "fewer digits"),
+        (lambda: stable_timescales(square(3, 10**20000), "alt2-eg", 1), "fewer digits"),
         (lambda: stable_timescales(EXAMPLE, scaling(lambda eta, tau: tau ** (1 / 3)), 1), "Rational"),
         (lambda: stable_timescales(EXAMPLE, scaling(lambda eta, tau: 1 / (1 + tau)), 1), "powers"),
     ],

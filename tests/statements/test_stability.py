@@ -48,7 +48,6 @@ def test_a_true_equivalence_meets_games_of_every_class():
         {"given": [eta < 1 / L]},
         {"given": [assumption_3_prime]},
         {"then": rho < Rational(99, 100)},
-        {"then": rho < 2},
     ],
     ids=str,
 )

@@ -14,6 +14,7 @@ from verify.exact.real_roots import RealRoot
 from verify.games.game import Game
 from verify.games.methods import Method, as_method
 from verify.games.stable_set import StableSet, cells
+from verify.games.step_polynomial import ramification
 from verify.games.step_symbols import tau
 from verify.games.symbols import eta
 from verify.games.timescales import stable_step_sizes, stable_timescales
@@ -24,6 +25,7 @@ from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
 _LETTERS = {tau: "τ", eta: "η"}
+_POINT = sympy.Symbol("point", real=True)
 _LONGEST_POLYNOMIAL = 24
 _FLOAT_MARGIN = 1e-4  # rounding moves a triple eigenvalue by about 1e-5
 
@@ -180,16 +182,20 @@ class StableExactly(Statement):
 
     def _refutation(self, point: RealRoot, actual: StableSet) -> Evidence:
         number = point.as_expr()
-        lines = [recheck.DEFINITIONS, snippet.assignment(self._variable, number), "as_listed = []"]
+        if point.degree > 2:  # a witness is written in plain SymPy
+            number = sympy.CRootOf(point.minimal_polynomial(sympy.Symbol("x")), point.algebraic.index)
+        lines = [recheck.AT_A_POINT, snippet.assignment(_POINT, number), "as_listed = []"]
         for case, stable in self._cases:
-            lines += [*recheck.game_lines(case.game), snippet.assignment(self._fixed, case.value)]
-            lines += [
-                *recheck.jacobian_lines(case.method),
-                f"as_listed.append(schur_cohn(J, S.One) {'<' if stable else '>='} 0)",
-            ]
-        # Where the point is a stated end point, SymPy must see it in the same form to know that the two are equal.
-        same = {end: self._variable for end, root in self._stated_ends.items() if root == point}
-        script = snippet.script([*lines, f"assert all(as_listed) != bool({snippet.source(self.when.xreplace(same))})"])
+            N, fixed = ramification(case.method), f"S({snippet.source(case.value)})"
+            step, timescale = (fixed, _POINT) if self._variable == tau else (_POINT, fixed)
+            test = f"schur_cohn(J, {step}, root({timescale}, {N})) {'<' if stable else '>='} 0"
+            lines += [*recheck.game_lines(case.game), f"tau = root_**{N}", *recheck.jacobian_lines(case.method)]
+            lines.append(f"as_listed.append({test})")
+        # SymPy cannot order two forms of one number, but it can find the minimal polynomial of their difference.
+        same = [end for end, root in self._stated_ends.items() if root == point]
+        lines += [f"assert minimal_polynomial({_POINT} - ({snippet.source(end)})).is_Symbol" for end in same]
+        stated = self.when.xreplace(dict.fromkeys([self._variable, *same], _POINT))
+        script = snippet.script([*lines, f"assert all(as_listed) != bool({snippet.source(stated)})"])
         if not snippet.confirms(script):
             return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {point}")
         witness = Witness(

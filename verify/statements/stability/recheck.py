@@ -6,21 +6,39 @@ from verify.games.game import Game
 from verify.games.methods import Method
 from verify.statements.snippet import source
 
-DEFINITIONS = """s_, delta_ = Dummy("s", positive=True), Dummy("delta", positive=True)  # 0 < delta << s << 1
+_RECURSION = """def recursion(K, p, value):  # -1: all roots inside the circle; 1: one outside; 0: one on or outside
+    while len(p) > 1:
+        gap = K.one - p[-1]**2
+        if not gap or value(K.to_sympy(gap)) < 0:
+            return 1 if gap else 0
+        p = [(a - p[-1]*b)/gap for a, b in zip(p[:-1], p[:0:-1])]
+    return -1
+"""
+
+FOR_SMALL_S = (
+    _RECURSION
+    + """s_, delta_ = Dummy("s", positive=True), Dummy("delta", positive=True)  # 0 < delta << s << 1
 def leading(e):
     top, bottom = (Poly(part, delta_, s_).coeffs()[-1] for part in fraction(together(e)))
     return top/bottom
-def schur_cohn(M, radius):  # -1: all eigenvalues are inside the circle; 1: one is outside; 0: one is on it or outside
+def schur_cohn(M, radius):
     if not leading(radius) > 0:
         return -sign(leading(radius))
     scaled = [expand(a/radius**k) for k, a in enumerate(M.expand().charpoly().all_coeffs())]
-    K, p = construct_domain(scaled, field=True, extension=True)
-    while len(p) > 1:
-        gap = K.one - p[-1]**2
-        if not gap or leading(K.to_sympy(gap)) < 0:
-            return 1 if gap else 0
-        p = [(a - p[-1]*b)/gap for a, b in zip(p[:-1], p[:0:-1])]
-    return -1"""
+    return recursion(*construct_domain(scaled, field=True), leading)"""
+)
+
+# SymPy would take each power of an algebraic number for a new one, so the matrix stays in symbols until K is known.
+AT_A_POINT = (
+    _RECURSION
+    + """eta, root_ = symbols("eta root", positive=True)
+def schur_cohn(M, eta_value, root_value):
+    K, (x, y) = construct_domain([S(eta_value), root_value], field=True, extension=True)
+    def image(e):
+        return sum((K.from_sympy(c) * x**i * y**j for (i, j), c in Poly(e, eta, root_).terms()), K.zero)
+    quotients = [fraction(together(a)) for a in M.expand().charpoly().all_coeffs()]
+    return recursion(K, [image(a)/image(b) for a, b in quotients], lambda e: e.evalf(maxn=5000, strict=True))"""
+)
 
 _HYPOTHESES = """N_ = Matrix.hstack(zeros(d1, 0), *(C - C*B*B.pinv()).T.nullspace())
 S_res = N_.T*(A - C*B.pinv()*C.T)*N_  # up to congruence

@@ -51,7 +51,7 @@ def refutation(layer: Layer, instance: Instance, failure: Failure | None) -> Evi
     claimed, found = (bound.signs, opposite) if failure else (opposite, bound.signs)
     failure = failure or Failure({**instance.point, tau: 1 / eps}, min(bound.signs))
     found -= {0} if failure.limits else set()
-    lines = [recheck.DEFINITIONS, *_hypotheses(instance, failure), *recheck.jacobian_lines(model.method)]
+    lines = [recheck.FOR_SMALL_S, *_hypotheses(instance, failure), *recheck.jacobian_lines(model.method)]
     lines.append(f"radius_ = S({source(bound.radius)})")
     test = recheck.comparison("J", "radius_", found)
     if bound.size == step_norm:
