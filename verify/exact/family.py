@@ -144,7 +144,7 @@ class Family:
 
     def touches(self, cut: RealRoot) -> bool:
         """Whether a root touches the circle at a cut with stable cells on both sides, or only a conjugate's does."""
-        minimal, s, theta = fmpq_poly(list(cut.minimal)), *sympy.symbols("s theta")
+        minimal, (s, theta) = fmpq_poly(list(cut.minimal)), sympy.symbols("s theta")
         for part, norm in zip(self.critical, self._norms, strict=True):
             # Being positive on both sides, a critical polynomial can only have a multiple root here.
             if norm % minimal**2 == 0:

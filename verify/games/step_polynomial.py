@@ -115,7 +115,8 @@ def step_polynomial(
     theta, degree = (root.algebraic, depth - 1) if root.degree > 1 else (field.theta, longest * (len(field.terms) - 1))
 
     def terms(node: int) -> dict[int, fmpq_mat]:
-        blocks, jacobian = field.blocks_at(node), defaultdict(lambda: fmpq_mat(size, size))
+        blocks = field.blocks_at(node)
+        jacobian: dict[int, fmpq_mat] = defaultdict(lambda: fmpq_mat(size, size))
         for (i, j), part in parts.items():
             whole, rest = divmod(int(j * depth), depth)
             weight = eta.coefficient**i * eps.coefficient**whole * (node if root.degree > 1 else root.low) ** rest

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_mat
 
 from verify.errors import InputError
 from verify.exact.convert import rational
@@ -18,6 +18,8 @@ MAX_DIMENSION = 24
 MAX_STATE = 48
 MAX_DEGREE = 2000
 MAX_BITS = 10**8
+# The digits of an entry or a parameter, times d₁ + d₂. It keeps the work before the other limits are tested short.
+MAX_LENGTH = 2000
 MAX_DIGITS = 1000
 _ONE = fmpq(1)
 
@@ -34,12 +36,24 @@ def _inverse_timescale(tau: Any) -> Power:
     return Power(1 / rational(tau))
 
 
+def _digits(game: Game | FieldGame, *parameters: fmpq) -> int:
+    terms = game.terms if isinstance(game, FieldGame) else (game,)
+    entries, denominator = fmpq_mat([[e for term in terms for e in term.jacobian.entries()]]).numer_denom()
+    bits = max(number.height_bits() for number in (*entries.entries(), denominator, *parameters))
+    return math.ceil(bits * math.log10(2))
+
+
 def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
     method = as_method(method)
     if not isinstance(game, Game | FieldGame):
         raise InputError(f"the game must be a verify.Game(A, B, C), not {type(game).__name__}")
     if game.d1 + game.d2 > (limit := min(MAX_DIMENSION, MAX_STATE // (1 + method.memory))):
         raise InputError(f"exact stability of {method} is limited to d₁ + d₂ ≤ {limit}, not {game.d1}+{game.d2}")
+    if (digits := _digits(game, eta.coefficient, eps.coefficient)) * (game.d1 + game.d2) > MAX_LENGTH:
+        raise InputError(
+            f"over a common denominator the numbers have {digits} digits, and at this size the limit is "
+            f"{MAX_LENGTH // (game.d1 + game.d2)}; give the entries, eta and tau with fewer digits"
+        )
     family, N = step_polynomial(game, method, eta=eta, eps=eps)
     if family.critical_degree > MAX_DEGREE:
         raise InputError(

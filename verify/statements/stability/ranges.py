@@ -172,7 +172,8 @@ class StableExactly(Statement):
             steps = [reach * k / 100 for k in range(101)]
             lines = [regions.rates(c.game, c.method, float(c.value), steps, self._label(c)) for c, _ in self._cases]
             return Plot("The rate against the step size", "η", "spectral radius", tuple(lines))
-        areas, paths = {}, {}
+        areas = {}
+        paths: dict[object, Case] = {}
         for case, _ in self._cases:
             method, step = case.method, float(case.value)
             areas[method.scheme, step] = regions.region(method, step, f"region of {method} at η = {case.value}")

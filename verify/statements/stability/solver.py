@@ -32,7 +32,7 @@ def sufficient_condition(game: Game, method: Method, bound: Bound, fixed: Curve)
     radius, J = bound.radius.xreplace(values), method.jacobian.matrix(game).xreplace(values)
     matrix, scale = (J.T * J, radius**2) if bound.size == step_norm else (J, radius)
     z = sympy.Dummy()
-    scaled = sum(c * (scale * z) ** k for k, c in enumerate(matrix.expand().charpoly().all_coeffs()[::-1]))
+    scaled = matrix.expand().charpoly().as_expr(scale * z)
     variables = sorted(scaled.free_symbols - {z} | {root}, key=str)
     numerator = sympy.Poly(sympy.numer(sympy.together(scaled)), z)
     coefficients = [sympy.Poly(c, *variables, domain=sympy.QQ) for c in numerator.all_coeffs()[::-1]]
