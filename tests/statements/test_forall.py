@@ -61,6 +61,7 @@ TRUE = {
     "integers": (m + 1 <= n, m < n),
     "floor": (floor(x) > x - 1,),
     "complex modulus": (Equivalent(Abs(1 - x - I * y) < 1, x**2 + y**2 < 2 * x),),
+    "modulus as SymPy rewrites it": (Abs(1 - (x + I * y) ** 2) <= 1 + x**2 + y**2,),
     "complex root": (Eq(Abs(x + sqrt(x**2 - 1)), 1), x**2 < 1),
     "principal root": (im(sqrt(x), evaluate=False) >= 0,),
     "exp": (exp(x**4) >= 1 + x**4,),

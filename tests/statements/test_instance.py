@@ -19,8 +19,8 @@ def test_a_special_case_is_proved():
     assert verdict(a**2 * b**2 <= a * b) == "proved"
 
 
-def test_a_consequence_of_the_special_case_is_proved():
-    assert verdict(a**2 * b**2 <= a) == "proved"
+def test_another_conclusion_is_not_proved():
+    assert verdict(a**2 * b**2 <= a) == "undecided"
 
 
 def test_a_false_statement_is_refuted():

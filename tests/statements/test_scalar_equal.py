@@ -103,6 +103,8 @@ FALSE = {
     "generic limit": (Limit(a * x / (a * x + 1), x, oo), 1),
     "sum": (Sum(j, (j, 1, n)), n * (n - 1) / 2),
     "divergent": (Sum(-1 / sqrt(j), (j, n, oo)), oo),
+    "complex entries": (((x + I * sqrt(3)) ** 2, (1 + I * sqrt(3)) ** 2), (x**2 + 3, 2 * I * sqrt(3) - 2)),
+    "root in the integrand": (Integral(log(1 + sqrt(s)), (s, 1, n)), n - 1),
     "convergent": (Sum(1 / j**2, (j, 1, oo)), oo),
     "series": (sqrt(1 + a * p), 1 + a * p + O(p**2, p)),
 }

@@ -21,7 +21,10 @@ _RELATIONS = {"==": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "G
 # To SymPy the square of a zero in disguise is positive, so a tie is found by its minimal polynomial.
 _TIES = [
     "def compare(relation, a, b):",
-    "    return relation(0, 0) if minimal_polynomial(S(a) - b).is_Symbol else relation(a, b)",
+    "    try:",
+    "        return relation((S(a) - b).evalf(15, strict=True), 0)",
+    "    except PrecisionExhausted:",
+    "        return relation(0, 0) if minimal_polynomial(S(a) - b).is_Symbol else relation(a, b)",
 ]
 _DIVERGES = "diverges = lambda s: isinstance(s, Sum) and sign(s.function) in (1, -1) and not s.is_convergent()"
 
@@ -148,8 +151,11 @@ def _scripts(points: Points, point: Assignment, functions: dict[AppliedUndef, sy
         if any(node.has(sympy.oo) for part in points.stated for node in part.atoms(sympy.Sum)):
             lines.append(_DIVERGES)
             evaluated += ".replace(diverges, lambda series: sign(series.function) * oo)"
-    for preamble, relation in (([], "{}({}, {})"), (_TIES, "compare({}, {}, {})")):
-        *given, then = (_source(part, evaluated, relation) for part in points.stated)
+    ways = [([], evaluated, "{}({}, {})"), (_TIES, evaluated, "compare({}, {}, {})")]
+    if any(part.has(sympy.Integral) for part in points.stated):  # quadrature is quicker, and a second route
+        ways.insert(0, (_TIES, evaluated.replace("doit()", "doit(integrals=False)"), "compare({}, {}, {})"))
+    for preamble, side, relation in ways:
+        *given, then = (_source(part, side, relation) for part in points.stated)
         checks = [f"assert {part}  # a hypothesis" for part in given]
         yield snippet.script([*preamble, *lines, *checks, f"assert not {then}  # the conclusion fails"])
 

@@ -11,14 +11,14 @@ from verify.statements import authoring
 from verify.statements.forall import ForAll
 from verify.statements.points import substituted
 from verify.symbolic.identity import cancels
-from verify.symbolic.solver import BUDGETS, entails
+from verify.symbolic.solver import entails
 from verify.symbolic.translation import sign_of
 from verify.typeset import math
 
 
 @dataclass(frozen=True)
 class Instance(ForAll):
-    """A ``ForAll`` that follows from the general statement ``of``, with its variables set as in ``at``.
+    """A ``ForAll`` whose conclusion is that of the general statement ``of``, with its variables set as in ``at``.
 
     z3's cost grows steeply with the number of variables, so naming the few quantities that matter can decide whether
     it finishes. The general statement is proved too. If it is false, that refutes nothing.
@@ -56,19 +56,16 @@ class Instance(ForAll):
         obligations = [sympy.Le(value, value, evaluate=False) for value in at.values()]
         obligations += [sympy.Rel(at[v], 0, op, evaluate=False) for v in at if (op := sign_of(v))]
         obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
-        special = substituted(conclusion, rule)
-        if (
-            isinstance(then, sympy.Rel)
-            and _alike(special, then)
-            and not then.atoms(sympy.Function) - then.atoms(sympy.Abs)
-        ):
-            # What cancelled may have had no value.
-            divisors = {power.base for power in then.atoms(sympy.Pow) if not power.exp.is_nonnegative}
-            obligations += [sympy.Ne(divisor, 0, evaluate=False) for divisor in sympy.ordered(divisors)]
-        else:
-            obligations.append(sympy.Implies(special, then, evaluate=False))
+        special = sympy.And.make_args(substituted(conclusion, rule))
+        if not all(any(_alike(ours, theirs) for theirs in special) for ours in sympy.And.make_args(then)):
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the conclusion is not the general one at these values")
+        # What cancelled in that comparison may have had no value.
+        divisors = {power.base for power in then.atoms(sympy.Pow) if not power.exp.is_nonnegative}
+        calls = then.atoms(sympy.Function) - then.atoms(sympy.Abs)
+        obligations += [sympy.Ne(divisor, 0, evaluate=False) for divisor in sympy.ordered(divisors)]
+        obligations += [sympy.Eq(call, call, evaluate=False) for call in sympy.ordered(calls)]
         for obligation in obligations:
-            if not entails(given, obligation, BUDGETS):
+            if not entails(given, obligation):
                 return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {obligation}")
         values = math(*(math(variable, value, between="=") for variable, value in self.at.items()), between=",")
         lemma = [Formula(f"in general, {formula.label}", formula.body) for formula in self.of.typeset()]
@@ -89,4 +86,4 @@ def _alike(a: sympy.Basic, b: sympy.Basic) -> bool:
         return cancels(a.args[0] - b.args[0]) or cancels(a.args[0] + b.args[0])
     if a.func == b.func and isinstance(a, sympy.Rel | sympy.Pow):
         return all(map(_alike, a.args, b.args))
-    return isinstance(a, sympy.Expr) and isinstance(b, sympy.Expr) and cancels(a - b)
+    return cancels(a - b) if isinstance(a, sympy.Expr) and isinstance(b, sympy.Expr) else a == b

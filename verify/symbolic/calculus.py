@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from math import lcm
 
 import mpmath
 import sympy
@@ -105,10 +106,11 @@ class Calculus:
 
     def _limit(self, node: sympy.Limit) -> sympy.Expr:
         body, variable, point, side = node.args
-        if isinstance(body, sympy.Sum | sympy.Product) and point == oo and len(body.limits) == 1:
-            index, low, high = body.limits[0]
-            if (high - variable).is_Integer and not sympy.Tuple(body.function, low).has(variable):
-                return self._evaluate(body.func(body.function, (index, low, oo)))
+        weight, fold = body.as_coeff_Mul()
+        if isinstance(fold, sympy.Sum | sympy.Product) and point == oo and len(fold.limits) == 1:
+            index, low, high = fold.limits[0]
+            if (high - variable).is_Integer and not sympy.Tuple(fold.function, low).has(variable):
+                return weight * self._evaluate(fold.func(fold.function, (index, low, oo)))
         # The variable is bound, so the hypotheses say nothing of it.
         bound = sympy.Dummy(variable.name, **(variable.assumptions0 | {"real": True}))
         if variable.is_integer and point not in (oo, -oo):
@@ -166,7 +168,12 @@ class Calculus:
     def _integral(self, f: sympy.Expr, x: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> tuple[sympy.Expr, str]:
         def candidates() -> Iterator[sympy.Expr]:
             yield from self._guesses(x, high)
-            yield (found := sympy.integrate(f, x, conds="none"))
+            # SymPy is far quicker once x = uᴺ has cleared the roots of x.
+            degree = lcm(
+                1, *(p.exp.q for p in f.atoms(sympy.Pow) if p.base == x and p.exp.is_Rational and x.is_positive)
+            )
+            found = sympy.integrate(f.xreplace({x: x**degree}) * (x**degree).diff(x), x, conds="none")
+            yield (found := found.xreplace({x: sympy.root(x, degree)}))
             yield found.replace(sympy.log, lambda u: sympy.log(u**2) / 2)
 
         inside = _between(x, low, high)

@@ -38,6 +38,12 @@ def sign_of(node: sympy.Expr) -> str | None:
     return next((op for fact, op in SIGNS.items() if getattr(node, f"is_{fact}")), None)
 
 
+def _without_i(base: sympy.Expr) -> sympy.Expr:
+    """SymPy writes |z| as the root of z·z̄, half multiplied out. Expanding it shows that it is real."""
+    expanded = sympy.expand(base) if base.has(sympy.I) else base
+    return base if expanded.has(sympy.I) else expanded
+
+
 def needs_of(*terms: Term) -> tuple[z3.BoolRef, ...]:
     return tuple({need.get_id(): need for term in terms for need in term.needs}.values())
 
@@ -135,7 +141,7 @@ class Translation:
     def _radicand(self, node: sympy.Expr) -> Term | None:
         """The square of a square root or of a complex number's modulus; None for any other node."""
         if node.is_Pow and node.exp == sympy.S.Half:
-            value, needs = self.term(node.base)
+            value, needs = self.term(_without_i(node.base))
             return Term(value, (*needs, value >= 0))
         if isinstance(node, sympy.Abs) and (parts := self._splitter.parts(node.args[0]))[1] != 0:
             a, b = map(self.term, parts)
@@ -164,7 +170,7 @@ class Translation:
         if node.is_Symbol:
             return self._symbol(node)
         if node.is_Pow and node.exp.is_Rational:
-            return self.power(self.term(node.base), node.exp)
+            return self.power(self.term(_without_i(node.base)), node.exp)
         if isinstance(node, sympy.Abs) and (square := self._radicand(node)):
             return self.power(square, sympy.S.Half)
         if isinstance(node, sympy.Abs | sympy.re | sympy.im):
