@@ -17,7 +17,9 @@ descent = [r0 / (2 * kappa) >= H0, H <= H0]
 theorem = Claim(
     "hidden.thm-12",
     "r stays below (K/κ)·r(0), so δ = εκ/K serves",
-    ForSafeStarts(activations=[theta, theta + theta**3, theta**2 / 4 - theta], local=True, always=[r <= K * r0 / kappa]),
+    ForSafeStarts(
+        activations=[theta, theta + theta**3, theta**2 / 4 - theta], local=True, always=[r <= K * r0 / kappa]
+    ),
     uses=["hidden.lemma-9"],
 )
 

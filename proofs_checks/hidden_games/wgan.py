@@ -40,7 +40,11 @@ expectation_repaired = Claim(
 )
 
 hidden = Claim(
-    "hidden.wgan.hidden", "The payoff is a hidden game", Equal(game.hide(game.payoff), V), step_of="hidden.wgan"
+    "hidden.wgan.hidden",
+    "The payoff is a hidden game",
+    Equal(game.hide(game.payoff), V),
+    step_of="hidden.wgan",
+    note="The text calls α*² − α² G, and v F. Elsewhere F is the minimiser's, and so it is here.",
 )
 
 not_convex = Claim(

@@ -1,8 +1,7 @@
 """A trajectory that leaves every bounded set in finite time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
 
 import sympy
 
@@ -11,7 +10,7 @@ from verify.numeric.flows import Unreliable, blow_up, integrate
 from verify.statements import authoring, flow_authoring
 from verify.statements.behaviour import cross_checked, curve, doubt
 from verify.statements.flow_authoring import Assignment
-from verify.statements.statement import Effort, Role, Statement
+from verify.statements.statement import Effort, Statement
 from verify.symbolic.flows import Flow
 from verify.typeset import math
 
@@ -24,8 +23,6 @@ class BlowsUp(Statement):
     start: Assignment
     _: KW_ONLY
     before: sympy.Expr
-
-    roles: ClassVar[Mapping[str, Role]] = {"flow": "subject"}
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))

@@ -36,7 +36,7 @@ class StochasticSteps(Statement):
     converges: Mapping[sympy.Expr, sympy.Expr]
     within: sympy.Expr
 
-    roles: ClassVar[Mapping[str, Role]] = {"flow": "subject", "converges": "conclusion"}
+    roles: ClassVar[Mapping[str, Role]] = {"converges": "conclusion"}
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))

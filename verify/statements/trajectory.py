@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
 
 import numpy
 import sympy
@@ -14,7 +13,7 @@ from verify.statements import authoring, flow_authoring
 from verify.statements.behaviour import Behaviour, Sampler, cross_checked, curve, doubt
 from verify.statements.flow_authoring import Assignment
 from verify.statements.forall import ForAll
-from verify.statements.statement import Effort, Role
+from verify.statements.statement import Effort
 from verify.symbolic.flows import Flow, along, smooth_where
 from verify.typeset import math
 
@@ -32,8 +31,6 @@ class Trajectory(Behaviour):
     until: sympy.Expr = field(kw_only=True)
     cycles: bool = field(default=False, kw_only=True)
     plot: Mapping[str, sympy.Expr] = field(default_factory=dict, kw_only=True)
-
-    roles: ClassVar[Mapping[str, Role]] = {**Behaviour.roles, "flow": "subject"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
