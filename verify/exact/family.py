@@ -13,7 +13,7 @@ from verify.exact.charpoly import charpoly
 from verify.exact.convert import to_sympy
 from verify.exact.evaluate import is_zero
 from verify.exact.matrix import EpsMatrix
-from verify.exact.real_roots import RealRoot, real_roots
+from verify.exact.real_roots import RealRoot, ascending, real_roots
 from verify.exact.unit_disc import critical_polynomials, first_obstacle
 
 RING = fmpq_mpoly_ctx.get(("z", "s", "theta"))
@@ -140,7 +140,7 @@ class Family:
         """Values of s beyond ``above``, ascending, between which stability does not change."""
         if any(part.is_zero() for part in self.critical):
             return []  # stable nowhere
-        return sorted(dict.fromkeys(root for norm in self._norms for root in real_roots(norm, above)))
+        return ascending(root for norm in self._norms for root in real_roots(norm, above))
 
     def touches(self, cut: RealRoot) -> bool:
         """Whether a root touches the circle at a cut with stable cells on both sides, or only a conjugate's does."""

@@ -4,9 +4,10 @@
 """
 
 import decimal
-from dataclasses import dataclass
-from functools import total_ordering
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache, total_ordering
+from operator import ne
 from typing import Any
 
 import sympy
@@ -19,8 +20,14 @@ from verify.exact.evaluate import Undefined, value
 from verify.exact.factors import irreducible_factors
 
 
+@lru_cache(maxsize=64)
+def _polynomial(coefficients: tuple[int, ...]) -> fmpz_poly:
+    return fmpz_poly(list(coefficients))
+
+
 def _variations(polynomial: fmpz_poly) -> int:
-    return sum(a != b for a, b in pairwise(c > 0 for c in polynomial.coeffs() if c))
+    signs = [c > 0 for c in polynomial.coeffs() if c]
+    return sum(map(ne, signs, signs[1:]))
 
 
 def _descartes(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> int:
@@ -100,12 +107,12 @@ class RealRoot:
         return len(self.minimal) - 1
 
     def bisected(self, times: int = 1) -> "RealRoot":
-        polynomial, low, high = fmpz_poly(list(self.minimal)), self.low, self.high
+        polynomial, low, high = _polynomial(self.minimal), self.low, self.high
         rising = polynomial(high) > 0
         for _ in range(times):
             middle = _middle(low, high)
             low, high = (low, middle) if (polynomial(middle) > 0) == rising else (middle, high)
-        return RealRoot(self.minimal, low, high)
+        return replace(self, low=low, high=high)
 
     def refined(self, bits: int) -> "RealRoot":
         """With bounds that agree to ``bits`` relative bits."""
@@ -122,7 +129,7 @@ class RealRoot:
         low, high = max(self.low, other.low), min(self.high, other.high)
         if self.minimal != other.minimal or self.degree == 1 or self is other:
             return self.minimal == other.minimal
-        polynomial = fmpz_poly(list(self.minimal))
+        polynomial = _polynomial(self.minimal)
         return bool(low < high and (polynomial(low) > 0) != (polynomial(high) > 0))
 
     def __hash__(self) -> int:
@@ -158,7 +165,7 @@ class RealRoot:
         """Rounded to ``digits`` significant digits, all of them right."""
         context, root = decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN), self
         while True:
-            root = root.refined(4 * digits).bisected(4)
+            root = root.refined(10 * digits // 3).bisected(4)
             low, high = (context.divide(int(bound.p), int(bound.q)) for bound in (root.low, root.high))
             if low == high:
                 return f"{context.quantize(low, decimal.Decimal(1).scaleb(low.adjusted() - digits + 1, context)):g}"
@@ -187,6 +194,16 @@ def _separated(first: RealRoot, second: RealRoot) -> tuple[RealRoot, RealRoot]:
     return first, second
 
 
+def ascending(roots: Iterable[RealRoot]) -> list[RealRoot]:
+    """The distinct roots in order, with bounds that no longer meet, so that later comparisons are immediate."""
+    ordered = sorted(dict.fromkeys(roots), key=lambda root: root.low)
+    while clashes := [k for k in range(len(ordered) - 1) if ordered[k].high >= ordered[k + 1].low]:
+        for k in clashes:
+            ordered[k], ordered[k + 1] = _separated(ordered[k], ordered[k + 1])
+        ordered.sort(key=lambda root: root.low)
+    return ordered
+
+
 def between(lower: RealRoot, upper: RealRoot | None) -> fmpq:
     """A short rational strictly between two roots. None stands for ∞."""
     if upper is None:
@@ -213,4 +230,4 @@ def real_roots(polynomial: fmpz_poly | fmpq_poly, above: fmpq | int | None = Non
             if above is None:
                 bounds += [(-high, -low) for low, high in _isolate(factor(fmpz_poly([0, -1])), fmpq(0))]
         roots += [RealRoot(minimal, *pair) for pair in bounds]
-    return sorted(roots)
+    return ascending(roots)

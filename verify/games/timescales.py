@@ -1,6 +1,7 @@
 """Exactly which timescales and step sizes make a method's step a local contraction: spectral radius below 1."""
 
 import math
+from functools import cache
 from typing import Any
 
 from flint import arb, fmpq, fmpq_mat
@@ -8,7 +9,7 @@ from flint import arb, fmpq, fmpq_mat
 from verify.errors import InputError
 from verify.exact.convert import rational
 from verify.exact.family import Family
-from verify.exact.real_roots import RealRoot, between
+from verify.exact.real_roots import RealRoot, ascending, between
 from verify.games.game import Game
 from verify.games.methods import Method, Rule, as_method
 from verify.games.stable_set import StableSet
@@ -70,12 +71,13 @@ def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps
 
 def stable_cells(family: Family, start: int, variable: str) -> StableSet:
     """The s ≥ ``start`` at which the family is stable; s = 0 itself is left out."""
-    cuts = [RealRoot.of(start), *family.cuts(above=start)]
-    after = [family.is_stable(between(low, high)) for low, high in zip(cuts, [*cuts[1:], None], strict=True)]
+    cuts = ascending([RealRoot.of(start), *family.cuts(above=start)])
+    is_stable = cache(family.is_stable)
+    after = [is_stable(between(low, high)) for low, high in zip(cuts, [*cuts[1:], None], strict=True)]
 
     def member(point: RealRoot) -> bool:
         if point.degree == 1:
-            return point.low > 0 and family.is_stable(point.low)
+            return point.low > 0 and is_stable(point.low)
         # The stable set is open, so an irrational cut belongs to it only along with both of its neighbours.
         index = cuts.index(point)
         return after[index - 1] and after[index] and not family.touches(point)

@@ -1,7 +1,8 @@
 """``stable_timescales``, from the game to its end points with their minimal polynomials and 12 digits.
 
 Both peers take the resultant of the step's characteristic polynomial with its reversal. SymPy is handed the step's
-matrix and stops when the real roots are isolated. FLINT is handed the polynomial and stops at the resultant.
+matrix and stops at the real roots to 12 decimals, with no minimal polynomials and no stability tests. FLINT is handed
+the polynomial and stops at the resultant.
 """
 
 import random
@@ -22,7 +23,7 @@ STEP = sympy.Rational(1, 100)
 
 
 def dense(n, seed, denominator=1):
-    """A strict local minimax point at which f is far from convex in x, so that the threshold is usually above 1."""
+    """A strict local minimax point at which f is far from convex in x."""
     draw = random.Random(seed)
     P, Q, C = (sympy.randMatrix(n, n, -3 * denominator, 3 * denominator, prng=draw) / denominator for _ in range(3))
     B = -(Q * Q.T + sympy.eye(n))
@@ -49,7 +50,7 @@ def with_sympy(*source):
             sympy.Poly(sum(c * z**k for k, c in enumerate(order)), z, s).clear_denoms(convert=True)[1]
             for order in (coefficients[::-1], coefficients)
         )
-        return forward.resultant(backward).sqf_part().intervals(inf=0, sup=1)
+        return forward.resultant(backward).sqf_part().intervals(inf=0, sup=1, eps=sympy.Rational(1, 10**12))
 
     return solve
 
