@@ -33,7 +33,7 @@ def test_a_cycle_that_folding_closes_is_drawn(claim, results):
     assert set(arrows(graph(run))) == {("p.a", "p.b"), ("p.b", "p.a")}
 
 
-def test_150_boxes_lie_apart_inside_the_drawing_with_arrows_to_the_right(claim, results):
+def test_150_boxes_lie_apart_inside_the_drawing(claim, results):
     run = results(*(claim(f"p.r{i}", uses=(f"p.r{i // 2}", f"p.r{i // 7}") * bool(i)) for i in range(150)))
     (drawing,) = graph(run).drawings
     corners = drawing.nodes
@@ -42,6 +42,16 @@ def test_150_boxes_lie_apart_inside_the_drawing_with_arrows_to_the_right(claim, 
     pairs = combinations(corners.values(), 2)
     assert all(abs(a[0] - b[0]) > NODE_WIDTH or abs(a[1] - b[1]) > NODE_HEIGHT for a, b in pairs)
     assert all(corners[arrow.source][0] < corners[arrow.target][0] for arrow in drawing.arrows)
+
+
+def test_a_long_chain_runs_downwards(claim, results):
+    (drawing,) = graph(results(*(claim(f"p.r{i}", uses=(f"p.r{i - 1}",)) for i in range(12)))).drawings
+    assert drawing.width < 2 * NODE_WIDTH
+    for arrow in drawing.arrows:
+        (x, top), (_, bottom) = drawing.nodes[arrow.source], drawing.nodes[arrow.target]
+        assert top < bottom
+        assert arrow.path.startswith(f"M{x + NODE_WIDTH // 2} {top + NODE_HEIGHT}C")
+        assert arrow.path.endswith(f" {x + NODE_WIDTH // 2} {bottom}")
 
 
 def test_too_many_arrows_leave_every_result_linked(claim, results):

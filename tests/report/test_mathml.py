@@ -1,4 +1,5 @@
 import pytest
+import sympy
 
 from verify.evidence import Math
 from verify.report.mathml import typeset
@@ -32,6 +33,24 @@ def test_latex_that_fails_gives_way_to_its_text(latex):
 )
 def test_deep_nesting_is_not_converted(latex):
     assert typeset(Math("deep", latex)).html.striptags() == "deep"
+
+
+def test_what_sympy_writes_is_converted():
+    x, y, k = sympy.symbols("x y k")
+    f, M = sympy.Function("f"), sympy.MatrixSymbol("M", 2, 2)
+    expressions = [
+        f(x**2, y).diff(x),
+        sympy.Subs(f(x, y), (x, y), (1, 2)),
+        sympy.Piecewise((x, x > 0), (0, True)),
+        sympy.Sum(sympy.floor(x) ** k, (k, 1, sympy.oo)) + sympy.Integral(f(x), (x, 0, 1)),
+        sympy.Limit(sympy.Max(x, abs(y)), x, 0),
+        sympy.Implies(sympy.Ne(x, 0) & (y <= 1), sympy.Contains(x, sympy.Interval.open(0, 1))),
+        sympy.det(M.T * M.I) + sympy.trace(M),
+        sympy.eye(12),
+        sympy.CRootOf(x**5 - x + 1, 0) + sympy.conjugate(x) + sympy.zoo * y,
+    ]
+    latex = [sympy.latex(expression) for expression in expressions]
+    assert [text for text in latex if not typeset(Math("", text)).width] == []
 
 
 def test_text_is_neither_markup_nor_latex():

@@ -1,7 +1,8 @@
-"""A paper's dependency graph, laid out from left to right. Clauses, steps and repairs fold into their result."""
+"""A paper's dependency graph, laid out in layers. Clauses, steps and repairs fold into their result."""
 
 import graphlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -14,9 +15,13 @@ NODE_WIDTH, NODE_HEIGHT = 176, 40
 # Past this many arrows a drawing is unreadable, and its layout takes more than linear time.
 MAX_ARROWS = 400
 
-_COLUMN, _ROW, _MARGIN = NODE_WIDTH + 48, NODE_HEIGHT + 10, 4
+# A page holds this many layers from left to right. A deeper graph runs downwards, if that makes it narrower.
+_COLUMNS = 6
+_AFTER, _BELOW, _BESIDE, _MARGIN = 48, 36, 10, 4  # gaps, in pixels
+_SPACING = 50  # between neighbours, in the library's units
 
 Point = tuple[float, float]
+Edge = tuple[Item, Item]
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Graph:
 
 
 def lay_out(results: list[Item], outline: Outline) -> Graph:
-    tainted: dict[tuple[Item, Item], bool] = defaultdict(bool)
+    tainted: dict[Edge, bool] = defaultdict(bool)
     for result in results:
         for used in outline.uses(result):
             tainted[used.result, result] |= any(map(is_serious, [used, *rests_on(used, outline)]))
@@ -59,13 +64,13 @@ def lay_out(results: list[Item], outline: Outline) -> Graph:
         return Graph([], results, too_large=bool(edges))
     nodes = list(dict.fromkeys(node for edge in edges for node in edge))
     number = {node: index for index, node in enumerate(nodes)}  # the library orders its input by hash
-    parts = from_edges([(number[a], number[b]) for a, b in edges], vertex_spacing=_ROW, dummy_vertices=True)
+    parts = from_edges([(number[a], number[b]) for a, b in edges], vertex_spacing=_SPACING, dummy_vertices=True)
     drawings = [_drawing(dict(positions), segments, nodes, edges) for positions, _, _, segments in parts]
     drawings.sort(key=lambda drawing: -len(drawing.nodes))
     return Graph(drawings, [result for result in results if result not in number])
 
 
-def _implied(edges: list[tuple[Item, Item]]) -> set[tuple[Item, Item]]:
+def _implied(edges: list[Edge]) -> set[Edge]:
     """The edges that a longer path implies."""
     sources = defaultdict(list)
     for source, target in edges:
@@ -87,18 +92,23 @@ def _implied(edges: list[tuple[Item, Item]]) -> set[tuple[Item, Item]]:
 
 
 def _drawing(
-    positions: dict[int, Point],
-    segments: list[tuple[int, int]],
-    nodes: list[Item],
-    edges: dict[tuple[Item, Item], bool],
+    positions: dict[int, Point], segments: list[tuple[int, int]], nodes: list[Item], edges: dict[Edge, bool]
 ) -> Drawing:
-    """Turn the library's top-down layout on its side. Numbers past the nodes are the bends of long arrows."""
-    levels = sorted({y for _, y in positions.values()}, reverse=True)
-    column = {y: index for index, y in enumerate(levels)}
-    top = _close_up({key: x for key, (x, _) in positions.items()})
-    corners = {key: (_MARGIN + column[y] * _COLUMN, top[key]) for key, (_, y) in positions.items()}
-    drawing = Drawing(2 * _MARGIN + (len(levels) - 1) * _COLUMN + NODE_WIDTH, max(top.values()) + NODE_HEIGHT + _MARGIN)
-    drawing.nodes = {nodes[key]: corners[key] for key in sorted(corners, key=corners.__getitem__) if key < len(nodes)}
+    """Draw one part of the library's layout, in which numbers past the nodes are the bends of long arrows."""
+    depths = sorted({y for _, y in positions.values()}, reverse=True)
+    layer = {y: index for index, y in enumerate(depths)}
+    place = _closed_up({x for x, _ in positions.values()})
+    downwards = len(depths) > max(_COLUMNS, max(place.values()) + 1)
+    corners = {}
+    for key, (x, y) in positions.items():
+        if downwards:
+            corner = place[x] * (NODE_WIDTH + _BESIDE), layer[y] * (NODE_HEIGHT + _BELOW)
+        else:
+            corner = layer[y] * (NODE_WIDTH + _AFTER), place[x] * (NODE_HEIGHT + _BESIDE)
+        corners[key] = round(corner[0]) + _MARGIN, round(corner[1]) + _MARGIN
+    right, bottom = map(max, zip(*corners.values(), strict=True))
+    drawing = Drawing(right + NODE_WIDTH + _MARGIN, bottom + NODE_HEIGHT + _MARGIN)
+    drawing.nodes = {nodes[key]: corners[key] for key in sorted(corners) if key < len(nodes)}
     following = dict(segments)
     for start, second in sorted(segments):
         if start < len(nodes):
@@ -106,25 +116,29 @@ def _drawing(
             while route[-1] >= len(nodes):
                 route.append(following[route[-1]])
             edge = nodes[start], nodes[route[-1]]
-            drawing.arrows.append(Arrow(*edge, edges[edge], _path([corners[key] for key in route])))
+            drawing.arrows.append(Arrow(*edge, edges[edge], _path([corners[key] for key in route], downwards)))
     return drawing
 
 
-def _close_up(offsets: dict[int, float]) -> dict[int, float]:
-    """Shrink each band that is empty in every column to the usual gap."""
-    levels = sorted(set(offsets.values()))
-    moved = {levels[0]: float(_MARGIN)}
-    for above, below in pairwise(levels):
-        moved[below] = moved[above] + min(below - above, _ROW)
-    return {key: round(moved[offset], 1) for key, offset in offsets.items()}
+def _closed_up(offsets: set[float]) -> dict[float, float]:
+    """Offsets within a layer, in boxes, with each band that is empty in every layer taken out."""
+    ordered = sorted(offsets)
+    moved = {ordered[0]: 0.0}
+    for before, after in pairwise(ordered):
+        moved[after] = moved[before] + min((after - before) / _SPACING, 1)
+    return moved
 
 
-def _path(corners: list[Point]) -> str:
-    """An SVG path that curves between columns and runs straight through them."""
-    leave, enter = (NODE_WIDTH, 0) if corners[0][0] < corners[-1][0] else (0, NODE_WIDTH)
-    commands = []
-    for (x0, y0), (x1, y1) in pairwise(corners):
-        x0, x1, y0, y1 = x0 + leave, x1 + enter, y0 + NODE_HEIGHT / 2, y1 + NODE_HEIGHT / 2
-        middle = (x0 + x1) / 2
-        commands.append(f"{x0:g} {y0:g}C{middle:g} {y0:g} {middle:g} {y1:g} {x1:g} {y1:g}")
-    return "M" + "L".join(commands)
+def _path(corners: Sequence[Point], downwards: bool) -> str:
+    """An SVG path that curves between layers and runs straight through them."""
+    # Points are complex numbers, and `half` leads from a box's centre to the side that the arrow leaves by.
+    centres = [complex(x + NODE_WIDTH / 2, y + NODE_HEIGHT / 2) for x, y in corners]
+    half = NODE_HEIGHT / 2 * 1j if downwards else NODE_WIDTH / 2 + 0j
+    if ((centres[-1] - centres[0]) / half).real < 0:  # an arrow that closes a cycle
+        half = -half
+    handle = half / abs(half) * (_BELOW if downwards else _AFTER) / 2
+    curves = []
+    for start, end in ((a + half, b - half) for a, b in pairwise(centres)):
+        first, *rest = (f"{z.real:g} {z.imag:g}" for z in (start, start + handle, end - handle, end))
+        curves.append(f"{first}C{' '.join(rest)}")
+    return "M" + "L".join(curves)

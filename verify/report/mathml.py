@@ -18,7 +18,9 @@ MAX_NESTING = 100
 MAX_OPEN_BRACKETS = 16
 
 _UNCONVERTED = '<code class="unconverted">{}</code>'
-_CONVERTER = LatexToMathML(macros={"epsilon": r"\varepsilon"}, fancy_error=False, allow_unreliable_rendering=True)
+# The ε of formulas should be that of the text around them, and the converter lacks the \substack that SymPy writes.
+_MACROS = {"epsilon": r"\varepsilon", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
+_CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
 _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈∼≡∈∉⊂⊆≺≻⪯⪰→↦⇒⇔⟹⟺")
 _CONNECTIVES = frozenset("+−±∓∧∨∪∩")
 _SEPARATORS = frozenset(",;:")
@@ -114,6 +116,7 @@ def _pieces(tree: Element) -> list[tuple[_Break, Element]]:
     """Cut a formula wherever a line may break. Each piece comes with the kind of break before it."""
     pieces = [(_Break.LIST, Element("math", displaystyle="true"))]
     pending = None
+    outermost = set(tree)
     for node in _unnested(tree):
         piece = pieces[-1][1]
         symbol = node.text if node.tag == "mo" and "form" not in node.attrib else None
@@ -129,7 +132,7 @@ def _pieces(tree: Element) -> list[tuple[_Break, Element]]:
         if symbol in _RELATIONS or binary:
             node.set("form", "infix")  # at either end of a piece it would be spaced as a sign
         if symbol in _SEPARATORS or (node.tag == "mspace" and node.get("width") in _QUADS):
-            pending = _Break.LIST
+            pending = _Break.LIST if node in outermost else _Break.TERM
         elif binary or (node.tag == "mtext" and (node.text or "")[-1:].isspace()):
             pending = _Break.TERM
         elif node.tag != "mspace":
@@ -148,7 +151,7 @@ def _join(pieces: list[tuple[_Break, Element]], level: int) -> str:
 
 
 def _has_matrix(node: Element) -> bool:
-    return next(node.iter("mtable"), None) is not None
+    return any(table.get("scriptlevel") != "1" for table in node.iter("mtable"))  # a stacked subscript is no matrix
 
 
 def _is_long(group: Element) -> bool:
