@@ -71,6 +71,6 @@ class Splitter:
         if power.q == 2:
             norm = sympy.Abs(a, evaluate=False) if b == 0 else sympy.sqrt(norm)
             # The principal root has the sign of b in its imaginary part, and lies above the cut when b = 0.
-            side = 1 if b == 0 else sympy.Piecewise((-1, sympy.Lt(b, 0, evaluate=False)), (1, True))
+            side = 1 + sympy.sign(b, evaluate=False) - sympy.sign(b, evaluate=False) ** 2 if b != 0 else 1
             a, b = sympy.sqrt((norm + a) / 2), side * sympy.sqrt((norm - a) / 2)
         return reduce(_times, [(a, b) if power > 0 else (a / norm, -b / norm)] * abs(power.p))
