@@ -95,7 +95,7 @@ stochastic = Claim(
     "Stochastic gradient descent ascent learns it from samples",
     StochasticSteps(
         {alpha: -sampled.diff(alpha), v: sampled.diff(v)},
-        {alpha: 2, v: 1, target: 1},
+        {alpha: 2, v: 1, target: Rational(4, 5)},
         noise=[z_data, z_model],
         step=Rational(1, 50),
         steps=2000,

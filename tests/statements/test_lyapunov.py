@@ -44,6 +44,7 @@ def test_hidden_matching_pennies_is_proved_in_its_parameters():
         ),
         pytest.param(Lyapunov(damped, square, at=origin, strict=True), id="not strict"),
         pytest.param(Lyapunov({x: -x, y: -y}, x**2, at=origin), id="only semidefinite"),
+        pytest.param(Lyapunov(wgan.flow, wgan.lyapunov(rest), at={x: 2, y: 0}, given=[x > 0]), id="another point"),
         pytest.param(Lyapunov(damped, square + 1, at=origin), id="not zero at rest"),
         pytest.param(Lyapunov({x: -1}, x, at={x: 0}, given=[x >= 0]), id="no equilibrium"),
         pytest.param(Lyapunov({x: -x + x**3}, x**2, at={x: 0}, given=[x**2 < 1 + Rational(1, 10**9)]), id="a sliver"),
@@ -71,6 +72,9 @@ def test_a_witness_replays_only_against_the_false_statement():
         pytest.param(Lyapunov({x: -x}, x**2, at={x: 0}, given=[x > 1]), id="the equilibrium is outside"),
         pytest.param(Lyapunov({c: -c}, c**2, at={c: 0}), id="outside by an assumption"),
         pytest.param(Lyapunov(damped, square, at=origin, given=[c > 2, c < 1]), id="no parameter"),
+        pytest.param(
+            Lyapunov({x: 1 - x}, Integral(1 - 1 / s, (s, -1, x)), at={x: 1}, given=[x > 0]), id="across a pole"
+        ),
         pytest.param(Lyapunov({x: -x}, Abs(x), at={x: 0}), id="not differentiable"),
     ],
 )

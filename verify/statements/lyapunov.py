@@ -28,7 +28,7 @@ class Lyapunov(Statement):
     """On the domain ``given``, V and the field vanish ``at`` a point, V > 0 elsewhere, and dV/dt ≤ 0.
 
     With ``strict``, dV/dt < 0 off that point. Other symbols are parameters, and the statement is about all their
-    values that satisfy ``given``. V may hold integrals from a coordinate's value at the point to the coordinate.
+    values that satisfy ``given``. V may hold integrals from a constant to a coordinate.
     """
 
     flow: Flow
@@ -83,17 +83,21 @@ class Lyapunov(Statement):
         )
         return all(side is not None and side.total_degree() <= 1 for side in half_spaces)
 
+    def _contains(self, point: Mapping[sympy.Symbol, sympy.Expr]) -> bool:
+        return _proves(self._on_parameters, sympy.And(*(part.subs(point) for part in self._domain)))
+
     @cached_property
     def _ill_posed(self) -> str:
         """Why V and the field are not known to be smooth on a domain that holds the equilibrium; else empty."""
         if self._on_parameters and prove(self._on_parameters, sympy.true).status != "proved":
             return "the hypotheses on the parameters are not known to be satisfiable"
-        if not _proves(self._on_parameters, sympy.And(*(part.subs(self.at) for part in self._domain))):
+        if not self._contains(self.at):
             return "the equilibrium is not known to lie in the domain"
-        for integral in self.V.atoms(sympy.Integral):
-            bounds = tuple(integral.limits[0][1:])
-            if not self._convex or bounds[::-1] not in self.at.items() or integral.function.has(*self.flow):
-                return f"{integral} must run from the equilibrium to a coordinate, in a domain cut out by half-spaces"
+        for integral in sympy.ordered(self.V.atoms(sympy.Integral)):
+            low, high = integral.limits[0][1:] if len(integral.limits[0]) == 3 else (None, None)
+            plain = high in self.flow and not sympy.Tuple(low, integral.function).has(*self.flow)
+            if not (plain and self._convex and self._contains({**self.at, high: low})):
+                return f"{integral} must run from a constant to a coordinate, within a domain cut out by half-spaces"
         for part in (self.V, *self.flow.values()):
             conditions = smooth_where(part)
             if conditions is None or not all(_proves(self.given, condition) for condition in conditions):
