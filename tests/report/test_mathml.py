@@ -13,6 +13,10 @@ def test_a_line_can_break_at_relations_and_sums_but_not_after_a_sign():
     assert pieces("- a + b = - c") == ["−a+", "b", "=−c"]
 
 
+def test_a_root_too_long_for_a_line_keeps_its_scope_in_brackets():
+    assert "".join(pieces(r"\sqrt{" + "a + " * 40 + "b} + c")) == "√(" + "a+" * 40 + "b)+c"
+
+
 def test_a_matrix_is_never_broken_and_its_width_is_known():
     row = " & ".join(["a + b"] * 6)
     latex = rf"\det\begin{{bmatrix}}{row}\end{{bmatrix}}"

@@ -99,13 +99,13 @@ def _drawing(
     layer = {y: index for index, y in enumerate(depths)}
     place = _closed_up({x for x, _ in positions.values()})
     downwards = len(depths) > max(_COLUMNS, max(place.values()) + 1)
-    corners = {}
+    corners: dict[int, Point] = {}
     for key, (x, y) in positions.items():
         if downwards:
-            corner = place[x] * (NODE_WIDTH + _BESIDE), layer[y] * (NODE_HEIGHT + _BELOW)
+            left, top = round(place[x] * (NODE_WIDTH + _BESIDE)), layer[y] * (NODE_HEIGHT + _BELOW)
         else:
-            corner = layer[y] * (NODE_WIDTH + _AFTER), place[x] * (NODE_HEIGHT + _BESIDE)
-        corners[key] = round(corner[0]) + _MARGIN, round(corner[1]) + _MARGIN
+            left, top = layer[y] * (NODE_WIDTH + _AFTER), round(place[x] * (NODE_HEIGHT + _BESIDE))
+        corners[key] = left + _MARGIN, top + _MARGIN
     right, bottom = map(max, zip(*corners.values(), strict=True))
     drawing = Drawing(right + NODE_WIDTH + _MARGIN, bottom + NODE_HEIGHT + _MARGIN)
     drawing.nodes = {nodes[key]: corners[key] for key in sorted(corners) if key < len(nodes)}

@@ -22,8 +22,8 @@ _UNCONVERTED = '<code class="unconverted">{}</code>'
 _MACROS = {"epsilon": r"\varepsilon", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
 _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈∼≡∈∉⊂⊆≺≻⪯⪰→↦⇒⇔⟹⟺")
-_CONNECTIVES = frozenset("+−±∓∧∨∪∩")
-_SEPARATORS = frozenset(",;:")
+_CONNECTIVES = frozenset("+−±∓∪∩∧∨")
+_SEPARATORS = frozenset(",;:∧∨")
 _FENCES = frozenset("()[]{}|‖⟨⟩")
 _OPENING = ("(", "[", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\lvert", r"\lVert", r"\lbrace", r"\lbrack")
 _CLOSING = (")", "]", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rvert", r"\rVert", r"\rbrace", r"\rbrack")
@@ -31,6 +31,7 @@ _SCRIPTED = frozenset(("msub", "msup", "msubsup", "mmultiscripts"))
 _STACKED = frozenset(("mfrac", "munder", "mover", "munderover"))
 _TALL = frozenset(("mfrac", "mtable"))
 _LARGE_OPERATORS = frozenset("∑∏∫")
+_LONG_ROOT = 45  # ems
 _QUADS = ("1em", "2em")
 
 
@@ -163,6 +164,9 @@ def _unnested(row: Element) -> list[Element]:
     """A row's nodes, with long bracketed groups opened, so that lines can break inside them too."""
     nodes = []
     for node in row:
+        if node.tag == "msqrt" and width(node) > _LONG_ROOT:  # its bar cannot be broken: write √(…)
+            node.tag = "mrow"
+            node[:] = [fromstring("<mi>√</mi>"), fromstring("<mo>(</mo>"), *node, fromstring("<mo>)</mo>")]
         if node.tag == "mrow" and node.attrib.keys() <= {"class"} and _is_long(node):
             for child in node:
                 child.attrib |= node.attrib
