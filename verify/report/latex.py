@@ -140,21 +140,21 @@ def _lines(lines: Sequence[tuple[str, Sequence[Cell]]]) -> str:
     )
 
 
-def _ems(latex: str) -> float:
-    """The width of a formula's widest part that TeX cannot break."""
-    tree = parse(Math("", latex))
-    return 0 if tree is None else max([*map(width, tree), typeset_tree(tree).width])
-
-
 def _cell(cell: Cell) -> str:
     """Only LaTeX that the report's converter accepts as mathematics goes into a manuscript."""
-    if not isinstance(cell, Math) or parse(cell) is None or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex)):
+    if (
+        not isinstance(cell, Math)
+        or (tree := parse(cell)) is None
+        or _UNSAFE.search(re.sub(r"\\[\\%#$]", "  ", cell.latex))
+    ):
         return _text(str(cell))
     latex = re.sub(r"[^\x00-\x7f]+", lambda match: rf"\text{{{_text(match[0])}}}", " ".join(cell.latex.split()))
     latex = latex.replace(r"\quad", r"\quad\allowbreak")
-    if _ems(latex) > _SIZES[-1][0] and r"\begin" not in latex:
-        latex = re.sub(r"\\(?:left|middle|right)(?:\.|(?![A-Za-z]))", "", latex)  # TeX never breaks between these
-    ems = _ems(latex)
+    ems = max([*map(width, tree), typeset_tree(tree).width])  # of the widest part that TeX cannot break
+    if ems > _SIZES[0][0] and r"\begin" not in latex:
+        # Too wide at any size. TeX breaks neither between \left and \right nor, unless told, after a comma.
+        latex = re.sub(r"\\(?:left|middle|right)(?:\.|(?![A-Za-z]))", "", latex)
+        latex = re.sub(r"(?<!\\),", r",\\allowbreak ", latex)
     size = next((command for limit, command in _SIZES if ems > limit), "")
     # Inline, TeX breaks a formula at its relations and signs; a display would run into the margin.
     return rf"{{{size}$\displaystyle {latex} $}}"
