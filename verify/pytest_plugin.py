@@ -10,6 +10,9 @@ import pytest
 from verify.errors import InputError
 
 if TYPE_CHECKING:
+    from verify.suite.on_demand import OnDemand
+
+if TYPE_CHECKING:
     pass
 
 _LISTED = pytest.StashKey[list[Path]]()
