@@ -1,33 +1,46 @@
-from . import games as games
-from . import strategies as strategies
+from . import flows as flows, games as games, strategies as strategies
 from .epsilon import eps as eps
 from .errors import InputError as InputError
 from .evidence import Verdict as Verdict
-from .exact.branches import Branch as Branch
-from .exact.branches import Term as Term
-from .exact.spectra import asymptotics as asymptotics
-from .exact.spectra import eigenvalues as eigenvalues
+from .exact.branches import Branch as Branch, Term as Term
+from .exact.spectra import asymptotics as asymptotics, eigenvalues as eigenvalues
+from .games.analysis import analyse as analyse, analyse_game as analyse_game
 from .games.game import Game as Game
-from .games.timescales import stable_timescales as stable_timescales
+from .games.regions import eigenvalue_paths as eigenvalue_paths
+from .games.runs import Run as Run
+from .games.stable_set import StableSet as StableSet
+from .games.timescales import (
+    spectral_radius as spectral_radius,
+    stable_step_sizes as stable_step_sizes,
+    stable_timescales as stable_timescales,
+)
 from .statements.avoids import DiscAvoids as DiscAvoids
 from .statements.cited import Cited as Cited
 from .statements.equal import Equal as Equal
+from .statements.flows.lyapunov import Lyapunov as Lyapunov
+from .statements.flows.trajectory import Trajectory as Trajectory
 from .statements.forall import ForAll as ForAll
+from .statements.induction import Induction as Induction
 from .statements.inequality import Inequality as Inequality
-from .statements.polynomials import Degree as Degree
-from .statements.polynomials import Nonzero as Nonzero
-from .statements.polynomials import SameRoots as SameRoots
+from .statements.instance import Instance as Instance
+from .statements.matrices.polynomials import Degree as Degree, Nonzero as Nonzero, SameRoots as SameRoots
+from .statements.runs import (
+    Converges as Converges,
+    DoesNotConverge as DoesNotConverge,
+    Escapes as Escapes,
+    Peaks as Peaks,
+)
 from .statements.spectrum.statement import Spectrum as Spectrum
-from .suite.claim import Claim as Claim
-from .suite.claim import NotChecked as NotChecked
-from .symbolic.blocks import blocks as blocks
-from .symbolic.blocks import det as det
-from .symbolic.function_classes import ConvexConcave as ConvexConcave
-from .symbolic.function_classes import Smooth as Smooth
-from .symbolic.function_classes import StarConvexConcave as StarConvexConcave
-from .symbolic.function_classes import Stationary as Stationary
-from .symbolic.vectors import Objective as Objective
-from .symbolic.vectors import dot as dot
-from .symbolic.vectors import norm as norm
-from .symbolic.vectors import norm2 as norm2
-from .symbolic.vectors import vectors as vectors
+from .statements.stability.ranges import StableExactly as StableExactly
+from .statements.stability.statement import Stability as Stability
+from .statements.vanishes import Vanishes as Vanishes
+from .suite.checking import check as check
+from .suite.claim import Claim as Claim, NotChecked as NotChecked
+from .symbolic.blocks import blocks as blocks, det as det
+from .symbolic.function_classes import (
+    ConvexConcave as ConvexConcave,
+    Smooth as Smooth,
+    StarConvexConcave as StarConvexConcave,
+    Stationary as Stationary,
+)
+from .symbolic.vectors import Objective as Objective, dot as dot, norm as norm, norm2 as norm2, vectors as vectors

@@ -3,15 +3,15 @@
 from verify.games.hidden import HiddenGame, logit, sigmoid
 from verify.numeric.flows import time as t
 from verify.sampling.hidden_games import SafeStart, activations, payoffs, safe_starts
-from verify.statements.blow_up import BlowsUp
-from verify.statements.diverges import Diverges, p, w, z
-from verify.statements.equilibrium_limit import EquilibriumLimit
-from verify.statements.local_rate import LocalRate
-from verify.statements.lyapunov import Lyapunov
-from verify.statements.safe_starts import H0, ForSafeStarts, H, K, drift, kappa, lam, r, r0, residual
-from verify.statements.safety import Safety
-from verify.statements.stochastic import StochasticSteps
-from verify.statements.trajectory import Trajectory
+from verify.statements.flows.blow_up import BlowsUp
+from verify.statements.flows.diverges import Diverges, p, w, z
+from verify.statements.flows.equilibrium_limit import EquilibriumLimit
+from verify.statements.flows.local_rate import LocalRate
+from verify.statements.flows.lyapunov import Lyapunov
+from verify.statements.flows.safe_starts import H0, ForSafeStarts, H, K, drift, kappa, lam, r, r0, residual
+from verify.statements.flows.safety import Safety
+from verify.statements.flows.stochastic import StochasticSteps
+from verify.statements.flows.trajectory import Trajectory
 from verify.symbolic.flows import along, closed_form
 from verify.symbolic.gaussian import gaussian_mean
 from verify.symbolic.sections import is_safe

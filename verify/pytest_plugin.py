@@ -12,9 +12,6 @@ from verify.errors import InputError
 if TYPE_CHECKING:
     from verify.suite.on_demand import OnDemand
 
-if TYPE_CHECKING:
-    pass
-
 _LISTED = pytest.StashKey[list[Path]]()
 _COLLECTED = pytest.StashKey[dict[Path, set[str]]]()
 _CHECKER: "pytest.StashKey[OnDemand]" = pytest.StashKey()

@@ -1,13 +1,33 @@
 """SymPy expressions as the text and LaTeX that results carry."""
 
 import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.pretty.pretty_symbology import pretty_symbol
 
 from verify.evidence import Math
 
 
+class _Latex(LatexPrinter):
+    def _print_Identity(self, _: sympy.Identity) -> str:
+        return "I"
+
+    def _print_MatAdd(self, total: sympy.MatAdd) -> str:
+        return str(self._print_Add(total)).replace("+ -", "-")
+
+
+def plain(symbol: sympy.Symbol) -> str:
+    """A symbol's name for a label, with Greek letters as letters."""
+    return str(pretty_symbol(symbol.name))
+
+
+def power_of_eps(power: sympy.Rational) -> str:
+    """For a label."""
+    return {0: "1", 1: "ε", sympy.S.Half: "√ε"}.get(power, f"ε^({power})")
+
+
 def math(*parts: sympy.Basic | Math, between: str = "") -> Math:
     """Typeset expressions in a row, with ``between`` (such as "," or "=") between them."""
-    pieces = [part if isinstance(part, Math) else Math(sympy.sstr(part), sympy.latex(part)) for part in parts]
+    pieces = [part if isinstance(part, Math) else Math(sympy.sstr(part), _Latex().doprint(part)) for part in parts]
     text, latex = {"": (" ", " "), ",": (", ", r",\quad ")}.get(between, (f" {between} ",) * 2)
     return Math(text.join(piece.text for piece in pieces), latex.join(piece.latex for piece in pieces))
 

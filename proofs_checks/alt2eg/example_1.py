@@ -2,12 +2,9 @@
 
 from sympy import Abs, And, Eq, Equivalent, Max, diff, hessian, sqrt, symbols
 
-from proofs_checks.alt2eg.run_examples import example_1 as f
-from proofs_checks.alt2eg.run_examples import x, y
-from verify import Claim, ForAll, Game
-from verify.games import alt2_eg, assumption_3_prime, eg, eta
-from verify.games.step_symbols import L, rho, second_order_necessary
-from verify.statements.stability.statement import Stability
+from proofs_checks.alt2eg.run_examples import example_1 as f, x, y
+from verify import Claim, ForAll, Game, Stability
+from verify.games import L, alt2_eg, assumption_3_prime, eg, eta, rho, second_order_necessary
 
 u, v = symbols("u v", real=True)
 delta = symbols("delta", positive=True)

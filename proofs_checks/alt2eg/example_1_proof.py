@@ -8,9 +8,8 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import Abs, And, Eq, Equivalent, Expr, I, Matrix, Rational, sign, sqrt, symbols
 
-from verify import Claim, ForAll, eps
+from verify import Claim, Equal, ForAll, eps
 from verify.games import eta
-from verify.statements.equal import Equal
 
 EXAMPLE = "alt2eg.example-1"
 SECTION = "alt2eg.sec-E.1"

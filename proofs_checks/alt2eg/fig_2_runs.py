@@ -5,9 +5,7 @@ from functools import partial
 from sympy import Rational
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, x, y
-from verify import Claim
-from verify.games.runs import Run
-from verify.statements.runs import Converges, DoesNotConverge
+from verify import Claim, Converges, DoesNotConverge, Run
 
 run = partial(Run, f=example_1, over=(x, y), eta=Rational(1, 5), steps=4000)
 

@@ -3,10 +3,8 @@
 from sympy import CRootOf, Rational, Symbol
 
 from proofs_checks.alt2eg import example_1
-from verify import Claim, Game
-from verify.games import alt1_eg, alt2_eg, eg, eta, gda
-from verify.games.step_symbols import tau
-from verify.statements.stability.ranges import StableExactly
+from verify import Claim, Game, StableExactly
+from verify.games import alt1_eg, alt2_eg, eg, eta, gda, tau
 
 t = Symbol("t")
 game, gentle = example_1.game, Game([[Rational(-1, 2)]], [[0]], [[2]])

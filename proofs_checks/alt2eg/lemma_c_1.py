@@ -10,10 +10,8 @@ from functools import partial
 from sympy import Rational, Symbol
 
 from proofs_checks.alt2eg import example_1
-from verify import Claim, Game
-from verify.games import alt2_eg, assumption_3_prime, eta
-from verify.games.step_symbols import L, rho, second_order_necessary, step_norm, tau
-from verify.statements.stability.statement import Stability
+from verify import Claim, Game, Stability
+from verify.games import L, alt2_eg, assumption_3_prime, eta, rho, second_order_necessary, step_norm, tau
 
 c = Symbol("c", positive=True)
 decoupled = Game([[1]], [[-1]], [[0]])

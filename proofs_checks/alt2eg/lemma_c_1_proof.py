@@ -8,10 +8,8 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import Abs, And, Expr, I, Limit, Max, Min, Rational, oo, sqrt, symbols
 
-from verify import Claim, ForAll
+from verify import Claim, Equal, ForAll, Instance
 from verify.games import eta, mu, nu, sigma
-from verify.statements.equal import Equal
-from verify.statements.instance import Instance
 
 LEMMA = "alt2eg.lemma-C.1"
 

@@ -7,9 +7,7 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import E, Expr, Integral, Limit, Product, Sum, asinh, exp, log, oo, sqrt, symbols
 
-from verify import Claim, ForAll
-from verify.statements.equal import Equal
-from verify.statements.induction import Induction
+from verify import Claim, Equal, ForAll, Induction
 
 LEMMA = "alt2eg.lemma-C.2"
 

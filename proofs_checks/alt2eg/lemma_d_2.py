@@ -4,8 +4,7 @@ from sympy import Eq, symbols
 
 from proofs_checks.alt2eg.thm_7_1_descent import V, certificate, setting, summand
 from proofs_checks.alt2eg.vector_notation import gamma, step, successor, tau, x_next, x_star, y_next, y_star
-from verify import Claim, Inequality, norm2
-from verify.statements.vanishes import Vanishes
+from verify import Claim, Inequality, Vanishes, norm2
 
 tau_next = symbols("tau_next", positive=True)
 partial_sum, V_1 = symbols("S V_1", real=True)

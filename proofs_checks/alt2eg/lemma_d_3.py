@@ -8,9 +8,8 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import And, Limit, Rational, Sum, oo, sqrt, symbols
 
-from verify import Claim, ForAll
+from verify import Claim, Equal, ForAll
 from verify.games import eta
-from verify.statements.equal import Equal
 
 LEMMA = "alt2eg.lemma-D.3"
 THEOREM = "alt2eg.thm-7.1"

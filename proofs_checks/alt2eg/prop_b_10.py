@@ -3,10 +3,8 @@
 Assumption 3 holds, and η is any positive number.
 """
 
-from verify import Cited, Claim
-from verify.games import alt2_eg, assumption_3
-from verify.games.step_symbols import rho, strict_non_minimax
-from verify.statements.stability.statement import Stability
+from verify import Cited, Claim, Stability
+from verify.games import alt2_eg, assumption_3, rho, strict_non_minimax
 
 proposition = Claim(
     "alt2eg.prop-B.10",

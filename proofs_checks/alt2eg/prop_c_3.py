@@ -3,11 +3,8 @@
 from sympy import Rational, sin, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, x, x1, x2, y
-from verify import Claim, Inequality, norm, vectors
-from verify.games import assumption_3_prime
-from verify.games.runs import Run
-from verify.games.step_symbols import second_order_necessary
-from verify.statements.runs import Converges
+from verify import Claim, Converges, Inequality, Run, norm, vectors
+from verify.games import assumption_3_prime, second_order_necessary
 
 hypotheses = [assumption_3_prime, second_order_necessary]
 near, quarter = Rational(1, 100), Rational(1, 4)

@@ -8,9 +8,7 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import And, Limit, Max, Min, Product, exp, oo, sqrt, symbols
 
-from verify import Claim, ForAll
-from verify.statements.equal import Equal
-from verify.statements.induction import Induction
+from verify import Claim, Equal, ForAll, Induction
 
 PROPOSITION = "alt2eg.prop-C.3"
 THEOREM = "alt2eg.thm-6.1"

@@ -7,9 +7,8 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import symbols
 
-from verify import Claim
+from verify import Claim, Equal
 from verify.games import eta
-from verify.statements.equal import Equal
 
 x, g = symbols("x g", real=True)
 tau, gamma = symbols("tau gamma", positive=True)

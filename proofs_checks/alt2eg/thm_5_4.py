@@ -6,10 +6,8 @@ Assumptions 1 and 3′ hold. The point is stationary, and exponential stability 
 from functools import partial
 
 from proofs_checks.alt2eg import example_1
-from verify import Claim
-from verify.games import alt2_eg, assumption_3_prime, eta
-from verify.games.step_symbols import L, rho, second_order_necessary
-from verify.statements.stability.statement import Stability
+from verify import Claim, Stability
+from verify.games import L, alt2_eg, assumption_3_prime, eta, rho, second_order_necessary
 
 stability = partial(
     Stability,

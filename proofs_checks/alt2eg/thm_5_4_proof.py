@@ -7,9 +7,8 @@ Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Times
 
 from sympy import Expr, I, Limit, Rational, sqrt, symbols
 
-from verify import Claim, ForAll, eps
+from verify import Claim, Equal, ForAll, eps
 from verify.games import eta, mu, nu, sigma
-from verify.statements.equal import Equal
 
 THEOREM = "alt2eg.thm-5.4"
 

@@ -3,11 +3,8 @@
 from sympy import Rational, cos
 
 from proofs_checks.alt2eg.run_examples import x, x1, x2, y
-from verify import Claim
-from verify.games import assumption_3
-from verify.games.runs import Run
-from verify.games.step_symbols import strict_non_minimax
-from verify.statements.runs import Escapes
+from verify import Claim, Escapes, Run
+from verify.games import assumption_3, strict_non_minimax
 
 theorem = Claim(
     "alt2eg.thm-5.5",

@@ -4,9 +4,7 @@ from sympy import Rational, exp, sqrt
 
 from proofs_checks.alt2eg.prop_c_3 import curved, hypotheses, near, quarter, strict
 from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
-from verify import Claim
-from verify.games.runs import Run
-from verify.statements.runs import Converges, Peaks
+from verify import Claim, Converges, Peaks, Run
 
 theorem = Claim(
     "alt2eg.thm-6.1",

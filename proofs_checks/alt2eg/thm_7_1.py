@@ -21,11 +21,8 @@ from proofs_checks.alt2eg.vector_notation import (
     x,
     y,
 )
-from verify import Claim, Inequality, norm, norm2
+from verify import Claim, Converges, Inequality, Run, Vanishes, norm, norm2
 from verify.games import eta
-from verify.games.runs import Run
-from verify.statements.runs import Converges
-from verify.statements.vanishes import Vanishes
 
 assumptions = [*assumption_1, star, tau >= 1, gamma >= 1]
 

@@ -2,10 +2,8 @@
 
 from sympy import Rational
 
-from verify import Claim, Game
-from verify.games import alt2_gda, alternating_eg
-from verify.games.step_symbols import tau
-from verify.statements.stability.ranges import StableExactly
+from verify import Claim, Game, StableExactly
+from verify.games import alt2_gda, alternating_eg, tau
 
 game, step, digit = Game([[-2]], [[0]], [[2]]), Rational(1, 10), Rational(1, 1000)
 

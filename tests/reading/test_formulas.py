@@ -3,8 +3,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import E, Rational, exp, log, pi, sin, sqrt
 
 from verify import InputError

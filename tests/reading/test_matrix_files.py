@@ -3,8 +3,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 import scipy.io
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sympy import Matrix, Rational
 
 from verify import InputError, eps

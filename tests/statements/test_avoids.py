@@ -16,7 +16,7 @@ def check(radius, region, **options):
 def test_the_gap_to_a_half_plane_is_measured():
     outcome = check(-a / 3, x > 0)
     assert outcome.verdict == "proved"
-    assert outcome.evidence[-1].plots[0].series[0].y == pytest.approx([2] * 4, abs=1e-6)
+    assert outcome.evidence[-1].plots[1].series[0].y == pytest.approx([2] * 4, abs=1e-6)
 
 
 def test_a_disc_that_touches_fails_only_when_both_sets_are_closed():

@@ -6,7 +6,7 @@ from sympy import Matrix, Rational, exp, oo, sin, sqrt, symbols
 from verify import InputError
 from verify.flows import Diverges, EquilibriumLimit, HiddenGame, LocalRate, Safety, lam, logit, p, sigmoid, w, z
 from verify.statements import snippet
-from verify.statements.local_rate import local_rate
+from verify.statements.flows.local_rate import local_rate
 from verify.statements.statement import Effort
 from verify.suite.checking import examine
 

@@ -4,7 +4,7 @@ from sympy import Identity, Matrix, MatrixSymbol, Q, Symbol, sqrt, symbols
 from verify import InputError, eps
 from verify.evidence import smallest_witness
 from verify.statements import snippet
-from verify.statements.polynomials import Degree, Nonzero, SameRoots
+from verify.statements.matrices.polynomials import Degree, Nonzero, SameRoots
 from verify.statements.statement import Effort
 from verify.suite.checking import examine
 from verify.symbolic.blocks import det

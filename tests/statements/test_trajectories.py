@@ -18,7 +18,8 @@ from verify.flows import (
     residual,
     t,
 )  # fmt: skip
-from verify.statements import escape, snippet
+from verify.statements import snippet
+from verify.statements.flows import escape
 from verify.statements.statement import Effort
 from verify.suite.checking import examine
 

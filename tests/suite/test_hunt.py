@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-# False in two of the batches, and in no draw of the main check.
+# False in some batches, and in no draw of the main check.
 RARE = """
 from verify.evidence import Evidence, Layer, Witness
 from verify.statements.statement import Statement
@@ -14,12 +14,12 @@ class Rare(Statement):
     check = lambda self, effort: [self.draw(effort)]
 
     def draw(self, effort):
-        if effort.seed % 3 == 1:
+        if effort.seed > 2**63:
             return Evidence(Layer.RANDOM, Verdict.REFUTED, "", witness=Witness({"seed": str(effort.seed)}, "", "", ""))
         return Evidence(Layer.RANDOM, Verdict.CERTIFIED, "", counts={"draws": 10})
 
 rare = Claim("p.rare", "", Rare())
-true = Claim("p.true", "", ForAll([t], then=t**2 + t > -1))
+sound = Claim("p.true", "", ForAll([t], then=t**2 + t > -1))
 """
 
 CLUSTER = """

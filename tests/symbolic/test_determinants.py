@@ -7,8 +7,8 @@ from sympy import Abs, Identity, Limit, MatrixSymbol, Q, Rational, Symbol, sqrt,
 
 from verify import eps
 from verify.statements.equal import Equal
-from verify.statements.matrix_equal import MatrixEqual
-from verify.statements.polynomials import Degree, Nonzero, SameRoots
+from verify.statements.matrices.equal import MatrixEqual
+from verify.statements.matrices.polynomials import Degree, Nonzero, SameRoots
 from verify.statements.statement import Effort
 from verify.symbolic import determinants
 from verify.symbolic.blocks import blocks, det

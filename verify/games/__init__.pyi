@@ -1,35 +1,50 @@
-from .conditions import assumption_3 as assumption_3
-from .conditions import assumption_3_prime as assumption_3_prime
-from .conditions import invertible as invertible
-from .conditions import negative_semidefinite as negative_semidefinite
-from .conditions import positive_semidefinite as positive_semidefinite
+from .conditions import (
+    assumption_3 as assumption_3,
+    assumption_3_prime as assumption_3_prime,
+    invertible as invertible,
+    negative_semidefinite as negative_semidefinite,
+    positive_semidefinite as positive_semidefinite,
+)
+from .findings import Analysis as Analysis, PointAnalysis as PointAnalysis
 from .game import Game as Game
 from .linearisation import Gradients as Gradients
-from .methods import METHODS as METHODS
-from .methods import Method as Method
-from .methods import alt1_eg as alt1_eg
-from .methods import alt2_eg as alt2_eg
-from .methods import alt2_gda as alt2_gda
-from .methods import alternating_eg as alternating_eg
-from .methods import alternating_gda as alternating_gda
-from .methods import eg as eg
-from .methods import gda as gda
-from .methods import gradients as gradients
-from .methods import ogda as ogda
-from .methods import regularised_eg as regularised_eg
-from .symbols import I1 as I1
-from .symbols import I2 as I2
-from .symbols import A as A
-from .symbols import B as B
-from .symbols import B_pinv as B_pinv
-from .symbols import C as C
-from .symbols import H as H
-from .symbols import S_res as S_res
-from .symbols import d1 as d1
-from .symbols import d2 as d2
-from .symbols import eta as eta
-from .symbols import mu as mu
-from .symbols import nu as nu
-from .symbols import q as q
-from .symbols import r as r
-from .symbols import sigma as sigma
+from .methods import (
+    METHODS as METHODS,
+    Method as Method,
+    alt1_eg as alt1_eg,
+    alt2_eg as alt2_eg,
+    alt2_gda as alt2_gda,
+    alternating_eg as alternating_eg,
+    alternating_gda as alternating_gda,
+    eg as eg,
+    gda as gda,
+    gradients as gradients,
+    ogda as ogda,
+    regularised_eg as regularised_eg,
+)
+from .step_symbols import (
+    L as L,
+    rho as rho,
+    second_order_necessary as second_order_necessary,
+    step_norm as step_norm,
+    strict_non_minimax as strict_non_minimax,
+    tau as tau,
+)
+from .symbols import (
+    I1 as I1,
+    I2 as I2,
+    A as A,
+    B as B,
+    B_pinv as B_pinv,
+    C as C,
+    H as H,
+    S_res as S_res,
+    d1 as d1,
+    d2 as d2,
+    eta as eta,
+    mu as mu,
+    nu as nu,
+    q as q,
+    r as r,
+    sigma as sigma,
+)

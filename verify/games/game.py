@@ -12,8 +12,7 @@ from verify.errors import InputError
 from verify.exact.algebraic import Algebraic
 from verify.exact.convert import from_blocks, matrix_to_sympy, matrix_to_text, rational, to_sympy
 from verify.exact.linear import inertia, kernel, left_inverse, nonzero_part
-from verify.games.second_order import SecondOrder
-from verify.games.second_order import Shape as Shape
+from verify.games.second_order import SecondOrder, Shape as Shape
 
 
 def shape_and_entries(name: str, matrix: Any) -> tuple[tuple[int, int], list[Any]]:

@@ -15,7 +15,7 @@ from verify.games.linearisation import Linearisation, linearise
 from verify.games.methods import Method, Rule, as_method
 from verify.games.symbols import eta as step_size
 
-_TIMESCALES = numpy.geomspace(1, 1e6, 120)
+TIMESCALES = numpy.geomspace(1, 1e6, 120)
 _ANGLES = numpy.linspace(0, 2 * numpy.pi, 241)
 
 
@@ -73,8 +73,12 @@ def region(method: Method, eta: float, label: str) -> Series:
 
 
 def paths(game: Any, method: Method, eta: float, label: str) -> list[Series]:
-    """The eigenvalues of H, or of a bare rule's step, from τ = 1 on; each is followed to its nearest successor."""
-    rows = _eigenvalues(method.H if method.scheme else method.jacobian, game, eta, _TIMESCALES)
+    """The eigenvalues of H, or of a bare rule's step, from τ = 1 on."""
+    return follow(_eigenvalues(method.H if method.scheme else method.jacobian, game, eta, TIMESCALES), label)
+
+
+def follow(rows: numpy.ndarray, label: str) -> list[Series]:
+    """Paths through a row of eigenvalues for each of ``TIMESCALES``; each is joined to its nearest successor."""
     for before, row in pairwise(rows):
         free = list(row)
         row[:] = [free.pop(int(numpy.argmin(abs(numpy.array(free) - point)))) for point in before]

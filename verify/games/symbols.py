@@ -10,6 +10,12 @@ class _PseudoInverse(SymmetricMatrix):
         return r"B^{\dagger}"
 
 
+class _Identity(sympy.Identity):
+    """SymPy drops an identity from a product as it is typed, even one of the wrong size. This one stays."""
+
+    is_Identity = False
+
+
 d1, d2 = sympy.symbols("d1 d2", integer=True, positive=True)
 # The ranks of B and of C₂, the restriction of C to the kernel of B.
 r, q = sympy.symbols("r q", integer=True, nonnegative=True)
@@ -18,7 +24,7 @@ A = SymmetricMatrix("A", d1, d1)
 B = SymmetricMatrix("B", d2, d2)
 C = sympy.MatrixSymbol("C", d1, d2)
 B_pinv = _PseudoInverse("B_pinv", d2, d2)
-I1, I2 = sympy.Identity(d1), sympy.Identity(d2)
+I1, I2 = _Identity(d1), _Identity(d2)
 
 # These two are for hypotheses: the restricted Schur complement, and the Jacobian [[A, C], [−Cᵀ, −B]].
 S_res = SymmetricMatrix("S_res", d1 - q, d1 - q)

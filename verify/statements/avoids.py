@@ -14,7 +14,7 @@ from verify.sampling import parameters
 from verify.statements import authoring
 from verify.statements.forall import ForAll, domain
 from verify.statements.statement import Effort, Role, Statement
-from verify.typeset import math
+from verify.typeset import math, plain
 
 # The disc's own coordinates: the point is centre + radius·(u + iv).
 _U, _V = sympy.symbols("u v", real=True)
@@ -79,6 +79,29 @@ class DiscAvoids(Statement):
     def replay(self, values: Values) -> Evidence | None:
         return self._pointwise.replay(values)
 
+    def _picture(self, point: dict[sympy.Symbol, sympy.Rational]) -> Plot:
+        """A few of the discs, and the region's edge near them."""
+        import numpy
+        from contourpy import contour_generator
+
+        shapes = [point | {self.shrinking: point[self.shrinking] / 2**k} for k in range(0, 6, 2)]
+        discs = [
+            (at[self.shrinking], complex(self.centre.xreplace(at)), float(self.radius.xreplace(at))) for at in shapes
+        ]
+        axis = numpy.linspace(-1.5, 1.5, 121) * max(abs(centre) + radius for _, centre, radius in discs)
+        level = sympy.lambdify(self.plane, (self.region.lts - self.region.gts).xreplace(point), [numpy])
+        with numpy.errstate(all="ignore"):
+            heights = numpy.broadcast_to(level(*numpy.meshgrid(axis, axis)), (axis.size, axis.size))
+        edges = [numpy.asarray(edge) for edge in contour_generator(axis, axis, heights).lines(0)]
+        series = [Series("edge of the region", *map(tuple, edge.T.tolist())) for edge in edges]  # type: ignore[arg-type]
+        for value, centre, radius in discs:
+            circle = centre + radius * numpy.exp(1j * numpy.linspace(0, 2 * numpy.pi, 61))
+            label = f"disc at {plain(self.shrinking)} = {value}"
+            series.append(Series(label, tuple(circle.real.tolist()), tuple(circle.imag.tolist()), "region"))
+        return Plot(
+            "The discs beside the region", plain(self.plane[0]), plain(self.plane[1]), tuple(series), equal_axes=True
+        )
+
     def _gap(self, effort: Effort) -> Evidence:
         depths = effort.pick(quick=(0, 1, 5, 40), full=(0, 1, 2, 3, 5, 10, 20, 40))
         simplest = {s: next(value for value in parameters.values(s) if value) for s in self._parameters}
@@ -97,7 +120,7 @@ class DiscAvoids(Statement):
         if not gaps:
             return abstention(Layer.NUMERIC, "the region is too far from the disc for the gap to be measured")
         name, tolerance = self.shrinking.name, 1e-6  # the rays are bisected to about 1e-8 of the radius
-        others = "".join(f", {s} = {value}" for s, value in simplest.items() if s != self.shrinking)
+        others = "".join(f", {plain(s)} = {value}" for s, value in simplest.items() if s != self.shrinking)
         rows = tuple((f"{float(simplest[self.shrinking]) / 10**d:g}", f"{gap:.6f}") for d, gap in gaps.items())
         series = Series("gap / radius", tuple(-float(depth) for depth in gaps), tuple(gaps.values()), "marked-line")
         apart = min(gaps.values()) > -tolerance
@@ -106,5 +129,8 @@ class DiscAvoids(Statement):
             Verdict.OBSERVED if apart else Verdict.UNDECIDED,
             f"as {name} → 0{others}, the gap is at least {min(gaps.values()):.6f} radii, down to |{name}| = 1e-{depth}",
             tables=(Table(f"The gap as {name} → 0", (Math(name, sympy.latex(self.shrinking)), "gap / radius"), rows),),
-            plots=(Plot("Gap between the disc and the region", f"log₁₀ |{name}|", "gap / radius", (series,)),),
+            plots=(
+                self._picture(simplest),
+                Plot("Gap between the disc and the region", f"log₁₀ |{name}|", "gap / radius", (series,)),
+            ),
         )

@@ -8,7 +8,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Values, Verdict
-from verify.statements.matrix_equal import MatrixEqual
+from verify.statements.matrices.equal import MatrixEqual
 from verify.statements.scalar_equal import ScalarEqual
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.blocks import Det, blocks

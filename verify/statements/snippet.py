@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import sympy
 from sympy.printing.str import StrPrinter
@@ -20,9 +21,11 @@ def identifier(symbol: sympy.Basic) -> str:
 
 
 class _SourcePrinter(StrPrinter):
-    def _print_Root(self, root: Root) -> str:
-        """For a real root only: the two libraries number complex roots differently."""
-        return f"CRootOf(Poly({list(root.value.minimal[::-1])}, Dummy()), {root.value.index})"
+    def _print(self, node: Any, **settings: Any) -> str:
+        # A Root's own text is for people. Both libraries number the real roots alike, and the complex ones do not.
+        if isinstance(node, Root) and node.value.is_real:
+            return f"CRootOf(Poly({list(node.value.minimal[::-1])}, Dummy()), {node.value.index})"
+        return str(super()._print(node, **settings))
 
     def _print_ComplexRootOf(self, root: sympy.CRootOf) -> str:
         return f"CRootOf(Poly({root.poly.all_coeffs()}, Dummy()), {root.index})"

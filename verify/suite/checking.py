@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from verify.evidence import Evidence, Formula, Values, Verdict
-from verify.statements.statement import Effort, Statement
+from verify.statements.statement import Effort, Profile, Statement
 from verify.suite.claim import Claim
 from verify.suite.loading import load
 
@@ -54,5 +54,10 @@ def examine(statement: Statement, effort: Effort, stored: Values | None = None) 
     return Checked(verdict, reason, tuple(evidence), statement.typeset())
 
 
-def check(task: Check) -> Checked:
+def check(statement: Statement, *, profile: Profile = "quick", seed: int = 0) -> Checked:
+    """Check one statement in this process, with no time or memory limit."""
+    return examine(statement, Effort(profile, seed))
+
+
+def perform(task: Check) -> Checked:
     return examine(statement_of(task.file, task.id), task.effort, task.stored)

@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from verify.evidence import Values, Verdict, smallest_witness
 from verify.statements.statement import Effort
-from verify.suite.checking import Check, Checked, check
+from verify.suite.checking import Check, Checked, perform
 from verify.suite.collection import Entry, Selection
 from verify.suite.results import ClaimResult, Results, Unchecked
 from verify.suite.workers import Failure, Pool
@@ -80,7 +80,7 @@ def check_all(
     """Check each claim in a worker. ``witnesses`` are replayed first; ``progress`` hears each finished id."""
     tasks = (Check(entry.file, entry.claim.id, effort, (witnesses or {}).get(entry.claim.id)) for entry in entries)
     checked = {}
-    for task, outcome in pool.map(check, tasks):
+    for task, outcome in pool.map(perform, tasks):
         checked[task.id] = Checked(Verdict.UNDECIDED, outcome.why) if isinstance(outcome, Failure) else outcome
         progress(task.id)
     return checked

@@ -73,16 +73,18 @@ def prepare(memory: int) -> None:
 
 
 def _outcome(future: Future[Outcome], limits: Limits) -> Outcome | Failure:
-    try:
-        return future.result()
-    except TimeoutError:
-        return Failure(f"timed out after {limits.timeout:g} s")
-    except ProcessExpired as error:
-        return Failure(f"the worker died with status {error.exitcode}")
-    except MemoryError:
-        return Failure(f"out of memory at {limits.memory} MiB")
-    except Exception as error:
-        return Failure(f"crashed: {type(error).__name__}: {error}")
+    # Never raised here: a claim's SystemExit(0) would end the run as a success.
+    match future.exception():
+        case None:
+            return future.result()
+        case TimeoutError():
+            return Failure(f"timed out after {limits.timeout:g} s")
+        case ProcessExpired(exitcode=status):
+            return Failure(f"the worker died with status {status}")
+        case MemoryError():
+            return Failure(f"out of memory at {limits.memory} MiB")
+        case error:
+            return Failure(f"crashed: {type(error).__name__}: {error}")
 
 
 class Pool:

@@ -19,6 +19,7 @@ from verify.statements.spectrum.model import Model, Words, sizes
 from verify.statements.spectrum.prediction import Family, T
 from verify.symbolic.normal_form import LAMBDA, NormalForm, S, coefficient, over_roots, without_zero_roots
 from verify.symbolic.solver import prove
+from verify.typeset import power_of_eps
 
 
 class Mismatch(Exception):
@@ -144,7 +145,7 @@ class Derivation:
                 continue
             taken_out, derived = self.form.limit(self.reduced, order * N)
             if derived * coefficient(predicted) != predicted * coefficient(derived):
-                raise Mismatch(f"the limit polynomial at λ = κ·ε^({order}) is not the predicted one")
+                raise Mismatch(f"the limit polynomial at λ = κ·{power_of_eps(order)} is not the predicted one")
             self._assumed.append(coefficient(derived))
             limits.append(Limit(order, taken_out / N, derived))
             smaller = derived.degree(0)

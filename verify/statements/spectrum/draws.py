@@ -72,7 +72,7 @@ class Sampler:
 
 def strata(instance: Instance) -> Iterator[str]:
     yield from games.strata(instance.game)
-    discriminants = [family.discriminant for family in instance.model.families if len(family.branches) > 1]
+    discriminants = [family.discriminant for family in instance.model.families if family.discriminant.free_symbols]
     if any(d.xreplace(instance.scalars | keys) == 0 for d in discriminants for keys in _rational_values(instance, d)):
         yield DOUBLE_ROOT
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 import sympy
 
@@ -14,15 +15,16 @@ from verify.statements.spectrum.decision import holds
 from verify.statements.spectrum.draws import DOUBLE_ROOT, Sampler, strata
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import Model
+from verify.statements.spectrum.pictures import pictures
 from verify.statements.spectrum.refutation import refutation
 from verify.statements.spectrum.shapes import kinds_of_eigenvalue
 from verify.statements.statement import Effort
+from verify.typeset import plain
 
 DEPTHS = (5, 10, 20, 40)
 DEEPER = (80, 160, 320, 640, 1280)
 _TYPICAL = "typical"
 _UNUSUAL = {DOUBLE_ROOT, "badly scaled", "singular S_res", "repeated σ", "repeated μ"}
-_GREEK = {"sigma": "σ", "mu": "μ", "nu": "ν"}
 
 
 def _instances(model: Model, effort: Effort) -> Iterator[tuple[str, Instance]]:
@@ -51,7 +53,7 @@ def _targets(instance: Instance) -> list[Target]:
         for root in instance.spectrum(key):
             point = instance.scalars | {key: root.as_expr()}
             for number, branch in enumerate(branches, 1):
-                label = f"{_GREEK[key.name]} = {complex(root).real:.4g}" + f", branch {number}" * (len(branches) > 1)
+                label = f"{plain(key)} = {complex(root).real:.4g}" + f", branch {number}" * (len(branches) > 1)
                 terms = {order: term.xreplace(point) for order, term in branch.terms.items()}
                 targets.append(Target(label, terms, branch.precision))
     finest = max([sympy.S.Zero, *model.rest, *(target.precision for target in targets)])
@@ -81,10 +83,10 @@ def _climb(instance: Instance, targets: list[Target]) -> tuple[list[Rung], bool 
 
 def _exhibits(kind: str, instance: Instance, targets: list[Target], rungs: list[Rung]) -> tuple[Table, Plot]:
     def error(log: float) -> str:
-        return f"< 1e-{ladder.DIGITS}" if log <= -ladder.DIGITS else f"{10 ** (log % 1):.2f}e{int(log // 1)}"
+        return f"< 1e-{ladder.DIGITS}" if log <= -ladder.DIGITS else f"{Decimal(10) ** Decimal(log):.2e}"
 
     title = f"{kind.capitalize() if kind[0].isascii() else kind} instance, {instance.game.shape}"
-    title += "".join(f", {symbol} = {value}" for symbol, value in instance.parameters.items())
+    title += "".join(f", {plain(symbol)} = {value}" for symbol, value in instance.parameters.items())
     rows = tuple(
         (target.label, *(error(step.errors[i]) for step in rungs), "exact" if exponent is None else f"{exponent:.3f}")
         for i, (target, exponent) in enumerate(zip(targets, ladder.exponents(rungs), strict=True))
@@ -107,7 +109,8 @@ def observed(model: Model, effort: Effort) -> Evidence:
         if rungs:
             table, plot = _exhibits(kind, instance, targets, rungs)
             tables.append(table)
-            plots += [plot] if kind in (_TYPICAL, DOUBLE_ROOT) or not vanishing else []
+            plots += [plot] if not plots or not vanishing else []
+            plots += pictures(instance) if kind == _TYPICAL and instance.matrix and not model.nonzero_keys else []
             deepest = max(deepest, rungs[-1].depth)
         if vanishing is None:
             evidence = Evidence(

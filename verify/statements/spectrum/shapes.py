@@ -15,7 +15,7 @@ from verify.statements.spectrum.model import Model
 from verify.statements.spectrum.refutation import refutation
 from verify.statements.statement import Effort
 from verify.symbolic.normal_form import LAMBDA, S, coefficient
-from verify.typeset import math
+from verify.typeset import math, power_of_eps
 
 _KAPPA = sympy.Symbol("kappa")
 
@@ -44,7 +44,7 @@ def _worked_example(derivation: Derivation, limits: Sequence[Limit]) -> tuple[tu
         Formula("determinant", shown(determinant)),
     ]
     for limit in reversed(limits):
-        label = f"limit at λ = κ·ε^({limit.order}), after taking out ε^({limit.taken_out})"
+        label = f"limit at λ = κ·{power_of_eps(limit.order)}, after taking out {power_of_eps(limit.taken_out)}"
         formulas.append(Formula(label, shown(sympy.factor(limit.derived.as_expr()), _KAPPA)))
     rows = tuple(
         (math(lam**k), shown(sympy.collect(sympy.expand(coefficient(polynomial, k).as_expr() / lead), S)))

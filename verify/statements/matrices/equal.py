@@ -12,9 +12,9 @@ from verify.evidence import Evidence, Formula, Layer, Math, Verdict, abstention
 from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
 from verify.sampling.matrices import Sizes
-from verify.statements import matrix_authoring
-from verify.statements.matrix_snippet import Script
-from verify.statements.matrix_statement import MatrixStatement, Mismatch
+from verify.statements.matrices import arguments
+from verify.statements.matrices.snippet import Script
+from verify.statements.matrices.statement import MatrixStatement, Mismatch
 from verify.symbolic.blocks import check_shapes, shown
 from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until, written_inverses
@@ -45,9 +45,7 @@ class MatrixEqual(MatrixStatement):
     hint: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        lhs, rhs = (
-            matrix_authoring.side(*pair) for pair in ((self.lhs, "the left side"), (self.rhs, "the right side"))
-        )
+        lhs, rhs = (arguments.side(*pair) for pair in ((self.lhs, "the left side"), (self.rhs, "the right side")))
         if _inside(lhs).is_Matrix != _inside(rhs).is_Matrix:
             if sympy.S.Zero not in (lhs, rhs):
                 raise InputError("one side is a matrix and the other a scalar")
@@ -55,7 +53,7 @@ class MatrixEqual(MatrixStatement):
             lhs, rhs = (zero if side == 0 else side for side in (lhs, rhs))
         if not isinstance(self.hint, list | tuple) or len(self.hint) not in (0, 2):
             raise InputError("a hint is a pair (L, R) of block matrices")
-        hint = tuple(matrix_authoring.side(part, "a hint") for part in self.hint)
+        hint = tuple(arguments.side(part, "a hint") for part in self.hint)
         if hint and (_inside(lhs).is_Matrix or not all(part.is_Matrix for part in hint)):
             raise InputError("a hint is a pair (L, R) of block matrices, for the first determinant of an equality")
         for name, value in (("lhs", lhs), ("rhs", rhs), ("hint", hint)):

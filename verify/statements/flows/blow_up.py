@@ -7,9 +7,10 @@ import sympy
 
 from verify.evidence import Evidence, Formula, Layer, Plot, Verdict
 from verify.numeric.flows import Unreliable, blow_up, integrate
-from verify.statements import authoring, flow_authoring
-from verify.statements.behaviour import cross_checked, curve, doubt
-from verify.statements.flow_authoring import Assignment
+from verify.statements import authoring
+from verify.statements.flows import arguments
+from verify.statements.flows.arguments import Assignment
+from verify.statements.flows.behaviour import cross_checked, curve, doubt
 from verify.statements.statement import Effort, Statement
 from verify.symbolic.flows import Flow
 from verify.typeset import math
@@ -25,20 +26,20 @@ class BlowsUp(Statement):
     before: sympy.Expr
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
         needs = authoring.free_symbols([*self.flow, *self.flow.values()])
-        object.__setattr__(self, "start", flow_authoring.numbers(self.start, "the start", needs))
-        object.__setattr__(self, "before", flow_authoring.positive(self.before, "before"))
+        object.__setattr__(self, "start", arguments.numbers(self.start, "the start", needs))
+        object.__setattr__(self, "before", arguments.positive(self.before, "before"))
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
-            Formula("flow", flow_authoring.system(dict(self.flow))),
-            Formula("from", flow_authoring.equations(self.start)),
+            Formula("flow", arguments.system(dict(self.flow))),
+            Formula("from", arguments.equations(self.start)),
             Formula("blows up before the time", math(self.before)),
         )
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        flow = flow_authoring.instantiated(self.flow, self.start)
+        flow = arguments.instantiated(self.flow, self.start)
         if not (seen := blow_up(flow, self.start, float(self.before))):
             yield doubt(f"no blow-up is seen before t = {self.before}")
             return

@@ -19,8 +19,9 @@ from verify.games import symbols as game_symbols
 from verify.games.game import Game
 from verify.sampling.instances import Instance, NotRational, Value
 from verify.sampling.matrices import MAX_SIZE, Sizes, Space, Spread
-from verify.statements import matrix_authoring, matrix_display, snippet
-from verify.statements.matrix_snippet import Script
+from verify.statements import snippet
+from verify.statements.matrices import arguments, display
+from verify.statements.matrices.snippet import Script
 from verify.statements.statement import Effort, Statement
 from verify.symbolic.blocks import check_shapes
 from verify.symbolic.coefficients import Unsupported
@@ -71,12 +72,12 @@ class MatrixStatement(Statement):
         yield abstention(Layer.RANDOM, f"no counterexample among {drawn.counts['draws']} exact instances")
 
     def validate(self) -> None:
-        object.__setattr__(self, "given", matrix_authoring.hypotheses(self.given))
-        matrix_authoring.check(self.sides, self.setting, self.bound)
+        object.__setattr__(self, "given", arguments.hypotheses(self.given))
+        arguments.check(self.sides, self.setting, self.bound)
 
     @cached_property
-    def _hypotheses(self) -> matrix_authoring.Hypotheses:
-        return matrix_authoring.sort(self.given, self.sides)
+    def _hypotheses(self) -> arguments.Hypotheses:
+        return arguments.sort(self.given, self.sides)
 
     @property
     def setting(self) -> Setting:
@@ -96,7 +97,7 @@ class MatrixStatement(Statement):
             check_shapes(self.setting.resolve_scalars(side))
 
     def typeset(self) -> tuple[Formula, ...]:
-        return (*matrix_display.premises(self.sides, self.given, self.setting, self.bound), self.conclusion())
+        return (*display.premises(self.sides, self.given, self.setting, self.bound), self.conclusion())
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
@@ -115,7 +116,7 @@ class MatrixStatement(Statement):
 
     def proof(self, scope: str, quotient: Quotient | None = None) -> Evidence:
         inverses = [Formula("where invertible", math(base)) for base in written_inverses(self.sides)]
-        steps = matrix_display.derivation(quotient.steps) if quotient else ()
+        steps = display.derivation(quotient.steps) if quotient else ()
         return Evidence(Layer.SYMBOLIC, Verdict.PROVED, f"all dimensions: {scope}", formulas=(*inverses, *steps))
 
     def prover(self, hint: Sequence[sympy.MatrixExpr] = ()) -> Prover:
@@ -176,7 +177,7 @@ class MatrixStatement(Statement):
                 passed.append(instance)
         if not passed:
             return abstention(Layer.RANDOM, "no instance satisfied the hypotheses and gave every side an exact value")
-        scope = f"{len(passed)} exact instances" + matrix_display.size_ranges(self.space.sizes, passed)
+        scope = f"{len(passed)} exact instances" + display.size_ranges(self.space.sizes, passed)
         return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": len(passed)})
 
     def replay(self, values: Values) -> Evidence | None:
@@ -231,7 +232,7 @@ class MatrixStatement(Statement):
             if first != second:
                 script = self._script(instance)
                 test = " != ".join(f"({script.source(matrix)}).shape[{axis}]" for matrix, axis in misfit.edges)
-                mismatch = Mismatch("blocks that fit", matrix_display.misfit(misfit))
+                mismatch = Mismatch("blocks that fit", display.misfit(misfit))
                 lines = [*script.lines, f"assert {test}  # the blocks do not fit"]
                 return self._witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
         why = f"{misfit}, and no instance told the two sizes apart; if they are equal, say so with Eq in given"

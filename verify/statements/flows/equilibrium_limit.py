@@ -13,9 +13,10 @@ from verify.evidence import Evidence, Formula, Layer, Plot, Series, Verdict, Wit
 from verify.numeric.continuation import shifts
 from verify.numeric.flows import Unreliable
 from verify.sampling import parameters
-from verify.statements import authoring, flow_authoring, snippet
-from verify.statements.behaviour import doubt
-from verify.statements.flow_authoring import Assignment
+from verify.statements import authoring, snippet
+from verify.statements.flows import arguments
+from verify.statements.flows.arguments import Assignment
+from verify.statements.flows.behaviour import doubt
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
@@ -41,7 +42,7 @@ class EquilibriumLimit(Statement):
 
     def __post_init__(self) -> None:
         for name in ("perturbed", "of"):
-            object.__setattr__(self, name, flow_authoring.scalar(getattr(self, name), name))
+            object.__setattr__(self, name, arguments.scalar(getattr(self, name), name))
         object.__setattr__(self, "variables", authoring.sequence(self.variables))
         symbols = (self.parameter, *self.variables)
         if not self.variables or not all(isinstance(x, sympy.Symbol) for x in symbols) or self.of.has(self.parameter):
@@ -50,7 +51,7 @@ class EquilibriumLimit(Statement):
             )
         if self.at:
             needs = (*self.variables, *self._constants)
-            object.__setattr__(self, "at", flow_authoring.numbers(self.at, "the stationary point", needs))
+            object.__setattr__(self, "at", arguments.numbers(self.at, "the stationary point", needs))
 
     @property
     def _constants(self) -> list[sympy.Symbol]:
@@ -84,7 +85,7 @@ class EquilibriumLimit(Statement):
             if same:
                 solved = self._solve(moved) if len(self.variables) <= 2 else {}
                 scope = f"in {len(self.variables)} variables with symbolic coefficients, by Cramer's rule"
-                formulas = (Formula("stationary point", flow_authoring.equations(solved)),) if solved else ()
+                formulas = (Formula("stationary point", arguments.equations(solved)),) if solved else ()
                 yield Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, formulas=formulas)
                 yield self._observe(values | rest)
                 return
@@ -127,8 +128,8 @@ class EquilibriumLimit(Statement):
         parameter = snippet.identifier(self.parameter)
         recheck = snippet.script(
             [
-                *flow_authoring.declarations(self.parameter, *self.variables),
-                f"the_point = {flow_authoring.source(rest)}",
+                *arguments.declarations(self.parameter, *self.variables),
+                f"the_point = {arguments.source(rest)}",
                 f"assert hessian({original}, list(the_point)).det() != 0",
                 f"assert all(diff({original}, the_x).subs(the_point) == 0 for the_x in the_point)",
                 f"(the_root,) = linsolve([diff({perturbed}, the_x) for the_x in the_point], list(the_point))",
@@ -139,7 +140,7 @@ class EquilibriumLimit(Statement):
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "SymPy does not confirm that the limit differs")
         witness = Witness(
             {str(symbol): str(value) for symbol, value in values.items()},
-            predicted=flow_authoring.equations(rest),
+            predicted=arguments.equations(rest),
             actual=math(*actual, between=","),
             recheck="found by row reduction, and confirmed by SymPy's linsolve and limit",
             snippet=recheck,

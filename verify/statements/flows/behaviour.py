@@ -10,7 +10,8 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Series, Verdict
 from verify.numeric.flows import DIGITS, Run, Samples
-from verify.statements import authoring, flow_authoring
+from verify.statements import authoring
+from verify.statements.flows import arguments
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
@@ -25,7 +26,7 @@ def tends(limits: Mapping[sympy.Expr, sympy.Expr]) -> list[Formula]:
 def limits(values: object) -> dict[sympy.Expr, sympy.Expr]:
     if not isinstance(values, Mapping):
         raise InputError("converges must be a dict from quantities to their limits, such as {x: 0}")
-    return {flow_authoring.scalar(k, "a quantity"): flow_authoring.scalar(v, "a limit") for k, v in values.items()}
+    return {arguments.scalar(k, "a quantity"): arguments.scalar(v, "a limit") for k, v in values.items()}
 
 
 def curve(label: str, x: numpy.ndarray, y: numpy.ndarray, style: Literal["line", "points"] = "line") -> Series:
@@ -67,14 +68,14 @@ class Behaviour(Statement):
     def __post_init__(self) -> None:
         for name in ("falls", "conserved"):
             quantities = authoring.sequence(getattr(self, name))
-            object.__setattr__(self, name, tuple(flow_authoring.scalar(part, name) for part in quantities))
+            object.__setattr__(self, name, tuple(arguments.scalar(part, name) for part in quantities))
         for name in ("always", "sometimes"):
             relations = tuple(authoring.condition(part, name) for part in authoring.sequence(getattr(self, name)))
             if not all(isinstance(part, sympy.Rel) and part.rel_op in ("<", "<=", ">", ">=") for part in relations):
                 raise InputError(f"{name} takes inequalities, one by one; a constant quantity goes in conserved")
             object.__setattr__(self, name, relations)
         object.__setattr__(self, "converges", limits(self.converges))
-        object.__setattr__(self, "within", flow_authoring.positive(self.within, "within"))
+        object.__setattr__(self, "within", arguments.positive(self.within, "within"))
 
     @property
     def criteria(self) -> tuple[sympy.Basic, ...]:

@@ -10,8 +10,9 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Verdict
 from verify.numeric.flows import Unreliable, evaluate, stochastic_steps, time
-from verify.statements import authoring, behaviour, flow_authoring
-from verify.statements.flow_authoring import Assignment
+from verify.statements import authoring
+from verify.statements.flows import arguments, behaviour
+from verify.statements.flows.arguments import Assignment
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.flows import Flow
 from verify.typeset import math
@@ -39,11 +40,11 @@ class StochasticSteps(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"converges": "conclusion"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
         object.__setattr__(self, "noise", authoring.sequence(self.noise))
         object.__setattr__(self, "converges", behaviour.limits(self.converges))
         for name in ("step", "within"):
-            object.__setattr__(self, name, flow_authoring.positive(getattr(self, name), name))
+            object.__setattr__(self, name, arguments.positive(getattr(self, name), name))
         if not all(isinstance(count, int) and count > 0 for count in (self.steps, self.batch)):
             raise InputError("steps and batch must be positive integers")
         if self.steps * self.batch > MAX_DRAWS:
@@ -53,22 +54,22 @@ class StochasticSteps(Statement):
         symbols = authoring.free_symbols([*self.flow, *self.flow.values()])
         needs = [symbol for symbol in symbols if symbol not in self.noise]
         needs += authoring.free_symbols([*self.converges, *self.converges.values()])
-        object.__setattr__(self, "start", flow_authoring.numbers(self.start, "the start", needs))
+        object.__setattr__(self, "start", arguments.numbers(self.start, "the start", needs))
         if not all(isinstance(z, sympy.Symbol) and z not in self.start for z in self.noise):
             raise InputError("noise takes symbols that the start gives no value")
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
-            Formula("sampled field", flow_authoring.system(dict(self.flow))),
+            Formula("sampled field", arguments.system(dict(self.flow))),
             Formula("standard normal", math(*self.noise, between=",")),
-            Formula("from", flow_authoring.equations(self.start)),
+            Formula("from", arguments.equations(self.start)),
             Formula("steps", f"{self.steps} of size {self.step}, with batches of {self.batch}"),
             *behaviour.tends(self.converges),
             Formula("to within", math(self.within)),
         )
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        flow, parameters = (f(self.flow, self.start) for f in (flow_authoring.instantiated, flow_authoring.parameters))
+        flow, parameters = (f(self.flow, self.start) for f in (arguments.instantiated, arguments.parameters))
         counts = numpy.arange(self.steps + 1)
         try:
             states = stochastic_steps(

@@ -11,7 +11,8 @@ import sympy
 from verify.evidence import Evidence, Formula, Layer, Math, Verdict, Witness
 from verify.games.hidden import HiddenGame
 from verify.sampling.hidden_games import EXPLOSIVE, SafeStart, s
-from verify.statements import flow_authoring, snippet
+from verify.statements import snippet
+from verify.statements.flows import arguments
 from verify.symbolic.flows import is_trap
 from verify.symbolic.sections import sections
 from verify.symbolic.solver import prove
@@ -54,7 +55,7 @@ def refutation(name: sympy.Symbol, quantity: sympy.Expr, edge: sympy.Expr = EDGE
         snippet=recheck,
     )
     formulas = (
-        Formula("flow", flow_authoring.system(dict(game.flow))),
+        Formula("flow", arguments.system(dict(game.flow))),
         Formula("trapped in", math(*region, between=",")),
     )
     scope = "a safe start of a strictly convex-concave game is trapped in a region away from the only solution"

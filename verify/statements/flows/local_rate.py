@@ -13,8 +13,9 @@ from verify.evidence import Cell, Evidence, Formula, Layer, Plot, Series, Table,
 from verify.exact.algebraic import Algebraic
 from verify.exact.convert import rational
 from verify.exact.evaluate import sign
-from verify.statements import authoring, flow_authoring, snippet
-from verify.statements.flow_authoring import Assignment
+from verify.statements import authoring, snippet
+from verify.statements.flows import arguments
+from verify.statements.flows.arguments import Assignment
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.flows import Flow, jacobian
 from verify.typeset import math
@@ -53,12 +54,12 @@ class LocalRate(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"equals": "conclusion"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
-        object.__setattr__(self, "at", flow_authoring.point(self.at, "the equilibrium", self.flow))
-        values = (flow_authoring.numbers({self.parameter: v}, "values", ()) for v in authoring.sequence(self.values))
+        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "at", arguments.point(self.at, "the equilibrium", self.flow))
+        values = (arguments.numbers({self.parameter: v}, "values", ()) for v in authoring.sequence(self.values))
         object.__setattr__(self, "values", tuple(sorted({point[self.parameter] for point in values})))
         if self.equals is not None:
-            object.__setattr__(self, "equals", flow_authoring.scalar(self.equals, "equals"))
+            object.__setattr__(self, "equals", arguments.scalar(self.equals, "equals"))
         if (self.equals is None and not self.increasing) or len(self.values) < 1 + self.increasing:
             raise InputError("LocalRate needs equals and a value of the parameter, or increasing and two values")
         constants = [*self.at.values(), *([] if self.equals is None else [self.equals])]
@@ -68,8 +69,8 @@ class LocalRate(Statement):
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
-            Formula("flow", flow_authoring.system(dict(self.flow))),
-            Formula("equilibrium", flow_authoring.equations(self.at)),
+            Formula("flow", arguments.system(dict(self.flow))),
+            Formula("equilibrium", arguments.equations(self.at)),
             Formula(f"for {self.parameter} in", math(*self.values, between=",")),
             *([Formula("the local rate is", math(self.equals))] if self.equals is not None else []),
             *([Formula("the local rate", f"never drops as {self.parameter} grows")] if self.increasing else []),
@@ -123,8 +124,8 @@ class LocalRate(Statement):
     def _witness(self, values: dict[str, sympy.Expr], predicted: Cell, actual: Cell, test: str) -> Witness:
         parameter = snippet.identifier(self.parameter)
         lines = [
-            *flow_authoring.declarations(self.parameter, *self.flow),
-            f"the_flow, the_point = {flow_authoring.source(dict(self.flow))}, {flow_authoring.source(self.at)}",
+            *arguments.declarations(self.parameter, *self.flow),
+            f"the_flow, the_point = {arguments.source(dict(self.flow))}, {arguments.source(self.at)}",
             "def the_rate(the_value):",
             f"    the_at = {{the_x: the_point[the_x].subs({parameter}, the_value) for the_x in the_point}}",
             f"    the_at[{parameter}] = S(the_value)",

@@ -9,9 +9,10 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Values, Verdict
 from verify.numeric.flows import Run, Unreliable, integrate, time
-from verify.statements import authoring, flow_authoring
-from verify.statements.behaviour import Behaviour, Sampler, cross_checked, curve, doubt
-from verify.statements.flow_authoring import Assignment
+from verify.statements import authoring
+from verify.statements.flows import arguments
+from verify.statements.flows.arguments import Assignment
+from verify.statements.flows.behaviour import Behaviour, Sampler, cross_checked, curve, doubt
 from verify.statements.forall import ForAll
 from verify.statements.statement import Effort
 from verify.symbolic.flows import Flow, along, smooth_where
@@ -34,16 +35,14 @@ class Trajectory(Behaviour):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
-        object.__setattr__(self, "until", flow_authoring.positive(self.until, "until"))
-        object.__setattr__(
-            self, "plot", {str(k): flow_authoring.scalar(v, f"the plot {k}") for k, v in self.plot.items()}
-        )
+        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "until", arguments.positive(self.until, "until"))
+        object.__setattr__(self, "plot", {str(k): arguments.scalar(v, f"the plot {k}") for k, v in self.plot.items()})
         if not self.criteria and not self.cycles:
             raise InputError("a Trajectory needs a criterion: falls, conserved, always, sometimes, converges or cycles")
         parts = [*self.flow, *self.flow.values(), *self.criteria, *self.plot.values()]
         needs = [symbol for symbol in authoring.free_symbols(parts, [time]) if symbol != time]
-        starts = tuple(flow_authoring.numbers(start, "the start", needs) for start in authoring.sequence(self.start))
+        starts = tuple(arguments.numbers(start, "the start", needs) for start in authoring.sequence(self.start))
         if not starts or time in self.flow or any(time in start for start in starts):
             raise InputError("a Trajectory needs a start, and the time t is no coordinate: it starts at 0")
         if self.cycles and any(velocity.has(time) for velocity in self.flow.values()):
@@ -56,8 +55,8 @@ class Trajectory(Behaviour):
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
-            Formula("flow", flow_authoring.system(dict(self.flow))),
-            *(Formula("from", flow_authoring.equations(start)) for start in self._starts),
+            Formula("flow", arguments.system(dict(self.flow))),
+            *(Formula("from", arguments.equations(start)) for start in self._starts),
             *super().typeset(),
             *([Formula("cycles", "the trajectory returns to its start")] if self.cycles else []),
         )
@@ -79,8 +78,8 @@ class Trajectory(Behaviour):
         runs: dict[str, tuple[Run, Sampler]] = {}
         formulas = []
         for start in self._starts:
-            label, parameters = self._label(start), flow_authoring.parameters(self.flow, start)
-            run = integrate(flow_authoring.instantiated(self.flow, start), start, float(self.until))
+            label, parameters = self._label(start), arguments.parameters(self.flow, start)
+            run = integrate(arguments.instantiated(self.flow, start), start, float(self.until))
             sample = run.sampler(parameters)
             runs[label] = run, sample
             failures = [*self.breaches(sample, run.times), *self.shortfalls(sample, run.times)]
@@ -129,7 +128,7 @@ class Trajectory(Behaviour):
             yield f"{quantity} moves at the start", sympy.Eq(along(quantity, clock), 0, evaluate=False), at_start
         for relation in self.always:
             yield f"{relation} fails at the start", relation, at_start
-        parameters = flow_authoring.parameters(self.flow, start)
+        parameters = arguments.parameters(self.flow, start)
         limit = {x: self.converges[x].xreplace(parameters) for x in self.flow if x in self.converges}
         if len(limit) == len(self.flow) and all(value.is_number for value in limit.values()):
             for velocity in self.flow.values():

@@ -9,7 +9,8 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, abstention
-from verify.statements import authoring, flow_authoring, snippet
+from verify.statements import authoring, snippet
+from verify.statements.flows import arguments
 from verify.statements.forall import ForAll
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.flows import Flow, along, closed_form, smooth_where
@@ -41,9 +42,9 @@ class Lyapunov(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"V": "subject", "flow": "subject", "at": "conclusion", "given": "hypothesis"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", flow_authoring.assignment(self.flow, "the flow"))
-        object.__setattr__(self, "V", flow_authoring.scalar(self.V, "V"))
-        object.__setattr__(self, "at", flow_authoring.point(self.at, "the equilibrium", self.flow))
+        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "V", arguments.scalar(self.V, "V"))
+        object.__setattr__(self, "at", arguments.point(self.at, "the equilibrium", self.flow))
         object.__setattr__(self, "given", authoring.hypotheses(self.given))
         if self.at.keys() != self.flow.keys() or any(value.has(*self.flow) for value in self.at.values()):
             raise InputError(
@@ -68,7 +69,7 @@ class Lyapunov(Statement):
     @property
     def _domain(self) -> list[sympy.Basic]:
         """The conditions on the state, as against those on the parameters alone."""
-        signs = [sign for x in self.flow for sign in flow_authoring.signs(x)]
+        signs = [sign for x in self.flow for sign in arguments.signs(x)]
         return [*signs, *(part for whole in self.given for part in sympy.And.make_args(whole) if part.has(*self.flow))]
 
     @property
@@ -121,10 +122,10 @@ class Lyapunov(Statement):
     def typeset(self) -> tuple[Formula, ...]:
         relation = ("<", "<") if self.strict else ("≤", r"\le")
         return (
-            Formula("flow", flow_authoring.system(dict(self.flow))),
+            Formula("flow", arguments.system(dict(self.flow))),
             Formula("V", math(self.V)),
             *(Formula("given", math(part)) for part in self.given),
-            Formula("V and the field vanish at", flow_authoring.equations(self.at)),
+            Formula("V and the field vanish at", arguments.equations(self.at)),
             Formula("and elsewhere", Math(f"V > 0, dV/dt {relation[0]} 0", rf"V > 0,\quad \dot V {relation[1]} 0")),
         )
 
@@ -189,8 +190,8 @@ class Lyapunov(Statement):
             names = ", ".join(map(snippet.identifier, authoring.free_symbols(self._parts)))
             recheck = snippet.script(
                 [
-                    *flow_authoring.declarations(*self._parts),
-                    f"the_symbols, the_flow = [{names}], {flow_authoring.source(dict(self.flow))}",
+                    *arguments.declarations(*self._parts),
+                    f"the_symbols, the_flow = [{names}], {arguments.source(dict(self.flow))}",
                     f"the_rate = sum(diff({snippet.source(self.V)}, the_x) * the_flow[the_x] for the_x in the_flow)",
                     *recheck.splitlines()[1:],
                     f"assert simplify(the_rate.subs(zip(the_symbols, [{names}]))) {'>=' if self.strict else '>'} 0",

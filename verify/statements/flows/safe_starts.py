@@ -13,8 +13,9 @@ from verify.evidence import Evidence, Formula, Layer, Values, Verdict
 from verify.numeric.flows import Run, Unreliable, evaluate, integrate, time
 from verify.sampling.hidden_games import ACTIVATIONS, Payoffs, SafeStart, choose_safe_start, safe_starts, strata
 from verify.sampling.search import search
-from verify.statements import authoring, escape, flow_authoring
-from verify.statements.behaviour import Behaviour, Sampler, cross_checked, doubt
+from verify.statements import authoring
+from verify.statements.flows import arguments, escape
+from verify.statements.flows.behaviour import Behaviour, Sampler, cross_checked, doubt
 from verify.statements.statement import Effort
 from verify.symbolic.sections import is_complete, sections
 from verify.typeset import math
@@ -53,7 +54,7 @@ class ForSafeStarts(Behaviour):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "activations", flow_authoring.activations(self.activations))
+        object.__setattr__(self, "activations", arguments.activations(self.activations))
         strata(self.payoffs)
         if not self.criteria:
             raise InputError("ForSafeStarts needs a criterion: falls, conserved, always, sometimes or converges")

@@ -12,9 +12,9 @@ from verify.evidence import Evidence, Formula, Math
 from verify.exact.convert import to_sympy
 from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
-from verify.statements import matrix_authoring
-from verify.statements.matrix_snippet import Script
-from verify.statements.matrix_statement import MatrixStatement, Mismatch
+from verify.statements.matrices import arguments
+from verify.statements.matrices.snippet import Script
+from verify.statements.matrices.statement import MatrixStatement, Mismatch
 from verify.statements.statement import Role
 from verify.symbolic.blocks import shown
 from verify.symbolic.determinants import reduce_until
@@ -25,7 +25,7 @@ from verify.typeset import math
 
 
 def _scalar(statement: MatrixStatement, name: str) -> None:
-    value = matrix_authoring.side(getattr(statement, name), f"the {name}")
+    value = arguments.side(getattr(statement, name), f"the {name}")
     if value.is_Matrix or isinstance(value, sympy.Limit):
         raise InputError(f"the {name} must be a scalar, such as a determinant, not {value}")
     object.__setattr__(statement, name, value)

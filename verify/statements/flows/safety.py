@@ -10,8 +10,9 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Plot, Series, Table, Verdict, Witness
 from verify.numeric.flows import compiled
-from verify.statements import authoring, flow_authoring, snippet
-from verify.statements.behaviour import curve
+from verify.statements import authoring, snippet
+from verify.statements.flows import arguments
+from verify.statements.flows.behaviour import curve
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.sections import Section, is_safe, section_of, sections
 from verify.typeset import math
@@ -21,7 +22,7 @@ def section_recheck(f: sympy.Expr, section: Section) -> list[str]:
     """Lines of a recheck: f′ has no zero inside the section and vanishes at its finite ends; ``image`` is f's range."""
     s = snippet.identifier(*f.free_symbols)
     return [
-        *flow_authoring.declarations(f),
+        *arguments.declarations(f),
         f"function, ends = {snippet.source(f)}, sympify([{', '.join(map(snippet.source, section.ends))}])",
         f"slope = factor(function.rewrite(exp).diff({s}))",
         f"assert slope.is_zero is False or solveset(slope, {s}, Interval.open(*ends)) == EmptySet",
@@ -48,7 +49,7 @@ class Safety(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"f": "subject", "value": "subject", "images": "conclusion"}
 
     def __post_init__(self) -> None:
-        (f,) = flow_authoring.activations([self.f])
+        (f,) = arguments.activations([self.f])
         object.__setattr__(self, "f", f)
         object.__setattr__(self, "value", _number(self.value))
         for name in ("safe", "unsafe"):
@@ -56,7 +57,7 @@ class Safety(Statement):
         images = {_number(start): authoring.sequence(ends) for start, ends in self.images.items()}
         if any(len(ends) != 2 for ends in images.values()) or not (self.safe or self.unsafe or images):
             raise InputError("Safety needs starts: safe or unsafe ones, or images such as {0: (-oo, 1)}")
-        ends = {start: tuple(flow_authoring.scalar(end, "an image") for end in pair) for start, pair in images.items()}
+        ends = {start: tuple(arguments.scalar(end, "an image") for end in pair) for start, pair in images.items()}
         object.__setattr__(self, "images", ends)
 
     def typeset(self) -> tuple[Formula, ...]:
@@ -106,7 +107,7 @@ class Safety(Statement):
         else:
             slope = f"diff({snippet.source(self.f)}, {snippet.source(s)})"
             at_start = f"{slope}.subs({snippet.source(s)}, {snippet.source(start)})"
-            lines = [*flow_authoring.declarations(self.f), f"assert simplify({at_start}) == 0"]
+            lines = [*arguments.declarations(self.f), f"assert simplify({at_start}) == 0"]
         if not snippet.confirms(recheck := snippet.script(lines)):
             return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"SymPy does not confirm the image from {start}")
         actual = math(sympy.Tuple(*section.image)) if section else "a stationary point"
@@ -134,7 +135,7 @@ class Safety(Statement):
 
 
 def _number(value: object) -> sympy.Expr:
-    number = flow_authoring.scalar(value, "a start or a value")
+    number = arguments.scalar(value, "a start or a value")
     if not (number.is_number and number.is_real):
         raise InputError(f"a start or a value must be a real number, not {number}")
     return number

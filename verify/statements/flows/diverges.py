@@ -9,8 +9,9 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Table, Verdict, Witness
 from verify.sampling.hidden_games import ACTIVATIONS, EXPLOSIVE, points_by_section
-from verify.statements import authoring, flow_authoring, snippet
-from verify.statements.safety import section_recheck
+from verify.statements import authoring, snippet
+from verify.statements.flows import arguments
+from verify.statements.flows.safety import section_recheck
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.flows import closed_form
 from verify.symbolic.sections import Section, is_complete, limit_at, section_of
@@ -38,8 +39,8 @@ class Diverges(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"integrand": "subject", "to": "conclusion"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "integrand", flow_authoring.scalar(self.integrand, "the integrand"))
-        object.__setattr__(self, "activations", flow_authoring.activations(self.activations))
+        object.__setattr__(self, "integrand", arguments.scalar(self.integrand, "the integrand"))
+        object.__setattr__(self, "activations", arguments.activations(self.activations))
         object.__setattr__(self, "to", authoring.sequence(self.to))
         if len(self.to) != 2 or any(end not in (sympy.oo, -sympy.oo) for end in self.to):
             raise InputError("to must be two infinite limits, such as (-oo, oo)")

@@ -1,0 +1,1 @@
+"""Statements about flows and hidden games."""

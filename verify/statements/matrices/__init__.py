@@ -1,0 +1,1 @@
+"""Statements about block matrices and their determinants, in every dimension."""
