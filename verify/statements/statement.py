@@ -11,7 +11,8 @@ T = TypeVar("T")
 Profile = Literal["quick", "full", "deep"]
 
 # A changed "conclusion" must turn out false. A changed "subject" or "hypothesis" may still give a true statement.
-Role = Literal["conclusion", "subject", "hypothesis"]
+# A "bound" is a conclusion that is an inequality on instances or runs, which a change may merely loosen.
+Role = Literal["conclusion", "bound", "subject", "hypothesis"]
 
 
 @dataclass(frozen=True)

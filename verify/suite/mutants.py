@@ -1,7 +1,7 @@
 """Check mutants, to show that each check can fail, and say what the survivors mean."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,28 +52,27 @@ def attempt(trial: Trial) -> Checked | None:
     return Checked(checked.verdict, checked.reason)
 
 
-def _finding(role: Role, outcome: Checked) -> str:
-    """What a survivor shows. A changed conclusion that is neither refuted nor proved shows a weak check."""
-    verdict = outcome.verdict
-    if verdict is Verdict.PROVED:
-        return {
-            "conclusion": "the changed statement is proved too: it says the same, or the original has slack",
-            "subject": "proved with this change too: the result does not depend on it",
-            "hypothesis": "proved with the weaker hypotheses too: they have slack",
-        }[role]
-    if role == "conclusion" or verdict is Verdict.REFUTED:
+_SLACK: dict[Role, tuple[str, str]] = {  # what it means if the mutant is proved, and if it holds on instances
+    "conclusion": ("the changed statement is proved too: it says the same, or the original has slack", ""),
+    "bound": ("the changed bound is proved too", "the changed bound held on every instance too"),
+    "subject": ("proved with this change too", "the change made no difference on any instance"),
+    "hypothesis": ("proved with the weaker hypotheses too", "the hypothesis was not needed on any instance"),
+}
+
+
+def _finding(role: Role, original: Verdict, outcome: Checked) -> str:
+    """What a survivor shows. Nothing explains a changed conclusion that exact checks neither refute nor prove."""
+    if outcome.verdict.holds:
+        return _SLACK[role][outcome.verdict is not Verdict.PROVED]
+    if outcome.verdict is Verdict.REFUTED:
         return ""
-    if verdict is Verdict.UNDECIDED:
-        return f"the change leaves the statement open: {outcome.reason}"
-    return (
-        "the hypothesis was not needed on any instance"
-        if role == "hypothesis"
-        else "the change made no difference on any instance"
-    )
+    if original is Verdict.OBSERVED:
+        return f"it no longer holds, though floating point cannot refute it: {outcome.reason}"
+    return "" if role in ("conclusion", "bound") else f"the change leaves the statement open: {outcome.reason}"
 
 
 def run_trials(
-    planned: list[Trial], pool: Pool, progress: Callable[[str], None] = lambda _: None
+    planned: list[Trial], originals: Mapping[str, Checked], pool: Pool, progress: Callable[[str], None] = lambda _: None
 ) -> tuple[MutantResult, ...]:
     results = {}
     for trial, outcome in pool.map(attempt, planned):
@@ -81,6 +80,6 @@ def run_trials(
         if isinstance(outcome, Failure):
             results[trial] = MutantResult(trial.id, trial.change, Verdict.UNDECIDED, trial.role, reason=outcome.why)
         elif outcome is not None:
-            finding = _finding(trial.role, outcome)
+            finding = _finding(trial.role, originals[trial.id].verdict, outcome)
             results[trial] = MutantResult(trial.id, trial.change, outcome.verdict, trial.role, finding, outcome.reason)
     return tuple(results[trial] for trial in planned if trial in results)

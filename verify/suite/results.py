@@ -65,7 +65,7 @@ class MutantResult:
     claim: str
     change: str
     verdict: Verdict
-    role: Literal["conclusion", "subject", "hypothesis"]
+    role: Literal["conclusion", "bound", "subject", "hypothesis"]
     finding: str = ""
     reason: str = ""
 

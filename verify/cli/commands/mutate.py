@@ -44,7 +44,7 @@ def command(
         planned = mutants.trials(holding, effort, most)
         with output.progress("Mutating", len(planned)) as advance:
             results = replace(
-                run.assemble(selection, checked, effort), mutants=mutants.run_trials(planned, pool, advance)
+                run.assemble(selection, checked, effort), mutants=mutants.run_trials(planned, checked, pool, advance)
             )
 
     console = output.console(json)
