@@ -4,12 +4,12 @@ from sympy import Rational, sin, symbols
 
 from proofs_checks.alt2eg.run_examples import example_1, increasing, x, x1, x2, y
 from verify import Claim, Converges, Inequality, Run, norm, vectors
-from verify.games import assumption_3_prime, second_order_necessary
+from verify.games import L, assumption_3_prime, eta, second_order_necessary
 
-hypotheses = [assumption_3_prime, second_order_necessary]
+hypotheses = [assumption_3_prime, second_order_necessary, eta < 1 / L]
 near, quarter = Rational(1, 100), Rational(1, 4)
 
-# Each has L < 4. The eigenvalues of H are of type (i); of types (ii) and (iii); and of types (i) and (ii).
+# The eigenvalues of H are of type (i); of types (ii) and (iii); and of types (i) and (ii).
 curved = -(sin(x) ** 2) + 2 * x * y
 strict = -(x**2) / 4 + 3 * sin(x) * sin(y) / 2 - y**2 / 2
 mixed = example_1.subs(x, x1) + x2**2

@@ -49,7 +49,7 @@ theorem = Claim(
     "The method's name says that τ_k increases and the proof needs it, but the theorem says 'any sequence'.",
 )
 
-# Both have L_x = L_y = √5 or less, so η = 3/10 is below 1/L. x·tanh x is star-convex about 0, and not convex.
+# x·tanh x is star-convex about 0, and not convex.
 star_shaped = on.x * tanh(on.x) + on.x * on.y - on.y * tanh(on.y)
 repaired = Claim(
     "alt2eg.thm-7.1.repaired",
@@ -59,7 +59,8 @@ repaired = Claim(
             Run("alt2-eg", f, over=(on.x, on.y), eta=Rational(3, 10), tau=schedule, start=(3, -2), steps=steps)
             for f, steps in ((on.x * on.y, 3000), (star_shaped, 1000))
             for schedule in (sqrt(on.k), on.increasing(1))
-        ]
+        ],
+        given=[eta < 1 / L],
     ),
     uses=[
         "alt2eg.lemma-D.2.repaired",

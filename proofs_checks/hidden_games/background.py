@@ -47,7 +47,7 @@ existence = Claim(
 )
 existence_repaired = Claim(
     "hidden.def-2.existence.repaired",
-    "A saddle point in the interior is a solution",
+    "A saddle point in the interior is a solution, on the unit square",
     ForAll([x, y, L_x, L_y], given=[*saddle, x > 0, x < 1, y > 0, y < 1], then=stationary),
     repairs="hidden.def-2.existence",
 )

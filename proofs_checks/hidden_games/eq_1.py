@@ -8,20 +8,20 @@ chain_rule = {s: generic.outputs[output].diff(s) * partial[output] for output, s
 
 descent = Claim(
     "hidden.eq-1.theta",
-    "The flow of θ",
-    Equal([generic.flow[s] for _, s in thetas], [-chain_rule[s] for _, s in thetas]),
+    "The flow of θ, for two outputs a player",
+    Equal([-hidden.diff(s) for _, s in thetas], [-chain_rule[s] for _, s in thetas]),
 )
 
 ascent = Claim(
     "hidden.eq-1",
-    "The flow of φ",
+    "The flow of φ, for two outputs a player",
     Equal([-hidden.diff(s) for _, s in phis], [chain_rule[s] for _, s in phis]),
     note="The middle term has the minus sign of descent. The last term, which the paper goes on to use, is right.",
 )
 
 repaired = Claim(
     "hidden.eq-1.repaired",
-    "The flow of φ, with +∇L in the middle",
-    Equal([generic.flow[s] for _, s in phis], [chain_rule[s] for _, s in phis]),
+    "The flow of φ, with +∇L in the middle, for two outputs a player",
+    Equal([hidden.diff(s) for _, s in phis], [chain_rule[s] for _, s in phis]),
     repairs="hidden.eq-1",
 )

@@ -26,7 +26,7 @@ H, r = game.lyapunov(at), game.distance(solution)
 
 converges = Claim(
     "hidden.gan",
-    "The flow reaches p_G = p_data and D = ½, with the multiplier log 2",
+    "On three points the flow reaches p_G = p_data and D = ½, with the multiplier log 2",
     Trajectory(game.flow, start, until=3000, converges={game.outputs[x]: value for x, value in solution.items()}),
     uses=["hidden.lemma-9"],
     note="Theorem 14 does not cover it: see hidden.gan.not-strict.",
@@ -34,14 +34,14 @@ converges = Claim(
 
 stationary = Claim(
     "hidden.gan.solution",
-    "That point is a solution",
+    "On three points, that is a solution",
     Equal([game.payoff.diff(x).subs(solution) for x in solution], [0] * len(solution)),
     step_of="hidden.gan",
 )
 
 not_strict = Claim(
     "hidden.gan.not-strict",
-    "The payoff is affine in p_G and in the multiplier, so it is not strictly convex-concave",
+    "On three points the payoff is affine in p_G and in the multiplier, so it is not strictly convex-concave",
     Equal([*hessian(game.payoff, p_G), game.payoff.diff(m, 2)], [*zeros(3), 0]),
 )
 

@@ -38,7 +38,7 @@ set_e_repaired = Claim(
 ascent = {g: generic.reduced[g] for g in generic.maximiser}
 invariant = Claim(
     "hidden.lemma-13.invariant",
-    "While F rests, L rises by a weighted sum of the squares of ∂L/∂g",
+    "While F rests, L rises by a weighted sum of the squares of ∂L/∂g, for two outputs a player",
     Equal(along(payoff, ascent), sum(generic.weight(g) * payoff.diff(g) ** 2 for g in generic.maximiser)),
     step_of="hidden.lemma-13",
 )
@@ -46,7 +46,7 @@ invariant = Claim(
 w1, w2 = symbols("w_1 w_2", positive=True)
 stationary = Claim(
     "hidden.lemma-13.stationary",
-    "With positive weights that sum vanishes only at a stationary point",
+    "With positive weights that sum vanishes only at a stationary point, for two terms",
     ForAll([u, v, w1, w2], given=[Eq(w1 * u**2 + w2 * v**2, 0)], then=And(Eq(u, 0), Eq(v, 0))),
     step_of="hidden.lemma-13",
 )

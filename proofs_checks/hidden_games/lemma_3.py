@@ -16,7 +16,7 @@ defect = [coordinate(s).diff(s).subs(s, tau) - slope for coordinate, slope in zi
 
 lemma = Claim(
     "hidden.lemma-3",
-    "With dτ/dt = h, the time change τ turns the solution of Σ₁ into that of Σ₂",
+    "With dτ/dt = h, the time change τ turns the solution of Σ₁ into that of Σ₂, in the plane",
     Equal(
         [z[i].diff(t).subs(tau.diff(t), h(t)) - h(t) * gradient[i] for i in (0, 1)], [h(t) * part for part in defect]
     ),

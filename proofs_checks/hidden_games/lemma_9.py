@@ -26,7 +26,7 @@ lemma = Claim("hidden.lemma-9", "H never rises", Inequality(H_dot <= 0, given=hy
 
 derivative = Claim(
     "hidden.lemma-9.derivative",
-    "Along (2), the weights cancel in dH/dt",
+    "Along (2), the weights cancel in dH/dt, for two outputs a player",
     Equal(
         along(generic.reduced_lyapunov(solution), generic.reduced),
         -sum((f - solution[f]) * payoff.diff(f) for f in generic.minimiser)

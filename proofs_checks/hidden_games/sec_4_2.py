@@ -25,7 +25,7 @@ faster = Claim(
 w_f, w_g = game.weight(x).subs(x, p), game.weight(y).subs(y, q)
 repaired = Claim(
     "hidden.sec-4.2.repaired",
-    "The local rate is λ times the mean of ‖∇f‖² and ‖∇g‖² at the shifted equilibrium, or less",
+    "In matching pennies the local rate is λ times the mean of ‖∇f‖² and ‖∇g‖² at the shifted equilibrium, or less",
     LocalRate(
         game.flow,
         at=equilibrium,

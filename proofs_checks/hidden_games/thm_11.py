@@ -21,7 +21,7 @@ derivative = Claim("hidden.thm-11.sigmoid", "σ′ = σ(1 − σ)", Equal(f.diff
 
 system = Claim(
     "hidden.thm-11.system",
-    "The system (T), which does not depend on the start",
+    "The system (T), which does not depend on the start, for one output a player",
     Equal(
         [game.velocity(x), game.velocity(y)],
         [-(f**2) * (1 - f) ** 2 * game.hide(L.diff(x)), g**2 * (1 - g) ** 2 * game.hide(L.diff(y))],

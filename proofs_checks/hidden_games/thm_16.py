@@ -18,10 +18,10 @@ quadratic = HiddenGame(
 
 theorem = Claim(
     "hidden.thm-16",
-    "A small λ moves the equilibrium little",
+    "A small λ moves the equilibrium little, for quadratics with two outputs a player",
     EquilibriumLimit(quadratic.regularised(lam).payoff, of=quadratic.payoff, variables=outputs, parameter=lam),
     uses=["hidden.implicit-function"],
-    note="Certified for every quadratic with two outputs a player. The paper assumes throughout that L has a solution.",
+    note="The paper assumes throughout that L has a solution.",
 )
 
 a, b = symbols("a b", real=True)
@@ -36,7 +36,7 @@ example = Claim(
 gradient = Matrix([generic.regularised(lam).payoff.diff(output) for output in outputs])
 conditions = Claim(
     "hidden.thm-16.kkt",
-    "The equilibrium conditions of L′",
+    "The equilibrium conditions of L′, for two outputs a player",
     Equal(
         gradient,
         [
@@ -49,7 +49,7 @@ conditions = Claim(
 
 jacobian = Claim(
     "hidden.thm-16.jacobian",
-    "At λ = 0 their Jacobian is the Hessian of L",
+    "At λ = 0 their Jacobian is the Hessian of L, for two outputs a player",
     Equal(gradient.jacobian(outputs).xreplace({lam: 0}), hessian(payoff, outputs)),
     step_of="hidden.thm-16",
 )

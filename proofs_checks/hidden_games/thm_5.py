@@ -15,7 +15,7 @@ printed = {
 
 theorem = Claim(
     "hidden.thm-5",
-    "Along (1), each output moves by ∓‖∇f‖² times its own partial derivative of L",
+    "Along (1), each output moves by ∓‖∇f‖² times its own partial derivative of L, for two outputs a player",
     Equal(
         [generic.velocity(output) for output in outputs],
         [-squared[f1] * partial[f1], -squared[f2] * partial[f2], squared[g1] * partial[g1], squared[g2] * partial[g2]],
@@ -26,7 +26,7 @@ theorem = Claim(
 
 equation = Claim(
     "hidden.eq-2",
-    "With θ = X(f), the outputs follow a closed system",
+    "With θ = X(f), the outputs follow a closed system, for two outputs a player",
     Equal([generic.reduced[output] for output in outputs], [printed[output] for output in outputs]),
     uses=["hidden.thm-5"],
 )
@@ -34,7 +34,7 @@ equation = Claim(
 f = generic.outputs[f1]
 ascent = Claim(
     "hidden.thm-5.ascent",
-    "Along gradient ascent, f rises at the rate ‖∇f‖²",
+    "Along gradient ascent, f rises at the rate ‖∇f‖², for two parameters",
     Equal(along(f, {theta11: f.diff(theta11), theta12: f.diff(theta12)}), squared[f1]),
     step_of="hidden.thm-5",
 )
@@ -48,14 +48,14 @@ f_dot = Claim(
 )
 f_dot_repaired = Claim(
     "hidden.thm-5.f-dot.repaired",
-    "The last line of Appendix B, with its minus sign",
+    "The last line of Appendix B, with its minus sign, for two outputs a player",
     Equal(generic.velocity(f2), -squared[f2] * partial[f2]),
     repairs="hidden.thm-5.f-dot",
 )
 
 g_dot = Claim(
     "hidden.thm-5.g-dot",
-    "The last line of Appendix B, for g",
+    "The last line of Appendix B, for g, with two outputs a player",
     Equal(generic.velocity(g2), squared[g2] * partial[g2]),
     step_of="hidden.thm-5",
 )

@@ -85,7 +85,7 @@ converges = Claim(
 stuck = Claim(
     "hidden.wgan.unsafe",
     "From α = 0 nothing is learnt",
-    Trajectory(game.flow, {alpha: 0, v: -1, target: 1}, until=30, converges={alpha: 0, v: target**2}),
+    Trajectory(game.flow, {alpha: 0, v: -1, target: 3}, until=30, converges={alpha: 0, v: target**2}),
     uses=["hidden.wgan.safety"],
 )
 

@@ -84,3 +84,10 @@ def test_safety_needs_every_coordinate():
 def test_bad_games_are_refused(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_the_flow_is_the_gradient_of_the_composed_payoff():
+    L, f, g = (Function(name, real=True) for name in "Lfg")
+    game = HiddenGame(L(x, y), minimiser={x: f(alpha, theta)}, maximiser={y: g(phi)})
+    composed = L(f(alpha, theta), g(phi))
+    assert game.flow == {alpha: -composed.diff(alpha), theta: -composed.diff(theta), phi: composed.diff(phi)}

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from sympy import Matrix, Rational, exp, oo, sin, sqrt, symbols
+from sympy import Abs, Matrix, Rational, exp, oo, sin, sqrt, symbols
 
 from verify import InputError
 from verify.flows import Diverges, EquilibriumLimit, HiddenGame, LocalRate, Safety, lam, logit, p, sigmoid, w, z
@@ -81,7 +81,7 @@ def test_the_limit_of_a_perturbed_equilibrium():
     statement = EquilibriumLimit(L + lam * (x**2 - y**2), of=L, variables=[x, y], parameter=lam)
     assert verdict(statement) == "certified"
     assert set(witness(replace(statement, perturbed=statement.perturbed + x)).values) == {"a", "b"}
-    assert verdict(replace(statement, perturbed=x**2 + lam * y**2, of=x**2)) == "undecided"
+    assert verdict(replace(statement, perturbed=(x + y) ** 2 + lam * y**2, of=(x + y) ** 2)) == "undecided"
 
 
 def test_a_function_that_is_not_quadratic_is_only_observed():
@@ -107,3 +107,26 @@ def test_a_function_that_is_not_quadratic_is_only_observed():
 def test_bad_input(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_a_kink_at_the_equilibrium_has_no_local_rate():
+    assert verdict(LocalRate({x: -x + 2 * lam * Abs(x)}, at={x: 0}, parameter=lam, values=[1], equals=1)) == "undecided"
+
+
+def test_divergence_is_tried_at_several_values_of_p():
+    assert verdict(Diverges((p + 5) / w, to=(-oo, oo), activations=[x])) == "refuted"
+
+
+def test_divergence_is_tried_on_a_gradient_line_far_from_the_origin():
+    checked = examine(Diverges(1 / w, to=(-oo, oo), activations=[(x - 20) ** 2]), Effort())
+    assert (checked.verdict, len(checked.evidence[0].tables[0].rows)) == ("certified", 2)
+
+
+@pytest.mark.parametrize(("perturbed", "of"), [((x - 1 - 10**30 * lam) ** 2, x**2), (lam * x**2, x**4)])
+def test_a_shift_that_stays_large_or_a_singular_hessian_is_not_observed(perturbed, of):
+    assert verdict(EquilibriumLimit(perturbed, of=of, variables=[x], parameter=lam, at={x: 0})) == "undecided"
+
+
+def test_a_function_that_lacks_a_variable_is_refused():
+    with pytest.raises(InputError, match="does not depend on y"):
+        EquilibriumLimit(x**2 + lam * y**2, of=x**2, variables=[x, y], parameter=lam)

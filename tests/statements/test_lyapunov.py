@@ -95,3 +95,8 @@ def test_ill_posed_statements_do_not_pass(statement):
 def test_bad_input(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_the_time_is_not_taken_for_a_parameter():
+    with pytest.raises(InputError, match="the time"):
+        Lyapunov({x: -x}, exp(3 * Symbol("t", real=True)) * x**2, at={x: 0})

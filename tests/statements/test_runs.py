@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sympy import Rational, exp, sqrt, symbols
+from sympy import Rational, cos, exp, sqrt, symbols
 
 from verify.errors import InputError
 from verify.evidence import Verdict
-from verify.games import S_res, positive_semidefinite
+from verify.games import L, S_res, eta, positive_semidefinite
 from verify.games.methods import Method
 from verify.games.runs import Run
 from verify.statements.runs import Converges, DoesNotConverge, Escapes, Peaks
@@ -131,3 +131,31 @@ def test_bad_input_names_its_cause(change, cause):
 def test_a_statement_needs_a_run():
     with pytest.raises(InputError, match="takes a Run"):
         Converges([])
+
+
+def test_a_run_that_stalls_near_the_point_does_not_converge():
+    assert verdict(Converges(replace(halving, f=x**2 / 2, start=(10**7, 1)))) is Verdict.UNDECIDED
+
+
+def test_a_run_that_reaches_the_resolution_of_floats_converges():
+    third = Rational(1, 3)
+    moved = replace(halving, f=halving.f.subs(x, x - third), point=(third, 0), eta=Rational(1, 10), steps=2000)
+    assert verdict(Converges(moved)) is Verdict.OBSERVED
+
+
+def test_a_transient_is_not_taken_for_divergence():
+    slow = Run("eg", x * y + x**2 / 10, over=(x, y), eta=Rational(1, 100), tau=4, steps=80, start=(1, 0))
+    assert slow.distances(slow.path())[-1] > 1
+    assert verdict(DoesNotConverge(slow)) is Verdict.UNDECIDED
+
+
+def test_the_step_size_is_checked_against_the_lipschitz_constant():
+    assert verdict(Converges(halving, given=[eta < 1 / L])) is Verdict.OBSERVED
+    assert verdict(Converges(replace(halving, eta=Rational(3, 4)), given=[eta < 1 / L])) is Verdict.UNDECIDED
+    with pytest.raises(InputError, match="eta and L"):
+        Converges(halving, given=[x < 1])
+
+
+def test_the_lipschitz_constant_sees_curvature_away_from_the_point():
+    run = replace(halving, f=x**2 + cos(x) - y**2 / 2)
+    assert run.lipschitz_constant(run.path()) == pytest.approx(10**0.5, rel=1e-3)

@@ -121,3 +121,17 @@ def test_a_region_that_leaks_refutes_nothing():
 def test_bad_input(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+@pytest.mark.parametrize(
+    ("flow", "start", "limit"),
+    [
+        ({x: x / 50}, {x: Rational(1, 10**9)}, 0),
+        ({x: -y, y: x}, {x: Rational(1, 10**7), y: 0}, 0),
+        ({x: -x}, {x: 1}, Rational(1, 10**7)),
+    ],
+)
+def test_being_near_a_limit_is_not_converging_to_it(flow, start, limit):
+    checked = examine(Trajectory(flow, start, until=50, converges={x: limit}), Effort())
+    assert not checked.verdict.holds
+    assert "comes no closer" in checked.evidence[-1].scope

@@ -11,7 +11,7 @@ from verify.statements import snippet
 from verify.statements.statement import Effort
 from verify.statements.vanishes import Vanishes
 from verify.suite.checking import examine
-from verify.symbolic.function_classes import Smooth, StarConvexConcave
+from verify.symbolic.function_classes import ConvexConcave, Smooth, StarConvexConcave
 from verify.symbolic.vectors import Objective, norm, norm2, vectors
 
 f = Objective("f")
@@ -80,3 +80,22 @@ def test_a_term_that_is_not_quadratic_is_undecided():
 def test_bad_input_names_its_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         replace(statement(eg), **change)
+
+
+@pytest.mark.parametrize(
+    ("term", "verdict"), [(norm2(x), "undecided"), (norm2(x - p), "undecided"), (norm2(x - 2 * p), "certified")]
+)
+def test_a_vector_outside_the_state_is_not_taken_for_zero(term, verdict):
+    assert examine(Vanishes(term, step={x: x / 2 + p}), Effort()).verdict == verdict
+
+
+def test_the_stationary_point_is_not_taken_for_the_origin():
+    strong = replace(statement(eg), given=[*given, ConvexConcave(f, L / 2, L / 2)])
+    assert examine(replace(strong, term=norm2(x - p, y - q)), Effort()).verdict is Verdict.CERTIFIED
+    assert examine(replace(strong, term=norm2(x, y)), Effort()).verdict is Verdict.UNDECIDED
+
+
+def test_a_class_that_holds_linear_objectives_is_not_certified():
+    checked = examine(replace(statement(eg), given=[given[0], ConvexConcave(f), *given[2:]]), Effort())
+    assert checked.verdict is Verdict.UNDECIDED
+    assert "stationary point" in checked.reason

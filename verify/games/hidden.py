@@ -76,9 +76,9 @@ class HiddenGame:
 
     @cached_property
     def flow(self) -> Flow:
-        """Gradient descent in θ and ascent in φ, by differentiating L(F(θ), G(φ))."""
-        hidden = self.hide(self.payoff)
-        return {s: self._direction(x) * hidden.diff(s) for x, parameters in self.parameters.items() for s in parameters}
+        """Gradient descent in θ and ascent in φ on L(F(θ), G(φ)). SymPy is slow to find this chain rule itself."""
+        slopes = {x: self._direction(x) * self.hide(self.payoff.diff(x)) for x in self.outputs}
+        return {s: slopes[x] * f.diff(s) for x, f in self.outputs.items() for s in self.parameters[x]}
 
     def velocity(self, output: sympy.Symbol) -> sympy.Expr:
         """The time derivative of an output along the flow, as a function of the parameters."""

@@ -17,9 +17,11 @@ from verify.exact.convert import rational, to_sympy
 from verify.games.game import Game
 from verify.games.linearisation import Gradients
 from verify.games.methods import as_method
+from verify.numeric.flows import compiled
 
 MAX_STEPS = 10**7
 DIGITS = 40
+_HESSIANS = 300
 # A run ends once its distance to the point leaves this range, well inside that of floats.
 NEAREST, FARTHEST = 1e-250, 1e100
 
@@ -93,8 +95,35 @@ class Run:
         at = dict(zip(self.variables, self.point, strict=True))
         if any(sympy.simplify(self.f.diff(name).subs(at)) != 0 for name in self.variables):
             raise InputError(f"{self.point} is not a stationary point of {self.f}")
-        H, d = sympy.hessian(self.f, self.variables).subs(at), len(self.over[0])
+        H, d = self._hessian.subs(at), len(self.over[0])
         return Game(H[:d, :d], H[d:, d:], H[:d, d:]) if all(entry.is_Rational for entry in H) else None
+
+    @cached_property
+    def attracts_everything(self) -> bool:
+        """Whether the step is one linear map, with a spectral radius clearly below 1."""
+        from verify.games.regions import radii
+
+        polynomial = self.f.as_poly(*self.variables)
+        if self.tau.free_symbols or self.game is None or polynomial is None or polynomial.total_degree() > 2:
+            return False
+        return bool(radii(self.game, self.method, [float(self.eta)], float(self.tau))[0] < 1 - 1e-12)
+
+    def lipschitz_constant(self, path: np.ndarray) -> float:
+        """√(L_x² + L_y²) from the Hessians at some points of a path and around the point. The true L is no smaller."""
+        around = np.random.default_rng(0).uniform(-4, 4, (_HESSIANS, len(self.point)))
+        around[0] = 0
+        points = np.vstack([path[:-1][:: len(path) // _HESSIANS + 1], np.array(self.point, dtype=float) + around])
+        entries = compiled(self.variables, tuple(self._hessian), np)
+        with np.errstate(all="ignore"):
+            hessians = np.array(np.broadcast_arrays(points[:, 0], *entries(*points.T))[1:], dtype=float)
+        if not np.isfinite(hessians).all():
+            return math.inf
+        rows = np.split(hessians.T.reshape(len(points), *self._hessian.shape), [len(self.over[0])], axis=1)
+        return math.hypot(*(np.linalg.norm(part, 2, axis=(1, 2)).max() for part in rows))
+
+    @cached_property
+    def _hessian(self) -> sympy.Matrix:
+        return sympy.hessian(self.f, self.variables)
 
     @cached_property
     def _compiled(self) -> dict[str, tuple[Gradients, Callable[[Any], Any]]]:

@@ -14,15 +14,18 @@ def shifts(
     parameter: sympy.Symbol, ladder: Sequence[float],
 ) -> list[float]:  # fmt: skip
     """For each value of the parameter, the distance from ``at``, where ``original`` is stationary, to Newton's root."""
-    variables = list(at)
-    gradient = sympy.Matrix([perturbed.diff(x) for x in variables])
-    rows = tuple(map(tuple, gradient.jacobian(variables).tolist()))
-    field, hessian = (compiled((parameter, *at), part, mpmath) for part in (tuple(gradient), rows))
-    if any(abs(original.diff(x).xreplace(at).evalf(50)) > 1e-30 for x in variables):
+    gradient, slopes = (tuple(function.diff(x) for x in at) for function in (perturbed, original))
+    rows, original_rows = (tuple(tuple(part.diff(x) for x in at) for part in parts) for parts in (gradient, slopes))
+    field, hessian = (compiled((parameter, *at), part, mpmath) for part in (gradient, rows))
+    curvature = compiled(tuple(at), original_rows, mpmath)
+    if any(abs(slope.xreplace(at).evalf(50)) > 1e-30 for slope in slopes):
         raise Unreliable("the unperturbed function is not stationary at the given point")
     distances = []
     with mpmath.workdps(50):
         rest = mpmath.matrix([value.evalf(50) for value in at.values()])
+        singular = mpmath.svd(mpmath.matrix(curvature(*rest)), compute_uv=False)
+        if not min(singular) > 1e-30 * max(singular):
+            raise Unreliable("the unperturbed Hessian is singular at the given point")
         for value in map(mpmath.mpf, ladder):
             try:
                 root = mpmath.findroot(partial(field, value), tuple(rest), solver="mdnewton", J=partial(hessian, value))

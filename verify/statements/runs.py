@@ -2,9 +2,9 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import sympy
@@ -13,8 +13,10 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Verdict
 from verify.games.conditions import Condition
 from verify.games.runs import FARTHEST, NEAREST, Run, sequence_in_k
+from verify.games.step_symbols import L
+from verify.games.symbols import eta
 from verify.statements import authoring
-from verify.statements.statement import Effort, Statement
+from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math as typeset
 
 SHRINKAGE = 1e-6
@@ -27,21 +29,31 @@ class Outcome(NamedTuple):
     seen: str
 
 
+_TRANSIENT = Outcome(False, "the step is linear with a spectral radius below 1, so every run converges in the end")
+
+
 @dataclass(frozen=True)
 class Runs(Statement):
-    """Every run meets a criterion on its distances to its point. The Hessian there must satisfy ``given``."""
+    """Every run meets a criterion on its distances to its point.
+
+    ``given`` holds conditions on the Hessian there, and inequalities in ``eta`` and ``L``, such as ``eta < 1/L``.
+    """
 
     runs: Sequence[Run]
     _: KW_ONLY
-    given: Sequence[Condition] = ()
+    given: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "runs", authoring.sequence(self.runs))
         object.__setattr__(self, "given", authoring.sequence(self.given))
         if not self.runs or not all(isinstance(run, Run) for run in self.runs):
             raise InputError(f"{type(self).__name__} takes a Run, or a list of them")
-        if not all(isinstance(part, Condition) for part in self.given):
-            raise InputError("the hypotheses of a run are conditions on a game, such as assumption_3")
+        if not all(isinstance(part, sympy.Rel) and part.free_symbols <= {eta, L} for part in self._relations):
+            raise InputError("the hypotheses of a run are conditions on a game, such as assumption_3, or on eta and L")
+
+    @property
+    def _relations(self) -> list[Any]:
+        return [part for part in self.given if not isinstance(part, Condition)]
 
     @property
     @abstractmethod
@@ -49,7 +61,7 @@ class Runs(Statement):
         """What is tested, in words."""
 
     @abstractmethod
-    def judge(self, distances: np.ndarray) -> Outcome:
+    def judge(self, run: Run, distances: np.ndarray) -> Outcome:
         """The criterion on one path; ``distances[k]`` follows k steps."""
 
     def paths(self, run: Run, effort: Effort) -> list[np.ndarray]:
@@ -57,17 +69,21 @@ class Runs(Statement):
 
     def typeset(self) -> tuple[Formula, ...]:
         runs = [Formula(f"{run}, {run.steps:,} steps", typeset(Math("f =", "f ="), run.f)) for run in self.runs]
-        return (*(Formula("given", part.typeset()) for part in self.given), *runs, Formula("then", self.criterion))
+        given = [
+            Formula("given", part.typeset() if isinstance(part, Condition) else typeset(part)) for part in self.given
+        ]
+        return (*given, *runs, Formula("then", self.criterion))
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         rows, failures, drawn = [], [], []
         for run in self.runs:
             game = run.game
-            if unmet := [part for part in self.given if game is None or not part.holds(game)]:
-                yield Evidence(Layer.EXACT, Verdict.UNDECIDED, f"{run.f} is not shown to satisfy {unmet[0]}")
-                return
             paths = self.paths(run, effort)
-            outcomes = [self._judged(run.distances(path)) for path in paths]
+            constant = run.lipschitz_constant(np.vstack(paths)) if self._relations else math.nan
+            if unmet := [part for part in self.given if not _satisfies(run, constant, part)]:
+                yield Evidence(Layer.EXACT, Verdict.UNDECIDED, f"{run} on {run.f} is not shown to satisfy {unmet[0]}")
+                return
+            outcomes = [self._judged(run, run.distances(path)) for path in paths]
             worst = next((index for index, outcome in enumerate(outcomes) if not outcome.met), 0)
             met, seen = outcomes[worst]
             rounding = run.rounding(paths[worst], effort.pick(quick=25, full=200), windows=3) if met else math.nan
@@ -75,6 +91,7 @@ class Runs(Statement):
                 failures.append(f"{run}: " + (f"floats and mpmath differ by {rounding:.0e}" if met else seen))
             start = typeset(sympy.Tuple(*run.start)) if len(paths) == 1 else f"{len(paths)} at random"
             point = game.classification if game else "stationary"
+            point += f"; L ≈ {constant:.3g} on sampled Hessians" if self._relations else ""
             rows.append((str(run), typeset(run.f), point, start, seen, f"{rounding:.0e}" if met else ""))
             drawn.append((run, paths[worst]))
         table = Table("Runs", ("method", "f", "point", "start", "seen", "gap to mpmath"), tuple(rows))
@@ -82,10 +99,17 @@ class Runs(Statement):
         verdict = Verdict.UNDECIDED if failures else Verdict.OBSERVED
         yield Evidence(Layer.NUMERIC, verdict, scope, tables=(table,), plots=_plots(drawn))
 
-    def _judged(self, distances: np.ndarray) -> Outcome:
+    def _judged(self, run: Run, distances: np.ndarray) -> Outcome:
         if len(distances) < 2 or np.isnan(distances).any():
             return Outcome(False, "the iterates are not numbers")
-        return self.judge(distances)
+        return self.judge(run, distances)
+
+
+def _satisfies(run: Run, constant: float, hypothesis: Condition | sympy.Rel) -> bool:
+    if isinstance(hypothesis, Condition):
+        return run.game is not None and hypothesis.holds(run.game)
+    # Rounded up, so that rounding cannot admit η = 1/L.
+    return hypothesis.xreplace({eta: run.eta, L: sympy.Float(constant * (1 + 1e-12) + NEAREST)}) is sympy.true
 
 
 def _quarters(values: np.ndarray) -> list[float]:
@@ -100,6 +124,8 @@ class Converges(Runs):
     _: KW_ONLY
     rate: sympy.Expr | None = None
 
+    roles: ClassVar[Mapping[str, Role]] = {"rate": "bound"}
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.rate is not None:
@@ -109,14 +135,15 @@ class Converges(Runs):
     @property
     def criterion(self) -> str:
         rate = f", and its ratio to {self.rate} does not rise from the third quarter to the last" if self.rate else ""
-        return f"the distance to the point ends below {SHRINKAGE:g} of the first, and is not growing{rate}"
+        return f"the distance to the point ends below {SHRINKAGE:g} of the first, and is still falling{rate}"
 
-    def judge(self, distances: np.ndarray) -> Outcome:
+    def judge(self, run: Run, distances: np.ndarray) -> Outcome:
         end = distances[-max(len(distances) // 20, 1) :].max() / distances[0]
         *_, third, last = _quarters(distances)
         seen = f"the distance ends at {end:.1e} of the first"
-        if not (end < SHRINKAGE and last <= third):
-            return Outcome(False, seen if end >= SHRINKAGE else f"{seen}, and is growing")
+        resolution = max(NEAREST, 1e-12 * math.hypot(*run.point))
+        if not (end < SHRINKAGE and last <= max(0.99 * third, resolution)):
+            return Outcome(False, seen if end >= SHRINKAGE else f"{seen}, and is not falling")
         if self.rate is None:
             return Outcome(True, seen)
         # In logarithms, since a rate such as e^(−2√k) underflows.
@@ -137,7 +164,9 @@ class DoesNotConverge(Runs):
     def criterion(self) -> str:
         return "in the last quarter the distance to the point reaches the first, and 99.9% of the third quarter's"
 
-    def judge(self, distances: np.ndarray) -> Outcome:
+    def judge(self, run: Run, distances: np.ndarray) -> Outcome:
+        if run.attracts_everything:
+            return _TRANSIENT
         *_, third, last = _quarters(distances)
         met = last >= max(distances[0], 0.999 * third) and distances[-1] > NEAREST
         return Outcome(met, f"the last quarter reaches {last / distances[0]:.1e} of the first distance")
@@ -157,7 +186,9 @@ class Escapes(Runs):
         offsets = 1e-3 * directions / np.linalg.norm(directions, axis=1, keepdims=True)
         return [run.path(start) for start in np.array(run.point, dtype=float) + offsets]
 
-    def judge(self, distances: np.ndarray) -> Outcome:
+    def judge(self, run: Run, distances: np.ndarray) -> Outcome:
+        if run.attracts_everything:
+            return _TRANSIENT
         nearest = -_quarters(-distances)[-1] / distances[0]
         return Outcome(nearest > 100, f"the last quarter stays beyond {nearest:.1e} of the first distance")
 
@@ -169,6 +200,8 @@ class Peaks(Runs):
     _: KW_ONLY
     decades: Any
     near: int
+
+    roles: ClassVar[Mapping[str, Role]] = {"decades": "conclusion"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -183,7 +216,7 @@ class Peaks(Runs):
             "and stays below a tenth of the peak in the last quarter"
         )
 
-    def judge(self, distances: np.ndarray) -> Outcome:
+    def judge(self, run: Run, distances: np.ndarray) -> Outcome:
         step = int(distances.argmax())
         decades = math.log10(distances[step] / distances[0])
         falls = _quarters(distances)[-1] < distances[step] / 10

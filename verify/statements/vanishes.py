@@ -20,11 +20,15 @@ from verify.sampling.quadratics import Draws, Evaluator, Instance, coordinates
 from verify.statements import authoring, quadratic_witness, snippet
 from verify.statements.inequality import SIZES, Inequality
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.function_classes import Stationary
 from verify.symbolic.gram import Gram
 from verify.symbolic.premises import Premises
 from verify.symbolic.quotients import Unsupported
-from verify.symbolic.vectors import is_parameter, require, space_of
+from verify.symbolic.vectors import Evaluation, is_parameter, require, space_of
 from verify.typeset import math
+
+Step = Mapping[sympy.Symbol, sympy.Expr]
+Valuation = Mapping[sympy.Symbol, Any]
 
 REPEATS = (1, 4, 16, 64, 256)
 _SENSES = {
@@ -44,7 +48,7 @@ class Vanishes(Statement):
 
     term: sympy.Expr
     _: KW_ONLY
-    step: Mapping[sympy.Symbol, sympy.Expr]
+    step: Step
     given: Sequence[sympy.Basic] = ()
     varying: Sequence[sympy.Symbol] = ()
     sense: Literal["limit", "liminf", "sum"] = "limit"
@@ -98,6 +102,17 @@ class Vanishes(Statement):
         symbols = authoring.free_symbols([*self._updates, *self.given, *self.varying, *self._later.values()])
         return [symbol for symbol in symbols if symbol not in self._premises.definitions]
 
+    @property
+    def _is_unanchored(self) -> bool:
+        """The drawn games are stationary at a named point or else at the origin, which the class does not promise."""
+        has_objective = sympy.Tuple(*self._updates, *self._premises.definitions.values()).has(Evaluation)
+        return has_objective and not any(isinstance(part, Stationary) for part in self._premises.classes)
+
+    @cached_property
+    def _whole_step(self) -> Step:
+        """The step with every other vector at rest in the state, so that those lie anywhere too."""
+        return {symbol: symbol for symbol in self._free if space_of(symbol)} | dict(self.step)
+
     def typeset(self) -> tuple[Formula, ...]:
         before, after = _SENSES[self.sense]
         return (
@@ -126,6 +141,9 @@ class Vanishes(Statement):
             for repeats, instance in zip(cycle(self._repeats[:3]), islice(ordinary, effort.pick(quick=4, full=25))):
                 settles = self._settles(size, instance, repeats)
                 decided, doubtful = decided + bool(settles), doubtful or settles is False
+        if self._is_unanchored:
+            why = "no run diverges, but no hypothesis such as Stationary gives the objective a stationary point"
+            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
         if doubtful or not decided:
             why = (
                 "a run neither settles nor provably diverges"
@@ -154,27 +172,25 @@ class Vanishes(Statement):
         except Unsupported:
             return False
 
-    def _at(self, values: Mapping[sympy.Symbol, Any], size: int, state: Sequence[int], later: bool) -> Evaluator:
+    def _at(self, values: Valuation, step: Step, size: int, state: Sequence[int], later: bool) -> Evaluator:
         """Evaluates at a state, with every other vector, and so the stationary point, at the origin."""
         exact = not any(isinstance(value, np.ndarray) for value in values.values())
         number = sympy.Integer if exact else np.float64
         known = {**values, **{entry: number(0) for s in self._free if space_of(s) for entry in coordinates(s, size)}}
-        known |= zip(
-            (entry for name in self.step for entry in coordinates(name, size)), map(number, state), strict=True
-        )
+        known |= zip((entry for name in step for entry in coordinates(name, size)), map(number, state), strict=True)
         known |= {symbol: values[other] for symbol, other in self._later.items() if later}
         return Evaluator(self._premises, size, known, exact=exact)
 
-    def _columns(self, values: Mapping[sympy.Symbol, Any], size: int, later: bool) -> list[list[Any]]:
-        points = (self._at(values, size, unit, later) for unit in np.eye(size * len(self.step), dtype=int).tolist())
-        return [[entry for new in self.step.values() for entry in point.vector(new)] for point in points]
+    def _columns(self, values: Valuation, step: Step, size: int, later: bool) -> list[list[Any]]:
+        points = (self._at(values, step, size, unit, later) for unit in np.eye(size * len(step), dtype=int).tolist())
+        return [[entry for new in step.values() for entry in point.vector(new)] for point in points]
 
-    def _form(self, values: Mapping[sympy.Symbol, Any], size: int, later: bool) -> list[list[Any]]:
+    def _form(self, values: Valuation, step: Step, size: int, later: bool) -> list[list[Any]]:
         """The term's matrix, from its values at each eᵢ and each eᵢ + eⱼ."""
-        units = np.eye(size * len(self.step), dtype=int)
+        units = np.eye(size * len(step), dtype=int)
         on = {}
         for i, j in combinations_with_replacement(range(len(units)), 2):
-            on[i, j] = on[j, i] = self._at(values, size, (units[i] | units[j]).tolist(), later)(self.term)
+            on[i, j] = on[j, i] = self._at(values, step, size, (units[i] | units[j]).tolist(), later)(self.term)
         indices = range(len(units))
         return [[on[i, i] if i == j else (on[i, j] - on[i, i] - on[j, j]) / 2 for j in indices] for i in indices]
 
@@ -185,23 +201,28 @@ class Vanishes(Statement):
             return np.nan_to_num(np.array([[entry + np.zeros(len(draws)) for entry in row] for row in rows]).T)
 
         with np.errstate(all="ignore"):
-            first, later = (stacked(self._columns(draws.floats, draws.size, phase)) for phase in (False, True))
+            first, later = (
+                stacked(self._columns(draws.floats, self.step, draws.size, phase)) for phase in (False, True)
+            )
             periods = {n: np.nan_to_num(np.linalg.matrix_power(later, n) @ first) for n in self._repeats}
             radii = {n: abs(np.linalg.eigvals(M.clip(-1e99, 1e99))).max(axis=1) for n, M in periods.items()}
-            forms = [stacked(self._form(draws.floats, draws.size, phase)) for phase in (False, True)]
+            forms = [stacked(self._form(draws.floats, self.step, draws.size, phase)) for phase in (False, True)]
             definite = np.linalg.eigvalsh(np.array(forms)).min(axis=(0, 2)) > 1e-30
         for clear in (True, False):
             for n, radius in radii.items():
                 chosen = (radius > 1 + 1e-6) & ((definite & (radius > 1.01)) == clear)
                 yield from ((n, instance) for instance in islice(draws.instances(chosen), 4))
 
-    def _period(self, size: int, instance: Instance, repeats: int) -> Period | None:
+    def _period(self, size: int, instance: Instance, repeats: int, step: Step) -> Period | None:
         """The exact period, if the instance satisfies the hypotheses and everything is rational."""
         anything = sympy.Eq(0, 0, evaluate=False)
         if not quadratic_witness.holds(self._premises, anything, size, instance):
             return None
         phases = [
-            (sympy.Matrix(self._columns(instance, size, later)).T, sympy.Matrix(self._form(instance, size, later)))
+            (
+                sympy.Matrix(self._columns(instance, step, size, later)).T,
+                sympy.Matrix(self._form(instance, step, size, later)),
+            )
             for later in (False, True)[: 1 + bool(repeats)]
         ]
         if not all(entry.is_Rational for phase in phases for matrix in phase for entry in matrix):
@@ -209,12 +230,12 @@ class Vanishes(Statement):
         return Period.of([phases[0], *[phases[-1]] * repeats])
 
     def _settles(self, size: int, instance: Instance, repeats: int) -> bool | None:
-        period = self._period(size, instance, repeats)
+        period = self._period(size, instance, repeats, self._whole_step)
         return None if period is None else period.settles()
 
     def _refutation(self, layer: Layer, size: int, instance: Instance, repeats: int) -> Evidence | None:
         instance = instance | {entry: sympy.S.Zero for s in self._free if space_of(s) for entry in coordinates(s, size)}
-        period = self._period(size, instance, repeats)
+        period = self._period(size, instance, repeats, self.step)
         if period is None or (divergence := period.divergence()) is None:
             return None
         start, power = divergence

@@ -74,14 +74,14 @@ def is_trap(flow: Flow, faces: Sequence[sympy.Expr]) -> bool:
     return all(answer.status in ("proved", "valid") for answer in inwards)
 
 
-def smooth_where(expression: sympy.Expr) -> list[sympy.Basic] | None:
-    """Conditions under which an expression is continuously differentiable; None if it holds an unknown function.
+def smooth_where(*expressions: sympy.Expr) -> list[sympy.Basic] | None:
+    """Conditions under which expressions are continuously differentiable; None if one holds an unknown function.
 
     An integral from a constant to a coordinate asks the same of its integrand, which is enough on a box.
     """
     everywhere = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh)
     conditions: list[sympy.Basic] = []
-    pending = [expression]
+    pending = list(expressions)
     while pending:
         node = pending.pop()
         if isinstance(node, sympy.Integral):

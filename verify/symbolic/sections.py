@@ -9,6 +9,8 @@ import sympy
 from verify.errors import InputError
 from verify.symbolic.flows import in_exponentials, smooth_where
 
+_SIMPLE = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "10", "-10")))
+
 
 @dataclass(frozen=True)
 class Section:
@@ -25,6 +27,16 @@ class Section:
     def image(self) -> tuple[sympy.Expr, sympy.Expr]:
         """The ends of the open interval of values that the function takes here."""
         return self.limits if self.rises else (self.limits[1], self.limits[0])
+
+    @property
+    def points(self) -> list[sympy.Rational]:
+        """Some rational points inside, the simplest first."""
+        low, high = self.ends
+        if low.is_finite and high.is_finite:
+            near = [sympy.Rational(str(((k * low + (10 - k) * high) / 10).evalf(15))) for k in (5, 1, 9)]
+        else:
+            near = [sympy.floor(end) + step for end in self.ends if end.is_finite for step in (-1, 1)]
+        return [point for point in (*_SIMPLE, *near) if self.holds(point)]
 
     def holds(self, point: sympy.Expr) -> bool:
         return bool(self.ends[0] < point) and bool(point < self.ends[1])
@@ -60,6 +72,7 @@ def stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
     return sorted(points)
 
 
+@lru_cache(maxsize=256)
 def limit_at(expression: sympy.Expr, s: sympy.Symbol, end: sympy.Expr, *, upper: bool) -> sympy.Expr:
     """The limit of a continuous expression at an end of an interval, from inside."""
     value = expression.subs(s, end)

@@ -51,7 +51,7 @@ class Behaviour(Statement):
     """Along a trajectory: what never rises, what is constant, what holds always or at some time, and the limits.
 
     Each is judged at every sample, with the solver's estimated error as the only slack. A limit is met if the
-    quantity is ``within`` that distance of it all through the last tenth of the run.
+    quantity is ``within`` that distance of it all through the last tenth of the run, and is still closing in.
     """
 
     falls: Sequence[sympy.Expr] = ()
@@ -61,9 +61,11 @@ class Behaviour(Statement):
     converges: Mapping[sympy.Expr, sympy.Expr] = field(default_factory=dict)
     within: sympy.Expr = WITHIN
 
-    roles: ClassVar[Mapping[str, Role]] = dict.fromkeys(
-        ("falls", "conserved", "always", "sometimes", "converges"), "conclusion"
-    )
+    roles: ClassVar[Mapping[str, Role]] = {
+        **dict.fromkeys(("falls", "always", "sometimes"), "bound"),
+        "conserved": "subject",  # any function of a conserved quantity is conserved
+        "converges": "conclusion",
+    }
 
     def __post_init__(self) -> None:
         for name in ("falls", "conserved"):
@@ -87,6 +89,7 @@ class Behaviour(Statement):
         return (
             *(Formula(label, math(part)) for label, parts in groups.items() for part in parts),
             *tends(self.converges),
+            *([Formula("to within", math(self.within))] if self.converges else []),
         )
 
     def breaches(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
@@ -113,9 +116,12 @@ class Behaviour(Statement):
             if not (margin.values > margin.slack + 1e-9 * abs(margin.values).max()).any():
                 yield f"{relation} is never seen up to t = {times[-1]:g}"
         for quantity, limit in self.converges.items():
-            gap = abs(sample(quantity - limit).values[times >= 0.9 * times[-1]]).max()
+            seen, late = sample(quantity - limit), times >= 0.9 * times[-1]
+            gap, before = (abs(seen.values[part]).max() for part in (late, ~late & (times >= times[-1] / 2)))
             if gap > self.within:
                 yield f"{quantity} is still {gap:.2g} from {limit} near t = {times[-1]:g}"
+            elif gap > max(0.99 * before, 2 * seen.slack[-1]):
+                yield f"{quantity} is {gap:.2g} from {limit} near t = {times[-1]:g}, and comes no closer"
 
 
 def _margin(relation: sympy.Rel, sample: Sampler) -> Samples:

@@ -8,13 +8,13 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Table, Verdict, Witness
-from verify.sampling.hidden_games import ACTIVATIONS, EXPLOSIVE, points_by_section
+from verify.sampling.hidden_games import ACTIVATIONS, EXPLOSIVE
 from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.safety import section_recheck
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.flows import closed_form
-from verify.symbolic.sections import Section, is_complete, limit_at, section_of
+from verify.symbolic.sections import Section, is_complete, limit_at, sections
 from verify.typeset import math
 
 z, p = sympy.symbols("z p", real=True)
@@ -60,31 +60,36 @@ class Diverges(Statement):
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         rows: list[tuple[Cell, ...]] = []
-        for f in self.activations or (ACTIVATIONS[0], EXPLOSIVE, *ACTIVATIONS[1:]):
-            if self.complete and not is_complete(f):
-                continue
+        for f, section, rest in self._instances(effort):
             (s,) = f.free_symbols
-            for points in points_by_section(f):
-                section = section_of(f, points[0])
-                assert section
-                pulled_back = self.integrand.subs({z: f, p: f.subs(s, points[0]), w: f.diff(s) ** 2}) * f.diff(s)
-                integral = closed_form(sympy.Integral(pulled_back, (s, points[0], s)))
-                if integral.has(sympy.Integral):
-                    if self.activations:
-                        yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"the integral has no closed form for {f}")
-                    continue
-                for side, claimed in zip((0, 1), self.to if section.rises else self.to[::-1], strict=True):
-                    actual = limit_at(integral, s, section.ends[side], upper=bool(side))
-                    if actual != claimed:
-                        yield self._refutation(f, section, points[0], side, pulled_back, integral, claimed, actual)
-                        return
-                rows.append((math(f), math(sympy.Tuple(*section.ends)), math(integral)))
+            pulled_back = self.integrand.xreplace({z: f, p: f.subs(s, rest), w: f.diff(s) ** 2}) * f.diff(s)
+            integral = closed_form(sympy.Integral(pulled_back, (s, rest, s)))
+            if integral.has(sympy.Integral):
+                if self.activations:
+                    yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"the integral has no closed form for {f}")
+                continue
+            for side, claimed in zip((0, 1), self.to if section.rises else self.to[::-1], strict=True):
+                actual = limit_at(integral, s, section.ends[side], upper=bool(side))
+                if actual != claimed:
+                    yield self._refutation(f, section, rest, side, pulled_back, integral, claimed, actual)
+                    return
+            rows.append((math(f), math(sympy.Tuple(*section.ends)), math(f.subs(s, rest)), math(integral)))
         yield Evidence(
             Layer.SYMBOLIC,
             Verdict.CERTIFIED if rows else Verdict.UNDECIDED,
-            f"exact limits of the closed forms on {len(rows)} gradient lines",
-            tables=(Table("Closed forms", ("activation", "parameter in", "integral"), tuple(rows)),),
+            f"exact limits of the closed forms, for {len(rows)} pairs of a gradient line and a value p",
+            tables=(Table("Closed forms", ("activation", "parameter in", "p", "integral"), tuple(rows)),),
         )
+
+    def _instances(self, effort: Effort) -> Iterator[tuple[sympy.Expr, Section, sympy.Rational]]:
+        """Each gradient line, with a simple point on it and, where p matters, with one towards each end."""
+        far = self.integrand.has(p) and (self.activations or effort.profile != "quick")
+        for given in self.activations or (ACTIVATIONS[0], EXPLOSIVE, *ACTIVATIONS[1:]):
+            f = given.xreplace({s: sympy.Symbol(s.name, real=True) for s in given.free_symbols})
+            for section in sections(f) if not self.complete or is_complete(f) else ():
+                points = section.points
+                for rest in dict.fromkeys([points[0], min(points), max(points)] if far else points[:1]):
+                    yield f, section, rest
 
     def _refutation(
         self, f: sympy.Expr, section: Section, rest: sympy.Expr, side: int,

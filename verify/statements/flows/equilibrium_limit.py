@@ -49,6 +49,8 @@ class EquilibriumLimit(Statement):
             raise InputError(
                 "variables and parameter must be symbols, and the unperturbed function free of the parameter"
             )
+        if absent := [x for x in self.variables if not self.of.has(x)]:
+            raise InputError(f"the unperturbed function does not depend on {absent[0]}, so its Hessian is singular")
         if self.at:
             needs = (*self.variables, *self._constants)
             object.__setattr__(self, "at", arguments.numbers(self.at, "the stationary point", needs))
@@ -118,7 +120,7 @@ class EquilibriumLimit(Statement):
         series = Series("shift", _LADDER, tuple(max(value, 1e-40) for value in moved), "marked-line")
         return Evidence(
             Layer.NUMERIC,
-            Verdict.OBSERVED if moved[-1] <= moved[-2] / 100 + 1e-35 else Verdict.UNDECIDED,
+            Verdict.OBSERVED if moved[-1] <= min(moved[-2] / 100 + 1e-35, 1e-6) else Verdict.UNDECIDED,
             f"the shift is {moved[1]:.1e} at {name} = 1e-6, and {moved[-1]:.1e} at 1e-24",
             plots=(Plot("Shift of the stationary point", name, "distance", (series,), "log", "log"),),
         )

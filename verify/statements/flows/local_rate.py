@@ -17,7 +17,7 @@ from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
 from verify.statements.statement import Effort, Role, Statement
-from verify.symbolic.flows import Flow, jacobian
+from verify.symbolic.flows import Flow, jacobian, smooth_where
 from verify.typeset import math
 
 
@@ -78,11 +78,14 @@ class LocalRate(Statement):
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         derivative, rates, rows = jacobian(self.flow), {}, []
+        smooth = smooth_where(*self.flow.values())
         for value in self.values:
             point = {x: rest.subs(self.parameter, value) for x, rest in self.at.items()} | {self.parameter: value}
             matrix = derivative.xreplace(point)
             if any(velocity.xreplace(point).equals(0) is not True for velocity in self.flow.values()):
                 why = "the point is no equilibrium"
+            elif smooth is None or any(part.subs(point) is not sympy.true for part in smooth):
+                why = "the flow is not known to be smooth at the equilibrium"
             elif not all(entry.is_Rational for entry in matrix):
                 why = "the Jacobian is not rational"
             else:

@@ -52,6 +52,8 @@ class Lyapunov(Statement):
             )
         if any(x.is_integer or x.is_rational for x in self.flow):
             raise InputError("the coordinates of a flow range over real numbers")
+        if any(str(x) == "t" for x in sympy.Tuple(self.V, *self.at.values()).free_symbols - self.flow.keys()):
+            raise InputError("V and the equilibrium must not depend on the time t; give a parameter another name")
         authoring.free_symbols(self._parts)
 
     @property
