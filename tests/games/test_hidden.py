@@ -88,6 +88,6 @@ def test_bad_games_are_refused(build, message):
 
 def test_the_flow_is_the_gradient_of_the_composed_payoff():
     L, f, g = (Function(name, real=True) for name in "Lfg")
-    game = HiddenGame(L(x, y), minimiser={x: f(alpha, theta)}, maximiser={y: g(phi)})
-    composed = L(f(alpha, theta), g(phi))
-    assert game.flow == {alpha: -composed.diff(alpha), theta: -composed.diff(theta), phi: composed.diff(phi)}
+    game = HiddenGame(L(x, y), minimiser={x: f(a, theta)}, maximiser={y: g(phi)})
+    composed = L(f(a, theta), g(phi))
+    assert game.flow == {a: -composed.diff(a), theta: -composed.diff(theta), phi: composed.diff(phi)}
