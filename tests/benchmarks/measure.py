@@ -36,10 +36,16 @@ class Timing:
     mebibytes: float
 
 
+def processor_time() -> float:
+    """While a timer on the processor's clock runs, Linux advances ``time.process_time`` only at its ticks."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(setup: Setup, wall: bool, timeout: float) -> Timing:
     """Time one call. A second one would find the first one's caches."""
     call = setup()
-    clock = time.perf_counter if wall else time.process_time
+    clock = time.perf_counter if wall else processor_time
     # The system kills the process after ``timeout`` on the same clock, so a time-out is a true lower bound.
     timer, alarm = (signal.ITIMER_REAL, signal.SIGALRM) if wall else (signal.ITIMER_PROF, signal.SIGPROF)
     signal.signal(alarm, signal.SIG_DFL)

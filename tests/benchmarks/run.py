@@ -16,6 +16,8 @@ from measure import Case, Setup, Timing, measure
 from pebble import ProcessExpired, ProcessPool
 
 ROW = "{:<52} {:>9} {:>7}  {:<12} {:>9} {:>7} {:>9}  {:<16} {}"
+# Seconds. A longer run is steady enough to be made once.
+LONG_RUN = 1
 
 
 def timed(setup: Setup, wall: bool, timeout: float) -> Timing | Exception:
@@ -31,7 +33,17 @@ def timed(setup: Setup, wall: bool, timeout: float) -> Timing | Exception:
             pool.stop()
 
 
-def compare(case: Case, repeat: int, timeout: float) -> bool:
+def race(case: Case, limit: float) -> dict[str, Timing | Exception]:
+    """Run each peer once. One that has used up an earlier peer's time cannot be the fastest, and is stopped."""
+    peers = {}
+    for name, setup in case.peers.items():
+        peers[name] = peer = timed(setup, case.wall, limit)
+        if isinstance(peer, Timing):
+            limit = max(peer.seconds, 0.001)  # a limit of 0 would switch the timer off
+    return peers
+
+
+def compare(case: Case, repeat: int, timeout: float, patience: float) -> bool:
     """Print the case's row, and say whether it meets its targets."""
     runs = []
     for _ in range(repeat):
@@ -39,8 +51,11 @@ def compare(case: Case, repeat: int, timeout: float) -> bool:
         if isinstance(runs[-1], Exception):
             print(f"{case.name:<52} FAILED: {runs[-1]!r}")
             return False
-    ours = sorted(runs, key=lambda run: run.seconds)[repeat // 2]
-    peers = {name: timed(setup, case.wall, timeout) for name, setup in case.peers.items()}
+        if runs[-1].seconds > LONG_RUN:
+            break
+    ours = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+    limit = max(patience, 2 * (case.target or 1) * ours.seconds)
+    peers = race(case, limit)
     finished = {name: peer for name, peer in peers.items() if isinstance(peer, Timing)}
     killed = [name for name, peer in peers.items() if isinstance(peer, TimeoutError)]
     ratio, columns = None, ["", "", "", ""]
@@ -49,8 +64,8 @@ def compare(case: Case, repeat: int, timeout: float) -> bool:
         ratio = finished[name].seconds / ours.seconds
         columns = [name, f"{finished[name].seconds:.3f}", f"{finished[name].mebibytes:.0f}", f"{ratio:.1f}×"]
     elif killed:
-        ratio = timeout / ours.seconds
-        columns = [killed[0], f">{timeout:g}", "", f">{ratio:.1f}×"]
+        ratio = limit / ours.seconds
+        columns = [killed[0], f">{limit:.1f}", "", f">{ratio:.1f}×"]
     targets = {}
     if case.target:
         targets[f"≥ {case.target:g}×"] = ratio is not None and ratio >= case.target
@@ -71,8 +86,11 @@ def main() -> int:
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(known)}; default: all")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
     parser.add_argument("--match", default="", help="only the cases whose name holds this text")
-    parser.add_argument("--repeat", type=int, default=3, help="our time is the median of this many; peers run once")
-    parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run is killed")
+    parser.add_argument("--repeat", type=int, default=3, help="our short runs give the median of this many")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run of ours is killed")
+    parser.add_argument(
+        "--patience", type=float, default=5, help="seconds after which a peer is stopped, once twice the target is met"
+    )
     options = parser.parse_args()
     if unknown := [group for group in options.groups if group not in known]:
         parser.error(f"there is no group {unknown[0]}")
@@ -83,7 +101,8 @@ def main() -> int:
     for group in options.groups or known:
         print("\n" + ROW.format(group, "ours, s", "MiB", "fastest peer", "peer, s", "MiB", "ratio", "target", ""))
         cases = importlib.import_module(f"groups.{group}").cases(options.seed)
-        met += [compare(case, options.repeat, options.timeout) for case in cases if options.match in case.name]
+        chosen = (case for case in cases if options.match in case.name)
+        met += [compare(case, options.repeat, options.timeout, options.patience) for case in chosen]
     if not met:
         parser.error(f"no case matches {options.match}")
     return 0 if all(met) else 1

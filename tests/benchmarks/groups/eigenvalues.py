@@ -36,7 +36,7 @@ def with_flint(*source):
     return partial(acb_mat(rounded(*source).tolist()).eig, multiple=True)
 
 
-PEERS = {"mpmath.eig": with_mpmath, "acb_mat.eig": with_flint}
+PEERS = {"acb_mat.eig": with_flint, "mpmath.eig": with_mpmath}
 
 
 def cases(seed):
