@@ -11,6 +11,7 @@ from verify.exact.charpoly import charpoly
 from verify.exact.matrix import EpsMatrix
 from verify.exact.numberfield import THETA, NumberField, Polynomial
 from verify.exact.radicals import RadicalMatrix, adjoin_radical
+from verify.exact.rounded_charpoly import has_plainly_simple_spectrum, is_cheaper_rounded, rounded_charpoly
 
 
 def eigenvalue_balls(matrix: RadicalMatrix, at: fmpq, bits: int) -> list[acb]:
@@ -18,10 +19,14 @@ def eigenvalue_balls(matrix: RadicalMatrix, at: fmpq, bits: int) -> list[acb]:
     ramification = matrix.packed.ramification
     if matrix.field.degree == 1:
         value, degree = _simplest_root(at, ramification)
+        substituted = _substitute(matrix.packed, value, degree)
+        if degree == 1 and is_cheaper_rounded(matrix.packed, bits + at.height_bits()):
+            constant = substituted.terms[0]
+            if has_plainly_simple_spectrum(constant):
+                return simple_roots(partial(rounded_charpoly, constant), bits)
         field = NumberField(THETA**degree - value)
-        factors = _factors_in_s(_substitute(matrix.packed, value, degree))
         balls = []
-        for factor, power in factors:
+        for factor, power in _factors_in_s(substituted):
             reduced = [c % field.modulus for c in factor]
             balls += _root_balls(field, lambda: acb(value).root(degree), reduced, bits) * power
         return balls
