@@ -8,30 +8,38 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, count
 
-from flint import fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod, nmod_mat, nmod_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod, nmod_mat, nmod_poly
 
 from verify.errors import InputError
+from verify.exact.convert import diagonal
 
 PRIME_BITS = 60
 # In multiplications modulo a prime: several minutes.
 MAX_WORK = 4 * 10**11
 _RADICES = (2, 3, 5, 7)
 
+# The nonzero terms of a row's entries as (column, power of s, coefficient), powers ascending.
+Row = list[tuple[int, int, fmpq]]
+
 
 def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
     """The coefficients in λ of det(λ − Σ terms[k]·sᵏ), lowest first."""
-    tables = {power: term.tolist() for power, term in terms.items()}
-    windows = _windows(n, tables)
+    rows: list[Row] = [[] for _ in range(n)]
+    for power, term in sorted(terms.items()):
+        for row, entries in zip(rows, term.tolist(), strict=True):
+            row += [(j, power, x) for j, x in enumerate(entries) if x]
+    windows = _windows(rows)
     length = next(filter(_is_smooth, count(max(high - low + 1 for low, high in windows))))
 
     # Row i times its denominator dᵢ is integral. So is ∏dᵢ times each coefficient, which Hadamard bounds on |s| = 1.
-    denominators = [fmpz(math.lcm(*{int(x.q) for table in tables.values() for x in table[i]})) for i in range(n)]
-    integral, norms = {}, denominators
-    for power, table in tables.items():
-        rows = [[x.p * (d // x.q) for x in row] for d, row in zip(denominators, table, strict=True)]
-        integral[power] = fmpz_mat(rows)
-        norms = [norm + fmpz(sum(x * x for x in row)).isqrt() + 1 for norm, row in zip(norms, rows, strict=True)]
-    needed = (2 * math.prod(norms)).bit_length() // PRIME_BITS + 1
+    denominators = [fmpz(math.lcm(*{x.denominator for _, _, x in row})) for row in rows]
+    scale = diagonal(denominators)
+    integral = {power: (scale * term).numer_denom()[0] for power, term in terms.items()}
+    sizes = zip(*(map(abs, term.entries()) for term in integral.values()), strict=True)
+    largest = fmpz_mat(n, n, list(map(sum, sizes)) or [0] * n * n)
+    squares = largest * largest.transpose()
+    bound = math.prod(d + fmpq((256 * squares[i, i]).isqrt() + 1, 16) for i, d in enumerate(denominators))
+    needed = fmpq(2 * bound).ceil().bit_length() // PRIME_BITS + 1
     if needed * length * (n**3 + 20_000) > MAX_WORK:
         raise InputError(
             f"the characteristic polynomial is past the limit on work: {n} rows, {length} powers of eps "
@@ -76,15 +84,12 @@ def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
     return coefficients
 
 
-def _windows(n: int, tables: Mapping[int, list[list[object]]]) -> list[tuple[int, int]]:
+def _windows(rows: Sequence[Row]) -> list[tuple[int, int]]:
     """Bounds on the powers of s in the principal minors of size 0, 1, …; the minors of larger sizes vanish."""
 
     def least_powers(sign: int) -> Iterator[int]:
         # If every entry (i, j) has order at least uᵢ + vⱼ, a principal minor has at least the sum of its uᵢ + vᵢ.
-        orders: list[dict[int, int]] = [{} for _ in range(n)]
-        for power in sorted(tables, key=lambda power: -sign * power):
-            for row, entries in zip(orders, tables[power], strict=True):
-                row.update({j: sign * power for j, entry in enumerate(entries) if entry})
+        orders = [{j: sign * power for j, power, _ in row[::-sign]} for row in rows]
         u = {i: min(row.values()) for i, row in enumerate(orders) if row}
         v = {j: min(gaps) for j in u if (gaps := [orders[i][j] - u[i] for i in u if j in orders[i]])}
         return accumulate(sorted(u[i] + v[i] for i in v), initial=0)

@@ -25,6 +25,8 @@ class NumberField:
         self.modulus = modulus / modulus.leading_coefficient()
         self.degree: int = modulus.degree()
         self.generator = THETA % self.modulus
+        # Every later term of a simple root's series is divided by the same number.
+        self._last_inverted = fmpq_poly(1), fmpq_poly(1)
 
     @cached_property
     def embeddings(self) -> list[Algebraic]:
@@ -32,7 +34,16 @@ class NumberField:
         return Algebraic.conjugates(self.modulus)
 
     def inverse(self, element: Element) -> Element:
-        return element.xgcd(self.modulus)[1]
+        """By Euclid's algorithm with monic remainders: FLINT's ``xgcd`` is quadratic in the coefficients' length."""
+        if element != self._last_inverted[0]:
+            a, b, u, v = self.modulus, element, fmpq_poly(), fmpq_poly(1)
+            while b.degree() > 0:
+                lead = b.leading_coefficient()
+                b, v = b / lead, v / lead
+                quotient, rest = divmod(a, b)
+                a, b, u, v = b, rest, v, u - quotient * v
+            self._last_inverted = element, v / b[0]
+        return self._last_inverted[1]
 
     def power(self, element: Element, exponent: int) -> Element:
         if exponent <= 0:

@@ -7,7 +7,7 @@ the rest of the series. Conjugate roots are expanded together, in the number fie
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from math import comb
 from typing import TypeVar
 
@@ -102,7 +102,10 @@ class _Remainder:
 
 
 class _TooShort(Exception):
-    """The next term lies among the monomials that were left out."""
+    """The next term lies among the monomials that were left out, unless the ``series`` has ended."""
+
+    def __init__(self, series: _Series) -> None:
+        self.series = series
 
 
 def _continue(series: _Series, remainder: _Remainder, terms: int) -> Iterator[_Series]:
@@ -113,7 +116,7 @@ def _continue(series: _Series, remainder: _Remainder, terms: int) -> Iterator[_S
             lowest[j] = min(i, lowest.get(j, i))
     # The whole polygon lies below the constant coefficient's point, so it is known as soon as that point is.
     if remainder.precision is not None and 0 not in lowest:
-        raise _TooShort
+        raise _TooShort(series)
     hull = lower_hull(sorted(lowest.items()))
     for (left, top), (right, bottom) in reversed(list(pairwise(hull))):
         slope = fmpq(top - bottom, right - left)
@@ -128,19 +131,42 @@ def _continue(series: _Series, remainder: _Remainder, terms: int) -> Iterator[_S
             if terms == 1:
                 yield longer
                 continue
-            # Few monomials matter as a rule. Only a series that ends needs them all, to show that it does.
+            # Few monomials matter as a rule. Only a multiple root that ends needs them all, to show that it does.
             precision = terms * root.multiplicity if remainder.precision is None else q * remainder.precision - level
             while True:
                 try:
                     rest = _substitute(remainder, root, p, q, level, precision, last=terms == 2)
                     yield from list(_continue(longer, rest, terms - 1))
                     break
-                except _TooShort:
+                except _TooShort as short:
                     if remainder.precision is not None:
                         raise
+                    if root.multiplicity == 1 and _solves(remainder, root, q, short.series, len(series.terms)):
+                        yield short.series
+                        break
                     precision *= 2
     if ended := hull[0][0]:
         yield _Series(series.field, series.terms, ended)
+
+
+def _solves(remainder: _Remainder, root: AdjoinedRoot, q: int, series: _Series, start: int) -> bool:
+    """Whether a simple root's terms from ``start`` on, a polynomial in s^(1/q), solve the remainder exactly."""
+    before, scale = series.terms[start - 1].order, remainder.ramification * q
+    y = {int((term.order - before) * scale): term.coefficient for term in series.terms[start:]}
+    degree = max(y)
+    *lower, highest = sorted(q * i + degree * j for i, j in remainder.monomials)
+    if lower[-1] != highest:
+        return False  # nothing can cancel the highest power of s
+    columns: dict[int, dict[int, Element]] = defaultdict(dict)
+    for (i, j), coefficient in remainder.monomials.items():
+        columns[j][q * i] = root.lift(coefficient)
+    value: dict[int, Element] = {}
+    for j in range(max(columns), -1, -1):
+        sums = defaultdict(fmpq_poly, columns[j])
+        for (i, a), (k, b) in product(value.items(), y.items()):
+            sums[i + k] += a * b
+        value = {i: total % root.field.modulus for i, total in sums.items()}
+    return not any(value.values())
 
 
 def _substitute(
