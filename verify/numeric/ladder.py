@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import mpmath
 import sympy
@@ -37,11 +38,16 @@ def _power(depth: int, order: sympy.Rational) -> mpmath.mpf:
     return mpmath.power(10, -depth * mpmath.mpf(order.p) / order.q)
 
 
-def _eigenvalues(terms: Mapping[sympy.Rational, sympy.Matrix], size: int, depth: int) -> list[mpmath.mpc]:
-    matrix = mpmath.zeros(size)
-    for order, term in terms.items():
-        matrix += mpmath.matrix([[mpmath.mpf(x.p) / x.q for x in row] for row in term.tolist()]) * _power(depth, order)
-    return [matrix[0, 0]] if size == 1 else list(mpmath.eig(matrix, right=False))  # eig returns a tuple at 1×1
+@lru_cache(maxsize=256)  # a theorem and its clauses share a matrix
+def _eigenvalues(
+    terms: tuple[tuple[sympy.Rational, sympy.ImmutableMatrix], ...], size: int, depth: int, digits: int
+) -> tuple[mpmath.mpc, ...]:
+    with mpmath.workdps(digits):
+        matrix = mpmath.zeros(size)
+        for order, term in terms:
+            rows = [[mpmath.mpf(x.p) / x.q for x in row] for row in term.tolist()]
+            matrix += mpmath.matrix(rows) * _power(depth, order)
+        return (matrix[0, 0],) if size == 1 else tuple(mpmath.eig(matrix, right=False))  # at 1×1, eig adds vectors
 
 
 def rung(
@@ -55,12 +61,11 @@ def rung(
     decades = len(str(int(max(*sizes, 1) / min(*sizes, 1))))
     spread = max(0, *(target.precision for target in targets)) - min(0, 0, *terms)
     digits = care * (int(depth * spread) + DIGITS + decades) + 10
+    frozen = tuple((order, term.as_immutable()) for order, term in terms.items())
     try:
-        with mpmath.workdps(digits):
-            free = _eigenvalues(terms, size, depth)
+        free = list(_eigenvalues(frozen, size, depth, digits))
     except RuntimeError:  # the QR iteration fails to converge at unlucky precisions
-        with mpmath.workdps(digits + 17):
-            free = _eigenvalues(terms, size, depth)
+        free = list(_eigenvalues(frozen, size, depth, digits + 17))
 
     errors = [0.0] * len(targets)  # a target that finds no eigenvalue left is off by all of itself
     with mpmath.workdps(digits):

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,13 +21,16 @@ from verify.suite.results import Results
 INDEX = "index.html"
 
 
-def write(results: Results, folder: Path) -> Path:
-    """Write the report into a folder, in place of the last one, and return its front page."""
-    publish(_files(results, Outline(results)), folder)
+def write(results: Results, folder: Path, figures: Mapping[Plot, str | None] | None = None) -> Path:
+    """Write the report into a folder, in place of the last one, and return its front page.
+
+    ``figures`` holds what ``figure`` gave for plots that the caller has drawn already.
+    """
+    publish(_files(results, Outline(results), figures or {}), folder)
     return folder / INDEX
 
 
-def _files(results: Results, outline: Outline) -> Iterator[tuple[str, str]]:
+def _files(results: Results, outline: Outline, figures: Mapping[Plot, str | None]) -> Iterator[tuple[str, str]]:
     static = files("verify.report") / "static"
     # Firefox loads no font from a folder above a file:// page, so the style sheet carries it.
     font = _data_url("font/woff2", (static / "math.woff2").read_bytes())
@@ -36,6 +39,7 @@ def _files(results: Results, outline: Outline) -> Iterator[tuple[str, str]]:
     yield "font-licence.txt", (static / "font-licence.txt").read_text("utf-8")
 
     environment = _environment(results, outline)
+    environment.filters["figure"] = cache(lambda plot: figures[plot] if plot in figures else figure(plot))
     for result in outline.results:
         yield _page(result), environment.get_template("result.html").render(result=result)
     yield (
@@ -58,7 +62,6 @@ def _environment(results: Results, outline: Outline) -> Environment:
     )
     environment.filters |= {
         "typeset": lambda cell: cell if isinstance(cell, Typeset) else typeset(cell),
-        "figure": cache(_figure),
         "page": _page,
     }
     environment.tests |= {"premise": is_premise, "serious": findings.is_serious, "at_fault": findings.at_fault}
@@ -81,7 +84,7 @@ def _page(item: Item) -> str:
     return f"{PAGES}/{item.result.slug}.html" + (f"#{item.slug}" if item.parent else "")
 
 
-def _figure(plot: Plot) -> str | None:
+def figure(plot: Plot) -> str | None:
     """A plot as the address of an image, or None if its data cannot be drawn."""
     try:
         return _data_url("image/svg+xml", plots.render([plot], "svg"))

@@ -8,14 +8,13 @@ from verify.suite.checking import Checked
 from verify.suite.collection import closure, collect
 from verify.suite.results import ClaimResult
 from verify.suite.run import assemble, check_all
-from verify.suite.workers import Limits, Pool, warm_up
+from verify.suite.workers import Limits, Pool
 
 
 class OnDemand:
     """The claims of some files, and one worker. No claim is checked twice."""
 
     def __init__(self, files: Sequence[str], effort: Effort, timeout: float) -> None:
-        warm_up()
         self._selection, self._effort = collect(files, allow_empty=True), effort
         self._pool = Pool(Limits(jobs=1, timeout=timeout))
         self._checked: dict[str, Checked] = {}

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -9,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import platformdirs
 from pebble import ProcessExpired, ProcessPool
@@ -17,14 +18,16 @@ from pebble import ProcessExpired, ProcessPool
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
-_PRELOADED = ["verify.suite.checking", "verify.statements.spectrum.statement"]
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+# A forked worker starts with the libraries and claim files already loaded. Only Linux forks safely.
+_CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 @dataclass(frozen=True)
 class Limits:
     """``timeout`` is in seconds a task, and ``memory`` in MiB a worker."""
 
-    jobs: int = os.cpu_count() or 1
+    jobs: int = CORES
     timeout: float = 300
     memory: int = 4096
 
@@ -36,23 +39,6 @@ class Failure:
     why: str
 
 
-def _context() -> Any:
-    if sys.platform == "win32":
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
-    return context
-
-
-def warm_up() -> None:
-    """Let the workers' libraries load while this process collects the claims."""
-    if sys.platform != "win32":
-        from multiprocessing import forkserver
-
-        _context()
-        forkserver.ensure_running()
-
-
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -61,6 +47,7 @@ def _exit_with_parent() -> None:
 
 def prepare(memory: int) -> None:
     """Make this process a worker."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for FLINT to return
     os.dup2(2, 1)  # standard output may be carrying JSON
     # Hypothesis would otherwise leave a cache in the user's working folder.
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_dir("minimax-verify"))
@@ -92,7 +79,7 @@ class Pool:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._pool = ProcessPool(limits.jobs, initializer=prepare, initargs=[limits.memory], context=_context())
+        self._pool = ProcessPool(limits.jobs, initializer=prepare, initargs=[limits.memory], context=_CONTEXT)
 
     def map(self, work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome | Failure]]:
         """Each task with its outcome, as they finish. Tasks are taken lazily, so there may be any number."""

@@ -5,6 +5,7 @@ is left makes the lower right block of A diagonal.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -29,6 +30,7 @@ class NormalForm:
         self.domain = sympy.QQ[(LAMBDA, S, *nu, *reciprocal, *sigma, *a.values(), *c.values(), *parameters)]
         self.ring = self.domain.ring
         self._r = r
+        self._charpolys: dict[object, PolyElement] = {}  # a theorem and its clauses share a matrix
         self.matrices = {
             "A": self._matrix(d1, d1, a | {(j, i): entry for (i, j), entry in a.items()}),
             "B": self._matrix(d2, d2, {(j, j): -nu[j] for j in range(r)}),
@@ -61,6 +63,12 @@ class NormalForm:
 
     def charpoly(self, matrix: DomainMatrix) -> PolyElement:
         """det(λ − matrix), times the powers of the ν that clear its denominators."""
+        key = matrix.shape, frozenset(matrix.to_dok().items())
+        if key not in self._charpolys:
+            self._charpolys[key] = self._charpoly(matrix)
+        return self._charpolys[key]
+
+    def _charpoly(self, matrix: DomainMatrix) -> PolyElement:
         polynomial = self.ring.zero
         for coefficient in matrix.charpoly():
             polynomial = polynomial * self.ring.gens[0] + coefficient
@@ -82,6 +90,9 @@ class NormalForm:
         lowest = min(weights.values())
         terms = {(m[0], 0, *m[2:]): c for m, c in polynomial.items() if weights[m] == lowest}
         return sympy.Rational(lowest, power.q), self.ring.from_dict(terms)
+
+
+normal_form = lru_cache(maxsize=300)(NormalForm)
 
 
 def _cancelling(variable: int, reciprocal: int, degree: int) -> Callable[[list[int]], list[int]]:

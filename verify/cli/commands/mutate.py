@@ -1,6 +1,5 @@
 """``verify mutate``."""
 
-import os
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -24,18 +23,14 @@ def command(
     memory: Memory = 4096,
 ) -> None:
     """Change each statement that holds, and list the mutants that survive."""
-    from verify.suite import workers
-
-    workers.warm_up()
-
     from verify.cli import publish
     from verify.evidence import Verdict
     from verify.statements.statement import Effort
-    from verify.suite import mutants, run, text
+    from verify.suite import mutants, run, text, workers
     from verify.suite.collection import collect
 
     selection, effort = collect(targets or []), Effort("quick", seed)
-    with closing(workers.Pool(workers.Limits(jobs or os.cpu_count() or 1, timeout, memory))) as pool:
+    with closing(workers.Pool(workers.Limits(jobs or workers.CORES, timeout, memory))) as pool:
         with output.progress("Checking", len(selection.entries)) as advance:
             checked = run.check_all(selection.entries.values(), effort, pool, progress=advance)
         holding = [
@@ -60,5 +55,5 @@ def command(
         f"\n{len(results.mutants)} mutants of {len({mutant.claim for mutant in results.mutants})} claims: "
         f"{len(results.mutants) - len(survivors)} refuted, {len(survivors)} survived, {unexplained} of them unexplained"
     )
-    publish.save(results, json, report)
+    publish.save(results, json=json, report=report, latex=None, jobs=jobs)
     raise typer.Exit(0 if results.passes and not unexplained else 1)

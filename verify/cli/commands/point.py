@@ -1,11 +1,9 @@
 """``verify point``."""
 
-import os
 import sys
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +14,7 @@ from verify.cli.options import Jobs, Memory
 from verify.errors import InputError
 
 if TYPE_CHECKING:
-    from verify.suite.workers import Limits
+    from verify.suite.workers import Pool
 
 MAX_PLOTS = 60
 
@@ -35,36 +33,19 @@ def _guarded(task: tuple[int, Callable[[Any], Any], Any]) -> Any:
         return error
 
 
-class _Workers:
-    """Runs each stage of an analysis in one pool, which takes its tasks from this object as they are queued."""
+def _stage(pool: "Pool", what: str, work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
+    """One stage of an analysis, in the workers."""
+    from verify.games.analysis import Unanswered
+    from verify.suite.workers import Failure
 
-    def __init__(self, limits: "Limits") -> None:
-        from verify.suite.workers import distribute
-
-        self.queue: deque[tuple[int, Callable[[Any], Any], Any]] = deque()
-        self.finished = distribute(_guarded, self, limits)
-
-    def __iter__(self) -> "_Workers":
-        return self
-
-    def __next__(self) -> tuple[int, Callable[[Any], Any], Any]:
-        if not self.queue:
-            raise StopIteration
-        return self.queue.popleft()
-
-    def run(self, what: str, work: Callable[[Any], Any], tasks: Sequence[Any]) -> list[Any]:
-        from verify.games.analysis import Unanswered
-        from verify.suite.workers import Failure
-
-        self.queue.extend((index, work, task) for index, task in enumerate(tasks))
-        outcomes: list[Any] = [None] * len(tasks)
-        with output.progress(what, len(tasks)) as advance:
-            for (index, _, _), outcome in islice(self.finished, len(tasks)):
-                if isinstance(outcome, InputError):
-                    raise outcome
-                outcomes[index] = Unanswered(outcome.why) if isinstance(outcome, Failure) else outcome
-                advance("")
-        return outcomes
+    outcomes: list[Any] = [None] * len(tasks)
+    with output.progress(what, len(tasks)) as advance:
+        for (index, _, _), outcome in pool.map(_guarded, ((index, work, task) for index, task in enumerate(tasks))):
+            if isinstance(outcome, InputError):
+                raise outcome
+            outcomes[index] = Unanswered(outcome.why) if isinstance(outcome, Failure) else outcome
+            advance("")
+    return outcomes
 
 
 def _blocks(matrices: dict[str, str | None], npz: Path | None) -> list[Any]:
@@ -119,24 +100,21 @@ def command(
 
     sys.set_int_max_str_digits(0)  # exact results may be longer than any input
 
-    from verify.suite import workers
-
-    workers.warm_up()
-
     from verify.games.analysis import DEFAULT_METHODS, analyse, analyse_game
     from verify.games.findings import Analysis
+    from verify.suite import workers
 
     names = ",".join(method or DEFAULT_METHODS).replace(",", " ").split()
-    pool = _Workers(workers.Limits(jobs or min(os.cpu_count() or 1, len(DEFAULT_METHODS)), timeout, memory))
+    pool = workers.Pool(workers.Limits(jobs or min(workers.CORES, len(DEFAULT_METHODS)), timeout, memory))
     options: dict[str, Any] = {
         "eta": eta,
         "methods": [] if names == ["none"] else names,
         "tau": tau,
         "rank_tol": rank_tol,
         "plots": plot is not None,
-        "run": pool.run,
+        "run": partial(_stage, pool),
     }
-    with closing(pool.finished):
+    with closing(pool):
         if f is not None:
             analysis = analyse(f, x, y, at=at, **options)
         else:

@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from verify.cli import output
-
 
 def command(
     results: Annotated[Path, typer.Argument(metavar="RESULTS.json", help="What 'verify run --json' wrote.")],
@@ -14,17 +12,12 @@ def command(
     latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the errata as LaTeX.")] = None,
 ) -> None:
     """Rebuild the report from a run's results, without checking again."""
+    from verify.cli import publish
     from verify.errors import InputError
-    from verify.report import site
     from verify.suite.results import Results
-    from verify.suite.storage import read, write_atomically
+    from verify.suite.storage import read
 
     run = read(results, Results, "results file")
     if latex and latex.resolve() == results.resolve():
         raise InputError(f"--latex would overwrite the results file {results}")
-    output.console().print(f"Report: {site.write(run, report)}")
-    if latex:
-        from verify.report.latex import errata
-
-        write_atomically(latex, errata(run).encode())
-        output.console().print(f"Errata: {latex}")
+    publish.save(run, json=None, report=report, latex=latex, jobs=None)

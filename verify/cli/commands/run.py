@@ -1,6 +1,5 @@
 """``verify run``."""
 
-import os
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -38,13 +37,9 @@ def command(
     """Check claims and write the report."""
     if scheduler and profile != "deep":
         raise InputError("--scheduler runs the batches of --profile deep; pass both")
-    from verify.suite import workers
-
-    workers.warm_up()
-
     from verify.cli import publish
     from verify.statements.statement import Effort
-    from verify.suite import hunt, run, storage
+    from verify.suite import hunt, run, storage, workers
     from verify.suite.baseline import Baseline
     from verify.suite.cluster import Cluster
     from verify.suite.collection import collect
@@ -55,7 +50,7 @@ def command(
     selection = collect(targets)
     entries = selection.entries
     tasks = len(entries) * (batches if profile == "deep" else 1)
-    limits = workers.Limits(min(jobs or os.cpu_count() or 1, tasks), timeout, memory)
+    limits = workers.Limits(min(jobs or workers.CORES, tasks), timeout, memory)
     with ExitStack() as stack:
         cluster = stack.enter_context(closing(Cluster(scheduler, entries, limits))) if scheduler else None
         pool = stack.enter_context(closing(workers.Pool(limits)))
@@ -78,5 +73,5 @@ def command(
         output.console(json).print(f"Baseline: {path}")
     if junit:
         storage.write_atomically(junit, as_junit(results))
-    publish.save(results, json, report, latex)
+    publish.save(results, json=json, report=report, latex=latex, jobs=jobs)
     raise typer.Exit(0 if results.passes else 1)

@@ -24,10 +24,6 @@ def command(
     memory: Memory = 4096,
 ) -> None:
     """Expand each eigenvalue of a matrix in powers of eps."""
-    from verify.suite import workers
-
-    workers.warm_up()
-
     from contextlib import closing
     from itertools import groupby
 
@@ -37,6 +33,7 @@ def command(
     from verify.epsilon import eps
     from verify.errors import InputError
     from verify.reading.matrices import read_matrix
+    from verify.suite import workers
     from verify.suite.results import FORMAT
 
     names = {"eps": eps, "epsilon": eps, "ε": eps, "I": sympy.I}

@@ -17,7 +17,7 @@ from verify.games.game import Shape
 from verify.games.symbols import mu, sigma
 from verify.statements.spectrum.model import Model, Words, sizes
 from verify.statements.spectrum.prediction import Family, T
-from verify.symbolic.normal_form import LAMBDA, NormalForm, S, coefficient, over_roots, without_zero_roots
+from verify.symbolic.normal_form import LAMBDA, S, coefficient, normal_form, over_roots, without_zero_roots
 from verify.symbolic.solver import prove
 from verify.typeset import power_of_eps
 
@@ -47,7 +47,7 @@ def _resultant(family: sympy.Poly, degree: int) -> sympy.Poly:
 class Derivation:
     def __init__(self, model: Model, shape: Shape) -> None:
         self.model, self.shape = model, shape
-        self.form = NormalForm(*shape, model.parameters)
+        self.form = normal_form(*shape, model.parameters)
         self._substitution = {eps: S**model.ramification, **sizes(shape)}
         # What must not vanish, for the generic result to hold for every game of the shape.
         self._assumed: list[PolyElement] = []

@@ -1,0 +1,94 @@
+"""The command and the pytest plugin, by the wall clock, from start to exit, in an empty folder.
+
+Where the peer is our own smaller or serial run, the ratio shows how the cost scales.
+"""
+
+import atexit
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import matrices
+from measure import Case
+
+THEOREM = """
+from sympy import Rational
+from verify import Claim, Spectrum, eps
+from verify.games import A, B, C, eta, mu, nu, sigma
+
+g = eps ** Rational(1, 3)
+split = Claim("mine.split", "A cube-root inner step splits each pair", Spectrum(
+    [[eps * A, eps * C], [-C.T + eta * g * C.T * A, -B + eta * g * C.T * C]],
+    branches={{sigma: [eta * sigma**2 * g, g**2 / eta], mu: [mu * eps], nu: [nu]}},
+), uses={uses})
+"""
+MANY = """
+from sympy import symbols
+from verify import Claim, ForAll
+
+t = symbols("t", real=True)
+claims = [Claim(f"many.c{{k}}", "A bound", ForAll([t], then=t**2 + k * t + k**2 > 0)) for k in range(1, {count} + 1)]
+"""
+
+
+def execute(lines, files):
+    """The last of the command lines is timed."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+    for line in lines[:-1]:
+        run([sys.executable, "-m", *line.split()])
+    return partial(run, [sys.executable, "-m", *lines[-1].split()])
+
+
+def command(*lines, files=()):
+    return partial(execute, lines, dict(files))
+
+
+def table(rows):
+    return "\n".join(",".join(str(entry).replace("epsilon", "eps") for entry in row) for row in rows)
+
+
+def game(size, rng):
+    a, b, c = ([[rng.randint(-5, 5) for _ in range(size)] for _ in range(size)] for _ in range(3))
+    a, b = ([[m[min(i, j)][max(i, j)] for j in range(size)] for i in range(size)] for m in (a, b))
+    return {"a.csv": table(a), "b.csv": table(b), "c.csv": table(c)}
+
+
+def cases(seed):
+    case, rng = partial(Case, wall=True), random.Random(seed)
+    run, mine = f"verify run --seed {seed}", {"mine.py": THEOREM.format(uses=[])}
+    yield case("verify --help", command("verify --help"), seconds=0.3)
+    yield case("a ten-line claim", command(f"{run} mine.py", files=mine), seconds=3)
+    using = {"mine.py": THEOREM.format(uses=["alt2eg.lemma-B.3"])}
+    yield case("a ten-line claim that uses a bundled one", command(f"{run} mine.py", files=using), seconds=3)
+    yield case("a ten-line claim under pytest", command("pytest mine.py", files=mine), seconds=3)
+    plain = {"test_plain.py": "def test_plain():\n    assert 1 + 1 == 2\n"}
+    without = {"no plugin": command("pytest -p no:minimax-verify", files=plain)}
+    yield case("an unrelated pytest run", command("pytest", files=plain), without, 0.9)
+    yield case("every mutant of a ten-line claim", command("verify mutate mine.py", files=mine))
+
+    yield case("spectrum 2×2", command("verify spectrum [[0,1],[eps,0]]"))
+    for size, terms in ((24, 3), (48, 1)):
+        files = {"m.csv": table(matrices.h_alt(size, rng).tolist())}
+        yield case(
+            f"spectrum {size}×{size}, --terms {terms}", command(f"verify spectrum m.csv --terms {terms}", files=files)
+        )
+    yield case("point, from a formula", command("verify point --f=-x^2+2*x*y --min x --max y"))
+    for size in (3, 8):
+        yield case(f"point {size}+{size}", command("verify point --A a.csv --B b.csv --C c.csv", files=game(size, rng)))
+
+    few, many = (command(f"{run} many.py", files={"many.py": MANY.format(count=count)}) for count in (100, 1000))
+    yield case("1000 claims", many, {"100 claims": few}, 1 / 12)
+    few, many = (command(f"{run} mine.py --profile deep --batches {count}", files=mine) for count in (2, 20))
+    yield case("10,000 draws", many, {"1000 draws": few}, 1 / 12)
+
+    serial = {"one worker": command(f"{run} --jobs 1")}
+    yield case("both papers, quick", command(f"{run} --jobs 2"), serial, 1.6, seconds=20, mebibytes=1024)
+    yield case("both papers, full", command(f"{run} --jobs 2 --profile full"), seconds=90, mebibytes=1024)
