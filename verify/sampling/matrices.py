@@ -26,6 +26,7 @@ Spread = Literal["plain", "generic", "wide"]
 MAX_SIZE = 64
 _ENTRIES = {"plain": (0, 1, 1, -1, 2), "generic": (*range(-9, 0), *range(1, 10)), "wide": range(-3, 4)}
 _ATTEMPTS = 12
+_LARGE = 12
 
 
 class Shapes(NamedTuple):
@@ -53,7 +54,13 @@ def _shapes(lengths: frozenset[sympy.Expr], conditions: tuple[sympy.Basic, ...])
     random = Random(0)
     candidates = list(islice(product(*(pool[:3] for pool in pools)), 243))
     candidates += [tuple(map(random.choice, pools)) for _ in range(300 if all(pools) else 0)]
-    found = []
+    return _fitting(candidates, lengths, conditions)
+
+
+def _fitting(
+    candidates: Iterable[tuple[int, ...]], lengths: frozenset[sympy.Expr], conditions: tuple[sympy.Basic, ...]
+) -> Shapes:
+    symbols, found = symbols_of(lengths), []
     for numbers in dict.fromkeys(candidates):
         sizes = {symbol: fmpq(n) for symbol, n in zip(symbols, numbers, strict=True)}
         edges = list(map(Instance(sizes).rational, lengths))
@@ -86,6 +93,7 @@ class Space:
         self.scalars = [s for s in written if not s.is_Matrix and s not in (*self.sizes, *self._defined, *bound)]
         on_sizes = tuple(c for c in self._conditions if set(symbols_of([c])) <= set(self.sizes))
         self.shapes = _shapes(lengths, on_sizes)
+        self.lengths, self._on_sizes, self._nodes = lengths, on_sizes, nodes
         self._landmarks = parameters.landmarks(self._conditions)
         self._roots = ramifications(nodes)
         self.symmetric = [m for m in self.matrices if m == m.T or m in map(setting.resolve, setting.symmetric)]
@@ -93,6 +101,14 @@ class Space:
             [setting.resolve(matrix) for matrix in setting.having(predicate)]
             for predicate in (Q.diagonal, Q.positive_definite, Q.orthogonal, Q.invertible)
         )
+
+    def large(self) -> tuple[Sizes, ...]:
+        """Shapes in which some sizes pass each number in the statement, since a rank bound hides below them."""
+        numbers = {max(abs(n.p), n.q) for node in self._nodes for n in parts(node) if n.is_Rational}
+        tops = sorted({_LARGE, *(n + 1 for n in numbers if _LARGE <= n < MAX_SIZE)})
+        corners = (corner for top in tops for corner in islice(product((top, 1, top + 1), repeat=len(self.sizes)), 81))
+        admitted = (c for c in corners if all(map(parameters.admits, self.sizes, map(sympy.Integer, c))))
+        return _fitting(admitted, self.lengths, self._on_sizes).small
 
     def candidates(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Instance]:
         """A few instances of these sizes that satisfy the hypotheses."""

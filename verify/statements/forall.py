@@ -29,6 +29,17 @@ def domain(symbol: sympy.Symbol) -> Math:
     return math(*parts)
 
 
+def values_needed(node: sympy.Basic, rule: Mapping[sympy.Basic, sympy.Expr]) -> Iterator[sympy.Basic]:
+    """That each root, reciprocal and call has a real value under the rule. In x/y at x = y, SymPy cancels the need."""
+    ranged = isinstance(node, sympy.Sum | sympy.Product | sympy.Integral)  # the solver looks inside these
+    for part in () if ranged else node.args:
+        yield from values_needed(part, rule)
+    natural = node.is_Pow and node.exp.is_integer and node.exp.is_nonnegative
+    if ranged or (isinstance(node, sympy.Pow | sympy.Function) and not natural and not isinstance(node, sympy.Abs)):
+        value = substituted(node, rule)
+        yield sympy.Le(value, value, evaluate=False)
+
+
 @dataclass(frozen=True)
 class ForAll(Statement):
     """For all real ``variables`` that satisfy their SymPy assumptions and ``given``, ``then`` holds.

@@ -9,7 +9,7 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
-from verify.statements.forall import ForAll
+from verify.statements.forall import ForAll, values_needed
 from verify.statements.points import substituted
 from verify.symbolic.calculus import Calculus
 from verify.symbolic.solver import BUDGETS, entails
@@ -58,6 +58,10 @@ class Induction(ForAll):
         obligations = {
             "the hypotheses keep to the start and above": (at(n, *given), sympy.Ge(n, self.start, evaluate=False)),
             "the hypotheses pass down a step": (above, sympy.And(*at(n - 1, *given))),
+            "the base case has a value": (
+                at(self.start, *given),
+                sympy.And(*(need for need in values_needed(then, {self.on: self.start}) if not base.has(need.lhs))),
+            ),
             "the base case holds": (
                 at(self.start, *given),
                 Calculus(at(self.start, *given), fold=False).evaluate(base),

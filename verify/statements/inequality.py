@@ -1,6 +1,7 @@
 """Inequalities and identities between inner products, norms and values of an objective, in any dimension."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from itertools import islice
@@ -82,7 +83,10 @@ class Inequality(Statement):
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn, samples = self._search(effort)
         if drawn.witness is None:
-            yield self._prove(samples)
+            proof = self._prove(samples)
+            if proof.verdict is Verdict.UNDECIDED:
+                drawn = self._search(effort, count=200_000)[0]
+            yield proof
         yield drawn
 
     def draw(self, effort: Effort) -> Evidence:
@@ -98,12 +102,12 @@ class Inequality(Statement):
     def _holds(self, size: int, instance: Instance) -> bool | None:
         return quadratic_witness.holds(self._premises, self.then, size, instance)
 
-    def _search(self, effort: Effort) -> tuple[Evidence, list[Instance]]:
+    def _search(self, effort: Effort, count: int | None = None) -> tuple[Evidence, list[Instance]]:
         """A witness; or else some draws, of which the first satisfies the hypotheses exactly."""
         samples: list[Instance] = []
-        screened = 0
+        screened, count = 0, count or effort.pick(quick=2000, full=20000)
         for size in SIZES:
-            draws = Draws(self._premises, self._free, size, effort.pick(quick=2000, full=20000) // size, effort.seed)
+            draws = Draws(self._premises, self._free, size, count // size, effort.seed)
             if not len(draws):
                 continue
             screened += len(draws)
@@ -146,6 +150,9 @@ class Inequality(Statement):
 
     def _certificates(self, prover: Prover, relation: sympy.Rel) -> Iterator[Table]:
         goal, resolved = difference(relation), self._premises.resolved
+        for term in (term for side in relation.args for term in sympy.Add.make_args(side)):
+            with suppress(Unsupported):  # a term that cancels between the sides must have a value too
+                prover.gram.scalar(resolved(term))
         hints = [(weight, self._term(item)) for weight, item in self.by]
         stated = [(resolved(weight), term) for weight, term in hints if term and weight is not None]
         for gap in (goal.expression, -goal.expression) if goal.sign == "==" else (goal.expression,):

@@ -8,7 +8,7 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
-from verify.statements.forall import ForAll
+from verify.statements.forall import ForAll, values_needed
 from verify.statements.points import substituted
 from verify.symbolic.identity import cancels
 from verify.symbolic.solver import entails
@@ -56,15 +56,13 @@ class Instance(ForAll):
         obligations = [sympy.Le(value, value, evaluate=False) for value in at.values()]
         obligations += [sympy.Rel(at[v], 0, op, evaluate=False) for v in at if (op := sign_of(v))]
         obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
+        obligations += [need for hypothesis in hypotheses for need in values_needed(hypothesis, rule)]
         special = sympy.And.make_args(substituted(conclusion, rule))
         if not all(any(_alike(ours, theirs) for theirs in special) for ours in sympy.And.make_args(then)):
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the conclusion is not the general one at these values")
         # What cancelled in that comparison may have had no value.
-        divisors = {power.base for power in then.atoms(sympy.Pow) if not power.exp.is_nonnegative}
-        calls = then.atoms(sympy.Function) - then.atoms(sympy.Abs)
-        obligations += [sympy.Ne(divisor, 0, evaluate=False) for divisor in sympy.ordered(divisors)]
-        obligations += [sympy.Eq(call, call, evaluate=False) for call in sympy.ordered(calls)]
-        for obligation in obligations:
+        obligations += values_needed(then, {})
+        for obligation in dict.fromkeys(obligations):
             if not entails(given, obligation):
                 return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {obligation}")
         values = math(*(math(variable, value, between="=") for variable, value in self.at.items()), between=",")

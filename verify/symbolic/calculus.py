@@ -34,6 +34,15 @@ def _bound(name: str, whole: bool, positive: bool) -> sympy.Dummy:
     )
 
 
+def _keep_to_assumptions(variable: sympy.Symbol, *reached: sympy.Expr) -> None:
+    """SymPy has used a bound variable's declared sign already: for a positive x, ∫|x| over [−1, 1] arrives as ∫x."""
+    for value in reached:
+        if (variable.is_nonnegative and value.is_extended_negative) or (
+            variable.is_nonpositive and value.is_extended_positive
+        ):
+            raise Unsupported(f"{variable} takes values that its declared sign rules out; declare it real")
+
+
 class Calculus:
     """Evaluates operators under hypotheses, and records each closed form in ``steps`` with how it was checked.
 
@@ -106,6 +115,8 @@ class Calculus:
 
     def _limit(self, node: sympy.Limit) -> sympy.Expr:
         body, variable, point, side = node.args
+        beside = [sympy.Integer(f"{sign}1") for sign in str(side)] if point == 0 else []
+        _keep_to_assumptions(variable, point, *beside)
         weight, fold = body.as_coeff_Mul()
         if isinstance(fold, sympy.Sum | sympy.Product) and point == oo and len(fold.limits) == 1:
             index, low, high = fold.limits[0]
@@ -127,6 +138,9 @@ class Calculus:
             raise Unsupported(f"{node} has no limits")
         low, high = map(self._evaluate, ends)
         integral = isinstance(node, sympy.Integral)
+        if integral and variable.is_integer:
+            raise Unsupported(f"the integer {variable} cannot be integrated over; declare it real")
+        _keep_to_assumptions(variable, low, high)
         body = node.func(node.function, *inner) if inner else node.function
         if not integral and (high - low).is_Integer and -1 <= high - low < _MAX_TERMS:
             terms = (self._evaluate(body.subs(variable, low + k)) for k in range(high - low + 1))

@@ -68,7 +68,7 @@ class Prover:
         """Whether each expression has a value, and this sign, for all the parameters."""
         doubtful = [(value, sign) for value, sign in dict.fromkeys(conditions) if not getattr(value, _KNOWN[sign])]
         claims = [
-            sympy.Eq(value, value, evaluate=False) if sign == "real" else sympy.Rel(value, 0, sign, evaluate=False)
+            sympy.Le(value, value, evaluate=False) if sign == "real" else sympy.Rel(value, 0, sign, evaluate=False)
             for value, sign in doubtful
         ]
         return all(entails(self.given, claim, BUDGETS[:3]) for claim in claims)

@@ -133,11 +133,17 @@ class _Limits:
             result = self._power(node, *values)
         elif isinstance(node, sympy.log):
             result = sympy.log(values[0]) if self._sign(values[0]) == 1 else sympy.nan
-        elif not (infinite and isinstance(node, Jet)):
+        elif not (infinite and isinstance(node, Jet)) and self._is_continuous(node, finite):
             result = node.func(*values)
         if result.has(sympy.nan, sympy.zoo, sympy.AccumBounds) or (result.has(oo, -oo) and result not in (oo, -oo)):
             raise Unsupported("the limit is an indeterminate form")
         return result
+
+    def _is_continuous(self, node: sympy.Expr, values: list[sympy.Expr]) -> bool:
+        """Off the real line atan and asinh have cuts, and tanh has poles."""
+        return not isinstance(node, sympy.atan | sympy.asinh | sympy.tanh) or all(
+            entails(self.given, sympy.Le(value, value, evaluate=False)) for value in values
+        )
 
     def _power(self, node: sympy.Pow, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
         if exponent in (oo, -oo):

@@ -19,6 +19,8 @@ from verify.symbolic.blocks import check_shapes, shown
 from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until, written_inverses
 from verify.symbolic.explicit import entries, explicit, symbolic_entries
+from verify.symbolic.identity import vanishing
+from verify.symbolic.setting import parts
 from verify.symbolic.words import COLUMNS, ROWS, fit
 from verify.typeset import block_matrix, math
 
@@ -29,6 +31,13 @@ MAX_SHAPES = 4
 
 def _inside(side: sympy.Basic) -> sympy.Basic:
     return side.args[0] if isinstance(side, sympy.Limit) else side
+
+
+def _is_rational(node: sympy.Basic) -> bool:
+    """A false rational identity fails almost everywhere. With a limit, |·| or a root, draws may miss the failure."""
+    if isinstance(node, sympy.Pow | sympy.MatPow):
+        return bool(node.exp.is_integer or (node.base.is_Symbol and node.base.is_positive))
+    return not isinstance(node, sympy.Limit | sympy.Function | sympy.Max | sympy.Min)
 
 
 def _value(value: sympy.Basic) -> Math:
@@ -105,7 +114,8 @@ class MatrixEqual(MatrixStatement):
 
     def without_proof(self, drawn: Evidence) -> Iterator[Evidence]:
         yield self._on_shapes()
-        yield drawn
+        rational = all(map(_is_rational, frozenset().union(*map(parts, self.resolved))))
+        yield from [drawn] if rational else super().without_proof(drawn)
 
     def _symbolic(self, sizes: Sizes) -> dict[sympy.Basic, sympy.Basic]:
         space, instance = self.space, Instance(sizes)
@@ -131,7 +141,7 @@ class MatrixEqual(MatrixStatement):
                 left, right = (explicit(side, values) for side in self.resolved)
             except ZeroDivisionError:
                 continue
-            if any(sympy.cancel(entry) != 0 and sympy.simplify(entry) != 0 for entry in entries(left - right)):
+            if any(sympy.cancel(entry) != 0 and not vanishing(entry, ()) for entry in entries(left - right)):
                 why = f"with symbolic entries {f'at {shape} ' * bool(shape)}the sides do not simplify to the same"
                 return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"{why}, yet no counterexample was found")
             covered.append(shape)

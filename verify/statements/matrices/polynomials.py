@@ -17,9 +17,11 @@ from verify.statements.matrices.snippet import Script
 from verify.statements.matrices.statement import MatrixStatement, Mismatch
 from verify.statements.statement import Role
 from verify.symbolic.blocks import shown
+from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until
 from verify.symbolic.factors import degree, is_polynomial
-from verify.symbolic.setting import has_matrix
+from verify.symbolic.setting import has_matrix, parts
+from verify.symbolic.solver import entails
 from verify.symbolic.words import same_size
 from verify.typeset import math
 
@@ -38,6 +40,16 @@ def _check_polynomials(statement: MatrixStatement, variable: Any) -> None:
     for side in statement.resolved:
         if not is_polynomial(side, variable):
             raise InputError(f"{side} is not written as a polynomial in {variable}")
+
+
+def _require_polynomials(statement: MatrixStatement, variable: sympy.Symbol) -> None:
+    """λ^(9 − n) is a polynomial only in the dimensions that draws reach."""
+    known = [length >= 0 for length in sympy.ordered(statement.space.lengths)]
+    known += map(statement.setting.resolve, statement.setting.conditions)
+    for power in sympy.ordered(part for side in statement.resolved for part in parts(side)):
+        varies = isinstance(power, sympy.Pow | sympy.MatPow) and variable in parts(power.base)
+        if varies and not (power.exp.is_nonnegative or entails(known, power.exp >= 0)):
+            raise Unsupported(f"the exponent of {power} may be negative")
 
 
 def _monic(polynomial: fmpq_poly) -> fmpq_poly:
@@ -118,6 +130,7 @@ class Degree(MatrixStatement):
         return Formula("then", math(math(operator, shown(self.polynomial)), self.degree, between="="))
 
     def prove(self) -> Evidence:
+        _require_polynomials(self, self.variable)
         quotient = reduce_until(
             self.prover().quotient(self.polynomial, sympy.S.One),
             lambda reduced: (
@@ -168,6 +181,7 @@ class SameRoots(MatrixStatement):
         return Formula(f"then, for {self.variable} with multiplicity", both)
 
     def prove(self) -> Evidence:
+        _require_polynomials(self, self.variable)
         start = self.prover().quotient(self.first, self.second)
         quotient = reduce_until(start, lambda reduced: degree(reduced, self.variable, constant=True) == 0)
         return self.proof("their quotient is a nonzero constant", quotient)

@@ -108,7 +108,7 @@ class MatrixStatement(Statement):
             proof = self.prove()
         except Unsupported as reason:
             yield abstention(Layer.SYMBOLIC, f"no proof for all dimensions: {reason}")
-            drawn = self._search(effort, rounds=effort.pick(quick=30, full=150))
+            drawn = self._search(effort, rounds=effort.pick(quick=30, full=150), large=self.space.large())
             yield from self.without_proof(drawn) if drawn.verdict is Verdict.CERTIFIED else [drawn]
         else:
             yield proof
@@ -148,10 +148,10 @@ class MatrixStatement(Statement):
         for instance in instances:
             try:
                 yield instance, self.mismatch(instance)
-            except (ZeroDivisionError, NotRational, Undefined, Inconclusive):
+            except (ZeroDivisionError, OverflowError, NotRational, Undefined, Inconclusive):
                 continue
 
-    def _search(self, effort: Effort, rounds: int) -> Evidence:
+    def _search(self, effort: Effort, rounds: int, large: Sequence[Sizes] = ()) -> Evidence:
         """Each round tries distinct sizes, an empty block, and small sizes with degenerate and extreme values."""
         random, shapes = Random(effort.seed), self.space.shapes
         passed: list[Instance] = []
@@ -161,6 +161,7 @@ class MatrixStatement(Statement):
             (shapes.small, "wide", rounds),
             (shapes.small, "plain", rounds),
             (shapes.small[:6], "wide", 6 * (rounds - 1)),  # coincidences are likeliest among few entries
+            (large, "generic", len(large)),
         ]
         for choices, spread, wanted in plans:
             firsts = (

@@ -1,0 +1,55 @@
+"""Statements that are false, or have no value, only where no ordinary draw looks. None may hold."""
+
+import pytest
+import sympy
+from sympy import Abs, Ge, Gt, I, Identity, Integral, Limit, MatrixSymbol, Min, asinh, atan, pi, sign, sin, sqrt
+
+from verify import Degree, Equal, ForAll, Induction, Inequality, Instance, SameRoots, check, det, eps, norm2, vectors
+
+x, y, t = sympy.symbols("x y t", real=True)
+p, lam = sympy.Symbol("p", positive=True), sympy.Symbol("lam")
+k = sympy.Symbol("k", integer=True)
+m, n = sympy.symbols("m n", integer=True, positive=True)
+X, one = MatrixSymbol("X", n, n), Identity(n)
+a, b = vectors("a b")
+RARE = 123457
+root = sqrt(t + 10**40)
+
+
+def through(rows):
+    return det(MatrixSymbol("U", rows, n) * MatrixSymbol("V", n, rows))
+
+
+RARELY_FALSE = {
+    "a general hypothesis cancels": Instance(
+        [t],
+        then=Gt((t - RARE) ** 2, 0),
+        of=ForAll([x, y], given=[x / y > 0], then=y**2 > 0),
+        at={x: t - RARE, y: t - RARE},
+    ),
+    "a general hypothesis loses its root": Instance(
+        [t], then=t + 10**40 >= 0, of=ForAll([x, y], given=[x * sqrt(y) >= 0], then=y >= 0), at={x: 0, y: t + 10**40}
+    ),
+    "the base case loses its pole": Induction([k, x], on=k, start=0, given=[k >= 0], then=Ge(k / (x - RARE) ** 2, 0)),
+    "a limit across the cut of atan": Equal(Limit(atan(2 * I + x) - atan(2 * I - x), x, 0), 0),
+    "a limit across the cut of asinh": Equal(Limit(asinh(2 * I + x), x, 0, "-"), asinh(2 * I)),
+    "a positive variable from the left": Equal(Limit(Abs(p) / p, p, 0, "-"), 1),
+    "a positive variable over negative values": Equal(Integral(Abs(p), (p, -1, 1)), 0),
+    "an integer variable of integration": Equal(Integral(sin(pi * k), (k, 0, 1)), 0),
+    "a rare determinant": Equal(sign(det(MatrixSymbol("U", 5, 5)) - RARE) ** 2, 1),
+    "a limit at a rare scalar": Equal(Limit(eps / (eps + (t - RARE) ** 2) * X, eps, 0), 0),
+    "a degree with a negative power": Degree(lam ** (70 - n) * det(lam * one - X), lam, 70),
+    "roots with a negative power": SameRoots(lam ** (70 - n) * det(X * X.T), lam ** (70 - n) * det(X) ** 2, lam),
+    "a complex coefficient of a vector": Inequality(norm2(root * a) >= 0),
+    "a complex term on both sides": Inequality(root * norm2(a) + norm2(b) >= root * norm2(a)),
+}
+
+
+@pytest.mark.parametrize("name", RARELY_FALSE)
+def test_a_rarely_false_statement_does_not_hold(name):
+    assert check(RARELY_FALSE[name]).verdict in ("undecided", "refuted")
+
+
+@pytest.mark.parametrize("statement", [Equal(through(12), 0), Equal(through(10 * m), 0), Equal(Min(n, 14) * X, n * X)])
+def test_a_statement_that_fails_only_in_high_dimensions_is_refuted(statement):
+    assert check(statement).verdict == "refuted"
