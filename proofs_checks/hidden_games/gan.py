@@ -3,7 +3,7 @@
 The figures give no data. Here the set has three points.
 """
 
-from sympy import Rational, hessian, log, symbols, zeros
+from sympy import Gt, Rational, hessian, log, symbols, zeros
 
 from proofs_checks.hidden_games.notation import half
 from verify import Claim, Equal, ForAll
@@ -35,7 +35,7 @@ converges = Claim(
 stationary = Claim(
     "hidden.gan.solution",
     "On three points, that is a solution",
-    Equal([game.payoff.diff(x).subs(solution) for x in solution], [0] * len(solution)),
+    Equal([game.payoff.diff(x).xreplace(solution) for x in solution], [0] * len(solution)),
     step_of="hidden.gan",
 )
 
@@ -61,10 +61,11 @@ concave_repaired = Claim(
     repairs="hidden.gan.concave",
 )
 
+r_rises = Gt(along(r, game.flow), 0, evaluate=False)
 figure_2 = Claim(
     "hidden.fig-2",
     "H falls steadily, and r does not",
-    Trajectory(game.flow, start, until=400, falls=[H], sometimes=[along(r, game.flow) > 0], plot={"r": r, "H": H}),
+    Trajectory(game.flow, start, until=400, falls=[H], sometimes=[r_rises], plot={"r": r, "H": H}),
     uses=["hidden.lemma-9"],
 )
 

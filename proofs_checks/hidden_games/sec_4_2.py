@@ -31,7 +31,8 @@ repaired = Claim(
         at=equilibrium,
         parameter=lam,
         values=strengths,
-        equals=lam * (w_f + w_g) / 2 - sqrt(Max(0, lam**2 * (w_f - w_g) ** 2 / 4 - w_f * w_g, evaluate=False)),
+        equals=lam * (w_f + w_g) / 2
+        - sqrt(Max(0, lam**2 * (w_f - w_g) ** 2 / 4 - w_f * w_g, evaluate=False), evaluate=False),
     ),
     repairs="hidden.sec-4.2",
 )

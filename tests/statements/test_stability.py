@@ -155,3 +155,9 @@ def test_an_irrational_end_point_is_open_or_closed():
 def test_mistakes_are_named(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def test_an_end_point_that_is_not_real_is_refused():
+    complex_root = sympy.CRootOf(sympy.Symbol("t") ** 3 - 2, 1)
+    with pytest.raises(InputError, match="real number"):
+        StableExactly(stable=[("gda", Game([[1]], [[-1]], [[0]]), 1)], when=sympy.Gt(tau, complex_root, evaluate=False))

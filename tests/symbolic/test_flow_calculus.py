@@ -1,9 +1,9 @@
 import pytest
-from sympy import Abs, Integral, Ne, Rational, cos, exp, log, oo, sin, sqrt, symbols
+from sympy import Abs, Function, Integral, Ne, Rational, cos, exp, log, oo, sin, sqrt, symbols
 
 from verify import InputError
 from verify.flows import closed_form, gaussian_mean, is_safe, sigmoid
-from verify.symbolic.flows import is_trap, smooth_where
+from verify.symbolic.flows import derivative, is_trap, smooth_where
 from verify.symbolic.sections import is_complete, sections
 
 x, y, s = symbols("x y s", real=True)
@@ -57,3 +57,10 @@ def test_gaussian_moments():
     assert gaussian_mean(s * x**4 * y**2 + x**3 + Rational(1, 2) + x**6, x, y) == 3 * s + Rational(31, 2)
     with pytest.raises(InputError, match="polynomial"):
         gaussian_mean(exp(x), x)
+
+
+def test_the_quick_derivative_agrees_with_sympy():
+    u, v = symbols("u v", real=True)
+    unknown = Function("f")(u, v)
+    for f in (u * v**3 / (1 + u**2) ** 2, u**v * sqrt(1 + u) * exp(u * v), u * unknown**2, v + 1):
+        assert (derivative(f, u) - f.diff(u)).expand() == 0

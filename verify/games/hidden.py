@@ -8,7 +8,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.symbolic import sections
-from verify.symbolic.flows import Flow, along, in_exponentials
+from verify.symbolic.flows import Flow, along, derivative, in_exponentials
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
 
@@ -25,7 +25,7 @@ def logit(p: sympy.Expr) -> sympy.Expr:
 
 
 def _squared_gradient(f: sympy.Expr, parameters: tuple[sympy.Symbol, ...]) -> sympy.Expr:
-    return sympy.Add(*(f.diff(parameter) ** 2 for parameter in parameters))
+    return sympy.Add(*(derivative(f, parameter) ** 2 for parameter in parameters))
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ class HiddenGame:
     @cached_property
     def flow(self) -> Flow:
         """Gradient descent in θ and ascent in φ on L(F(θ), G(φ)). SymPy is slow to find this chain rule itself."""
-        slopes = {x: self._direction(x) * self.hide(self.payoff.diff(x)) for x in self.outputs}
-        return {s: slopes[x] * f.diff(s) for x, f in self.outputs.items() for s in self.parameters[x]}
+        slopes = {x: self._direction(x) * self.hide(derivative(self.payoff, x)) for x in self.outputs}
+        return {s: slopes[x] * derivative(f, s) for x, f in self.outputs.items() for s in self.parameters[x]}
 
     def velocity(self, output: sympy.Symbol) -> sympy.Expr:
         """The time derivative of an output along the flow, as a function of the parameters."""
@@ -122,7 +122,7 @@ class HiddenGame:
         terms = []
         for f, parameter in self._scalar_outputs():
             (rest,) = _values(at, [parameter])
-            integrand = (f - f.xreplace({parameter: rest})) / f.diff(parameter)
+            integrand = (f - f.xreplace({parameter: rest})) / derivative(f, parameter)
             terms.append(sympy.Integral(integrand.xreplace({parameter: _S}), (_S, rest, parameter)))
         return sympy.Add(*terms)
 

@@ -13,13 +13,30 @@ Flow = Mapping[sympy.Symbol, sympy.Expr]
 _U = sympy.Dummy("u", real=True)
 
 
+@lru_cache(maxsize=4096)
+def derivative(expression: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
+    """``expression.diff(x)``. SymPy asks at every sum, product and power whether the result is zero, which is slow."""
+    if not expression.has(x):
+        return sympy.S.Zero
+    parts = expression.args
+    if expression.is_Add:
+        return sympy.Add(*(derivative(part, x) for part in parts))
+    if expression.is_Mul:
+        varying = [k for k, part in enumerate(parts) if part.has(x)]
+        return sympy.Add(*(sympy.Mul(*parts[:k], derivative(parts[k], x), *parts[k + 1 :]) for k in varying))
+    if expression.is_Pow and expression.exp.is_Integer:
+        base, power = parts
+        return sympy.Mul(power, derivative(base, x), base ** (power - 1))
+    return expression.diff(x)
+
+
 def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
     """The time derivative of a function of the state, by the chain rule."""
-    return sympy.Add(*(quantity.diff(coordinate) * velocity for coordinate, velocity in flow.items()))
+    return sympy.Add(*(derivative(quantity, coordinate) * velocity for coordinate, velocity in flow.items()))
 
 
 def jacobian(flow: Flow) -> sympy.Matrix:
-    return sympy.Matrix([[velocity.diff(coordinate) for coordinate in flow] for velocity in flow.values()])
+    return sympy.Matrix([[derivative(velocity, coordinate) for coordinate in flow] for velocity in flow.values()])
 
 
 def in_exponentials(expression: sympy.Expr) -> sympy.Expr:

@@ -77,11 +77,11 @@ class LocalRate(Statement):
         )
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        derivative, rates, rows = jacobian(self.flow), {}, []
+        linearised, rates, rows = jacobian(self.flow), {}, []
         smooth = smooth_where(*self.flow.values())
         for value in self.values:
             point = {x: rest.subs(self.parameter, value) for x, rest in self.at.items()} | {self.parameter: value}
-            matrix = derivative.xreplace(point)
+            matrix = linearised.xreplace(point)
             if any(velocity.xreplace(point).equals(0) is not True for velocity in self.flow.values()):
                 why = "the point is no equilibrium"
             elif smooth is None or any(part.subs(point) is not sympy.true for part in smooth):

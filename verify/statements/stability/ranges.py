@@ -66,8 +66,8 @@ class StableExactly(Statement):
         if authoring.free_symbols([self.when], _LETTERS) not in ((tau,), (eta,)):
             raise InputError(f"when must mention exactly one symbol, tau or eta, unlike {self.when}")
         for relation in self.when.atoms(sympy.Rel):
-            if self._variable not in relation.args or not any(side.is_number for side in relation.args):
-                raise InputError(f"{relation} must compare {self._variable} itself with a number")
+            if self._variable not in relation.args or not any(s.is_number and s.is_real for s in relation.args):
+                raise InputError(f"{relation} must compare {self._variable} itself with a real number")
 
     @property
     def _variable(self) -> sympy.Symbol:

@@ -60,7 +60,7 @@ class Stability(Statement):
     on: Sequence[Game] = ()
     examples: Sequence[Game] = ()
 
-    roles: ClassVar[Mapping[str, Role]] = {"then": "conclusion", "given": "hypothesis"}
+    roles: ClassVar[Mapping[str, Role]] = {"then": "bound", "given": "hypothesis"}
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "method", as_method(self.method))
