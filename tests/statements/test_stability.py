@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from sympy import CRootOf, Rational, Symbol, sqrt
+from sympy import CRootOf, Gt, Rational, Symbol, sqrt
 
 from verify import Game, InputError
 from verify.games import B, Method, assumption_3, assumption_3_prime, eta, negative_semidefinite
@@ -158,6 +158,6 @@ def test_mistakes_are_named(build, cause):
 
 
 def test_an_end_point_that_is_not_real_is_refused():
-    complex_root = sympy.CRootOf(sympy.Symbol("t") ** 3 - 2, 1)
+    complex_root = CRootOf(Symbol("t") ** 3 - 2, 1)
     with pytest.raises(InputError, match="real number"):
-        StableExactly(stable=[("gda", Game([[1]], [[-1]], [[0]]), 1)], when=sympy.Gt(tau, complex_root, evaluate=False))
+        StableExactly(stable=[("gda", Game([[1]], [[-1]], [[0]]), 1)], when=Gt(tau, complex_root, evaluate=False))

@@ -90,7 +90,7 @@ class Runs(Statement):
             if not rounding < ROUNDING:
                 failures.append(f"{run}: " + (f"floats and mpmath differ by {rounding:.0e}" if met else seen))
             start = typeset(sympy.Tuple(*run.start)) if len(paths) == 1 else f"{len(paths)} at random"
-            point = game.classification if game else "stationary"
+            point: str = game.classification if game else "stationary"
             point += f"; L ≈ {constant:.3g} on sampled Hessians" if self._relations else ""
             rows.append((str(run), typeset(run.f), point, start, seen, f"{rounding:.0e}" if met else ""))
             drawn.append((run, paths[worst]))
