@@ -214,3 +214,11 @@ def test_bad_matrices_are_refused(M, cause):
 def test_bad_options_are_refused(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_later_terms_with_long_fractions():
+    rng, at = random.Random(0), Rational(1, 10**20)
+    M = Matrix(8, 8, lambda i, j: Rational(rng.randint(-(10**9), 10**9), rng.randint(10**8, 10**9)) * eps ** (i // 4))
+    with mpmath.workdps(120):
+        sums = [numerically(branch.as_expr(), at) for branch in asymptotics(M, terms=3)]
+        assert_matched([(z, abs(z) * 1e-50) for z in sums], by_mpmath(M, at))

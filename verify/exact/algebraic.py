@@ -150,10 +150,8 @@ def _radicals(minimal: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
         elif inner.degree() == 2 and (power == 1 or (power == 2 and inner.discriminant() > 0)):
             c, b, a = coefficients
             square = b * b - 4 * a * c
-            found = [
-                ((-b + sign * sympy.sqrt(square)) / (2 * a), (-b + sign * acb(square).sqrt()) / (2 * a))
-                for sign in (1, -1)
-            ]
+            mean, offset = sympy.Rational(-b, 2 * a), sympy.sqrt(square) / (2 * a)
+            found = [(mean + sign * offset, (-b + sign * acb(square).sqrt()) / (2 * a)) for sign in (1, -1)]
             if power == 2:
                 found = [(sign * sympy.sqrt(value), sign * ball.sqrt()) for value, ball in found for sign in (1, -1)]
         else:

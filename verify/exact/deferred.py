@@ -15,6 +15,7 @@ from verify.exact.algebraic import PRECISIONS, Algebraic, Root, as_tuple
 from verify.exact.numberfield import Element, NumberField
 
 MAX_EAGER_DEGREE = 8
+MAX_EAGER_BITS = 10_000
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,9 @@ class RootPolynomial(Root):
 
 
 def deferred_values(field: NumberField, element: Element, divisor: Element) -> Sequence[Algebraic | FieldValue]:
-    """``NumberField.values`` of a nonzero element, without minimal polynomials where the field is large."""
-    if field.degree <= MAX_EAGER_DEGREE or element.degree() < 1 or element == field.generator:
+    """``NumberField.values`` of a nonzero element, without minimal polynomials where they would be long."""
+    small = field.degree <= MAX_EAGER_DEGREE and element.numer().height_bits() <= MAX_EAGER_BITS
+    if small or element.degree() < 1 or element == field.generator:
         return field.values(element, divisor)
     numerator = tuple(map(int, element.numer().coeffs()))
     return [FieldValue(numerator, int(element.denom()), theta) for theta in field.embeddings]
@@ -72,10 +74,10 @@ def deferred_values(field: NumberField, element: Element, divisor: Element) -> S
 
 @lru_cache(maxsize=4096)
 def _enclose(number: FieldValue, bits: int) -> acb:
-    working = 4 * bits  # the sum cancels heavily as a rule
+    working = bits  # as a rule a root's ball is much tighter than was asked for, which pays for the cancellation
     while True:
-        with ctx.workprec(working):
+        with ctx.workprec(4 * working):
             ball = acb_poly(fmpz_poly(list(number.numerator)))(number.theta.ball(working)) / number.denominator
         if ball.is_finite() and ball.rel_accuracy_bits() >= bits:
             return ball
-        working *= 2
+        working *= 4

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count, pairwise
 from typing import TypeAlias
 
-from flint import acb_poly, ctx, fmpq_mat, fmpq_poly, fmpz, nmod_poly
+from flint import acb_poly, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
 
 from verify.exact.algebraic import PRECISIONS, Algebraic
 
@@ -34,15 +34,18 @@ class NumberField:
         return Algebraic.conjugates(self.modulus)
 
     def inverse(self, element: Element) -> Element:
-        """By Euclid's algorithm with monic remainders: FLINT's ``xgcd`` is quadratic in the coefficients' length."""
+        """By subresultants, which need no gcd. FLINT's ``xgcd`` is quadratic in the length of the coefficients."""
         if element != self._last_inverted[0]:
-            a, b, u, v = self.modulus, element, fmpq_poly(), fmpq_poly(1)
+            # Modulo the modulus, a and b stay u and v times the element's numerator.
+            a, b, u, v = self.modulus.numer(), element.numer(), fmpz_poly(), fmpz_poly(1)
+            g = h = fmpz(1)
             while b.degree() > 0:
-                lead = b.leading_coefficient()
-                b, v = b / lead, v / lead
-                quotient, rest = divmod(a, b)
-                a, b, u, v = b, rest, v, u - quotient * v
-            self._last_inverted = element, v / b[0]
+                drop, lead = a.degree() - b.degree(), b.leading_coefficient()
+                scale, common = lead ** (drop + 1), g * h**drop
+                quotient, rest = divmod(a * scale, b)
+                a, b, u, v = b, rest / common, v, (u * scale - quotient * v) / common
+                g, h = lead, lead**drop // h ** (drop - 1)
+            self._last_inverted = element, fmpq_poly(v) * element.denom() / b[0]
         return self._last_inverted[1]
 
     def power(self, element: Element, exponent: int) -> Element:

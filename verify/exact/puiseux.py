@@ -135,7 +135,7 @@ def _continue(series: _Series, remainder: _Remainder, terms: int) -> Iterator[_S
             precision = terms * root.multiplicity if remainder.precision is None else q * remainder.precision - level
             while True:
                 try:
-                    rest = _substitute(remainder, root, p, q, level, precision, last=terms == 2)
+                    rest = _substitute(remainder, root, p, q, level, left, precision, last=terms == 2)
                     yield from list(_continue(longer, rest, terms - 1))
                     break
                 except _TooShort as short:
@@ -170,23 +170,28 @@ def _solves(remainder: _Remainder, root: AdjoinedRoot, q: int, series: _Series, 
 
 
 def _substitute(
-    remainder: _Remainder, root: AdjoinedRoot, p: int, q: int, level: int, precision: int, *, last: bool
+    remainder: _Remainder, root: AdjoinedRoot, p: int, q: int, level: int, left: int, precision: int, *, last: bool
 ) -> _Remainder:
-    """Replace s by s^q and y by sᵖ(root + y), and divide by s^level. The ``last`` term needs only low powers of y."""
+    """Replace s by s^q and y by sᵖ(root + y), and divide by s^level. The ``last`` term needs only low powers of y.
+
+    Dividing also by root^left, the edge's lowest power, keeps the numbers short: the next step inverts one of them.
+    """
     modulus, m = root.field.modulus, root.multiplicity
     complete = remainder.precision is None
-    powers = [fmpq_poly(1)]
+    powers = [root.field.power(root.value, -left)]
     sums: dict[tuple[int, int], Element] = defaultdict(fmpq_poly)
     for (i, j), coefficient in remainder.monomials.items():
         order = q * i + p * j - level
+        if order >= precision:
+            complete = False
+            continue
         needed = min(j, m) + 1 if last else j + 1
         kept = min(needed, (precision - order) * m)
         complete &= kept == needed
-        if kept > 0:
-            lifted = root.lift(coefficient)
-            while len(powers) <= j:
-                powers.append(powers[-1] * root.value % modulus)
-            for k in range(kept):
-                sums[order, k] += comb(j, k) * lifted * powers[j - k]
+        lifted = root.lift(coefficient)
+        while len(powers) <= j:
+            powers.append(powers[-1] * root.value % modulus)
+        for k in range(kept):
+            sums[order, k] += comb(j, k) * lifted * powers[j - k]
     monomials = {key: reduced for key, total in sums.items() if (reduced := total % modulus)}
     return _Remainder(monomials, remainder.ramification * q, None if complete else precision)

@@ -53,6 +53,6 @@ def cases(seed):
         yield case(family, 48)
     for family in (matrices.h_alt, matrices.fifth_root, matrices.sparse, matrices.pencil):
         yield case(family, 24, terms=3)
-    for family in (matrices.repeated, matrices.clustered, matrices.shifted):
+    for family in (matrices.repeated, matrices.clustered, matrices.shifted, matrices.large_denominators):
         yield case(family, 24, terms=3)
     yield case(matrices.h_alt, 48, terms=3)
