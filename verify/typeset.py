@@ -22,7 +22,7 @@ def plain(symbol: sympy.Symbol) -> str:
 
 def power_of_eps(power: sympy.Rational) -> str:
     """For a label."""
-    return {0: "1", 1: "ε", sympy.S.Half: "√ε"}.get(power, f"ε^({power})")
+    return {0: "1", 1: "ε", sympy.S.Half: "√ε"}.get(power, f"ε^{power}" if power.q == 1 else f"ε^({power})")
 
 
 def math(*parts: sympy.Basic | Math, between: str = "") -> Math:

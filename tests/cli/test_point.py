@@ -63,7 +63,7 @@ def test_ctrl_c_stops_exact_arithmetic(tmp_path):
     with subprocess.Popen([sys.executable, "-m", "verify", *slow_game(tmp_path)], cwd=tmp_path) as running:
         while running.poll() is None:
             family = psutil.Process(running.pid).children(recursive=True)
-            if any(child.ppid() != running.pid and child.cpu_times().user > 1.5 for child in family):
+            if any(child.cpu_times().user > 1.5 for child in family):
                 break
             time.sleep(0.1)
         running.send_signal(signal.SIGINT)

@@ -47,7 +47,7 @@ def test_ctrl_c_stops_the_work(tmp_path):
     line = [sys.executable, "-m", "verify", "spectrum", "m.csv", "--terms", "50", "--timeout", "120"]
     with subprocess.Popen(line, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as process:
         parent = psutil.Process(process.pid)
-        while not any(child.ppid() != parent.pid and child.cpu_times().user > 0.5 for child in parent.children(True)):
+        while not any(child.cpu_times().user > 0.5 for child in parent.children(True)):
             assert process.poll() is None
             time.sleep(0.05)
         family = parent.children(recursive=True)

@@ -85,7 +85,7 @@ def _exhibits(kind: str, instance: Instance, targets: list[Target], rungs: list[
     def error(log: float) -> str:
         return f"< 1e-{ladder.DIGITS}" if log <= -ladder.DIGITS else f"{Decimal(10) ** Decimal(log):.2e}"
 
-    title = f"{kind.capitalize() if kind[0].isascii() else kind} instance, {instance.game.shape}"
+    title = f"{kind[0].upper()}{kind[1:]} instance, {instance.game.shape}"
     title += "".join(f", {plain(symbol)} = {value}" for symbol, value in instance.parameters.items())
     rows = tuple(
         (target.label, *(error(step.errors[i]) for step in rungs), "exact" if exponent is None else f"{exponent:.3f}")

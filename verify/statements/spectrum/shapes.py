@@ -44,7 +44,8 @@ def _worked_example(derivation: Derivation, limits: Sequence[Limit]) -> tuple[tu
         Formula("determinant", shown(determinant)),
     ]
     for limit in reversed(limits):
-        label = f"limit at λ = κ·{power_of_eps(limit.order)}, after taking out {power_of_eps(limit.taken_out)}"
+        label = f"limit at λ = κ·{power_of_eps(limit.order)}".removesuffix("·1")
+        label += f", over {power_of_eps(limit.taken_out)}" if limit.taken_out else ""
         formulas.append(Formula(label, shown(sympy.factor(limit.derived.as_expr()), _KAPPA)))
     rows = tuple(
         (math(lam**k), shown(sympy.collect(sympy.expand(coefficient(polynomial, k).as_expr() / lead), S)))
