@@ -15,7 +15,7 @@ def test_ancestors_steps_and_repairs_come_along(claim_file):
     claim_file(
         f"""
         lemma = Claim("p.lemma", "", {TRUE}, uses=["alt2eg.lemma-B.2"])
-        more = [Claim("p.step", "", {TRUE}, step_of="p.lemma"), Claim("p.fix", "", {TRUE}, repairs="p.step")]
+        more = [Claim("p.step", "", {TRUE}, step_of="p.lemma"), [Claim("p.fix", "", {TRUE}, repairs="p.step")]]
         """
     )
     folder = claim_file(f'theorem = Claim("p.thm", "", {TRUE}, uses=["p.lemma"])', "more/theorem.py").parent.parent
@@ -52,8 +52,9 @@ def test_a_file_as_windows_saves_it(tmp_path, claim_file):
         (f'a = Claim("p.a", "", {TRUE}, uses=["p.b"])', "uses p.b, which is no claim"),
         (f'a = Claim("p.a", "", {TRUE}, repairs="p.b")', "repairs p.b, which is no claim"),
         (f'a = Claim("p.a", "", {TRUE}, uses=["p.b"])\nb = Claim("p.b", "", {TRUE}, uses=["p.a"])', "cycle"),
-        (f'a = Claim("p.a", "", {TRUE})\nClaim("p.b", "", {TRUE})', r"claims\.py:3: assign"),
-        (f'a = Claim("p.a", "", {TRUE})\na = Claim("p.b", "", {TRUE})', "overwrites"),
+        (f'a = Claim("p.a", "", {TRUE})\nClaim("p.b", "", {TRUE})', r"claims\.py:3: no module-level name holds p\.b"),
+        (f'a = Claim("p.a", "", {TRUE})\na = Claim("p.b", "", {TRUE})', r"claims\.py:2: no module-level name"),
+        (f'a = Claim("p.a", "", {TRUE})\nclass Box:\n b = Claim("p.b", "", {TRUE})', r"holds p\.b"),
     ],
 )
 def test_bad_files_are_refused_with_their_cause(claim_file, body, cause):

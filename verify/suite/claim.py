@@ -11,11 +11,14 @@ from verify.statements.statement import Statement
 _ID = re.compile(r"[\w'-]+(\.[\w'-]+)*")
 MAX_ID_LENGTH = 120
 
+# (origin, id) of each claim that was built. It finds the claims that no name holds; it never collects them.
+built: set[tuple[str, str]] = set()
+
 
 def _origin() -> str:
-    """The file and line of the code that is building a claim."""
+    """The file and line of the module-level statement that is building a claim."""
     frame = inspect.currentframe()
-    while frame and (frame.f_globals.get("__name__") == __name__ or frame.f_code.co_filename == "<string>"):
+    while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
@@ -56,6 +59,7 @@ class Claim:
             raise InputError(f"{self.id} needs a statement such as Spectrum, ForAll or Equal, not {self.statement!r}")
         if self.id in (self.repairs, self.step_of):
             raise InputError(f"{self.id} cannot repair itself or be a step of itself")
+        built.add((self.origin, self.id))
 
 
 @dataclass(frozen=True)

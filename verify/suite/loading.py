@@ -1,20 +1,20 @@
 """Import claim files, and find the claims in them."""
 
-import ast
 import contextlib
 import hashlib
 import importlib
 import importlib.util
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from verify.errors import InputError
-from verify.suite.claim import Claim, NotChecked
+from verify.suite.claim import Claim, NotChecked, built
 
+MAX_NESTING = 4
 _SKIPPED_FILES = ("conftest.py", "setup.py", "__main__.py")
 
 
@@ -54,30 +54,24 @@ def _import(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _refuse_unnamed_claims(path: Path) -> None:
+def members(value: Any, depth: int = MAX_NESTING) -> Iterator[Claim | NotChecked]:
+    """The claims that one name holds: itself, or those in its lists, tuples and dicts."""
+    if isinstance(value, Claim | NotChecked):
+        yield value
+    elif depth and type(value) in (list, tuple, dict):
+        for item in value.values() if type(value) is dict else value:
+            yield from members(item, depth - 1)
+
+
+def _refuse_lost_claims(module: ModuleType, found: Iterable[Claim | NotChecked]) -> None:
     """A claim that no name holds would go unchecked, and the run would pass."""
-    names: dict[str, int] = {}
-    for node in ast.parse(path.read_bytes(), path).body:
-        if isinstance(node, ast.Expr | ast.Assign) and isinstance(node.value, ast.Call):
-            if ast.unparse(node.value.func).removeprefix("verify.") != "Claim":
-                continue
-            if isinstance(node, ast.Expr):
-                raise InputError(f"{path}:{node.lineno}: assign this claim to a name, or it cannot be collected")
-            name = ast.unparse(node.targets[0])
-            if names.setdefault(name, node.lineno) != node.lineno:
-                raise InputError(
-                    f"{path}:{node.lineno}: this claim overwrites '{name}', the claim of line {names[name]}"
-                )
-
-
-def members(value: Any) -> Iterator[Claim | NotChecked]:
-    """The claims that one name holds: itself, or the items of a list, tuple or dict."""
-    items = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
-    return (item for item in items if isinstance(item, Claim | NotChecked))
+    held = {(item.origin, item.id) for item in found if isinstance(item, Claim)}
+    for origin, claim_id in sorted(entry for entry in built - held if entry[0].startswith(f"{module.__file__}:")):
+        raise InputError(f"{origin}: no module-level name holds {claim_id}; assign it to a name of its own")
 
 
 def load(path: Path) -> list[Claim | NotChecked]:
-    """What a file's module-level names hold, directly or in a list, tuple or dict, in the order written."""
+    """What a file's module-level names hold, directly or in lists, tuples and dicts, in the order written."""
     path = path.resolve()
     try:
         with contextlib.redirect_stdout(sys.stderr):  # standard output may be carrying JSON
@@ -87,6 +81,7 @@ def load(path: Path) -> list[Claim | NotChecked]:
         line = error.lineno if isinstance(error, SyntaxError) and not lines else lines[-1] if lines else None
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"{path}{f':{line}' if line else ''}: {cause}") from error
-    _refuse_unnamed_claims(path)
     values = [value for name, value in vars(module).items() if not name.startswith("__")]
-    return list({id(item): item for value in values for item in members(value)}.values())
+    found = list({id(item): item for value in values for item in members(value)}.values())
+    _refuse_lost_claims(module, found)
+    return found
