@@ -19,6 +19,8 @@ _SWEEPS_BETWEEN_RESTARTS = 4
 # A step with fewer correct bits is rounding noise, and calls for more precision.
 _TRUSTED_BITS = 4
 _MAX_BITS = 1 << 24
+# The ratio of sizes below which roots are far apart.
+_FAR = 2**-10
 
 
 def simple_roots(rounded: Callable[[], acb_poly], bits: int) -> list[acb]:
@@ -66,8 +68,10 @@ def _certified(p: acb_poly, roots: list[acb], tolerance: arb) -> bool:
     that hang together hold k. So roots and centres pair off within 2n of the widest radius, even where discs overlap.
     """
     n = len(roots)
-    corrections = (p(z) / p[n] / math.prod(z - w for w in roots[:i] + roots[i + 1 :]) for i, z in enumerate(roots))
-    return all(4 * n * n * abs(c) < tolerance * abs(z) for c, z in zip(corrections, roots, strict=True))
+    values = [p(z) / p[n] for z in roots]
+    with ctx.workprec(64):
+        products = [math.prod([z - w for w in roots[:i] + roots[i + 1 :]]) for i, z in enumerate(roots)]
+        return all(4 * n * n * abs(v / d) < tolerance * abs(z) for v, d, z in zip(values, products, roots, strict=True))
 
 
 def _sweep(p: acb_poly, roots: list[acb], moving: Sequence[int]) -> dict[int, acb]:
@@ -101,10 +105,20 @@ def _estimates(coefficients: Sequence[acb]) -> list[acb]:
     found: list[acb] = []
     for left, right in pairwise([*cuts, hull[-1][0]]):
         scale = arb(2) ** ((logs[left] - logs[right]) / (right - left))
-        scaled = [complex(filled[k] / filled[left] * scale ** (k - left)) for k in range(right, left - 1, -1)]
+        factor = _factor(acb_poly(filled), left, right)
+        scaled = [complex(c / factor[0] * scale**k) for k, c in enumerate(factor)][::-1]
         # The twist parts equal estimates, and frees them from the real line.
         found += [(acb(complex(z)) * acb(1, (k + 1) * 2.0**-48) * scale).mid() for k, z in enumerate(np.roots(scaled))]
     return found
+
+
+def _factor(p: acb_poly, left: int, right: int) -> list[acb]:
+    """The coefficients from ``left`` to ``right``, with far larger and far smaller roots divided out to first order."""
+    larger = p[right + 1] / p[right]
+    smaller = p[left - 1] / p[left] if left else acb(0)
+    if abs(larger * p[right - 1] / p[right]) + abs(smaller * p[left + 1] / p[left]) < _FAR:
+        return (p * acb_poly([-smaller, 1, -larger])).coeffs()[left + 1 : right + 2]
+    return p.coeffs()[left : right + 1]
 
 
 def _restart(p: acb_poly, roots: list[acb], cluster: Sequence[int]) -> None:
