@@ -5,7 +5,7 @@ FLINT's own, by Berkowitz's method in balls, loses a factor ε of accuracy for e
 
 import math
 
-from flint import acb_poly, arb, ctx, fmpq, fmpq_mat, fmpz_mat, fmpz_poly, nmod_mat
+from flint import acb_poly, arb, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat, fmpz_poly, nmod_mat
 
 from verify.exact.matrix import EpsMatrix
 from verify.exact.modular import MAX_WORK, PRIME_BITS
@@ -42,7 +42,7 @@ def rounded_charpoly(matrix: fmpq_mat) -> acb_poly:
     smallest = min(max(x.p.bit_length() - x.q.bit_length() for x in row if x) for row in table)
     scale = fmpq(2) ** (ctx.prec - smallest)
     rows = [[(x * scale).floor() for x in row] for row in table]
-    lengths = [sum(x * x for x in row).isqrt() + 1 for row in rows]
-    errors = math.prod(fmpz_poly([r + n, 1]) for r in lengths) - math.prod(fmpz_poly([r, 1]) for r in lengths)
+    lengths = [fmpz(sum(x * x for x in row)).isqrt() + 1 for row in rows]
+    moved, unmoved = (fmpz_poly(math.prod(fmpz_poly([r + shift, 1]) for r in lengths)) for shift in (n, 0))
     centres = fmpz_mat(rows).charpoly().coeffs()
-    return acb_poly([arb(c, errors[k]) / arb(scale) ** (n - k) for k, c in enumerate(centres)])
+    return acb_poly([arb(c, moved[k] - unmoved[k]) / arb(scale) ** (n - k) for k, c in enumerate(centres)])
