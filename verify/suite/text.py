@@ -34,7 +34,11 @@ def summary(results: Results) -> str:
         for verdict in Verdict
         if counts[verdict]
     ]
-    return ", ".join(parts + [f"{len(results.not_checked)} not checked"] * bool(results.not_checked))
+    others = {
+        "not checked": len(results.not_checked),
+        "below the baseline": sum(item.regression for item in results.changes or ()),
+    }
+    return ", ".join(parts + [f"{count} {what}" for what, count in others.items() if count])
 
 
 def change(item: Change) -> str:

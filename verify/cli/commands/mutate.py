@@ -52,7 +52,7 @@ def command(
         console.print(f"{mutant.verdict:<10} {mutant.claim}  {mutant.change}\n{'':<10} {meaning}")
     unexplained = sum(mutant.unexplained for mutant in survivors)
     console.print(
-        f"\n{len(results.mutants)} mutants of {len({mutant.claim for mutant in results.mutants})} claims: "
+        f"\n{len(results.mutants)} mutants: "
         f"{len(results.mutants) - len(survivors)} refuted, {len(survivors)} survived, {unexplained} of them unexplained"
     )
     publish.save(results, json=json, report=report, latex=None, jobs=jobs)
