@@ -78,8 +78,8 @@ def run_trials(
     for trial, outcome in pool.map(attempt, planned):
         progress(trial.id)
         if isinstance(outcome, Failure):
-            results[trial] = MutantResult(trial.id, trial.change, Verdict.UNDECIDED, trial.role, reason=outcome.why)
-        elif outcome is not None:
+            outcome = Checked(Verdict.UNDECIDED, outcome.why)
+        if outcome is not None:
             finding = _finding(trial.role, originals[trial.id].verdict, outcome)
             results[trial] = MutantResult(trial.id, trial.change, outcome.verdict, trial.role, finding, outcome.reason)
     return tuple(results[trial] for trial in planned if trial in results)
