@@ -6,7 +6,7 @@ Theorem 7.1, and its own proof works under γ > 2η²L²/(1 − η²L²).
 Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Timescale Separation, Appendix D.1.
 """
 
-from sympy import And, Limit, Rational, Sum, oo, sqrt, symbols
+from sympy import And, Eq, Limit, Rational, Sum, oo, sqrt, symbols
 
 from verify import Claim, Equal, ForAll
 from verify.games import eta
@@ -27,14 +27,21 @@ large = gamma > 2 * s / (1 - s)
 
 lemma = Claim(
     LEMMA,
-    "The series increases: from the index at which γ is large enough, no summand is negative",
+    "The series increases: no summand is negative where η < 1/L and γ > 2η²L²/(1 − η²L²), as its proof assumes",
     ForAll(
         [*variables, g, h],
         given=[*standing, large],
         then=eta**2 / tau**2 * c_x * g**2 + eta**2 / tau * c_y * h**2 >= 0,
     ),
     uses=["alt2eg.eq-42"],
-    note="The bound on γ is the proof's. It always holds for Alt2-EG-FTS, and in the end if γ_i tends to ∞.",
+    note="The printed lemma assumes only τ_i ≥ 1 and γ_i ≥ 1, and is not checked in that form: it needs the bounds on "
+    "η and γ from its proof (see lemma-D.3.bound-needed). Theorem 7.1 supplies them, at every index for Alt2-EG-FTS and "
+    "from some index j on if γ_i tends to ∞. One summand is checked, for any values of the two norms.",
+)
+needed = Claim(
+    f"{LEMMA}.bound-needed",
+    "Beyond the paper: with τ_i = γ_i = 1 and η²L² > ½ both coefficients are negative, so the series never rises",
+    ForAll(variables, given=[Eq(tau, 1), Eq(gamma, 1), 2 * s > 1], then=And(c_x < 0, c_y < 0)),
 )
 eq_42 = Claim(
     "alt2eg.eq-42",

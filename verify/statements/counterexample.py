@@ -154,6 +154,8 @@ def _scripts(points: Points, point: Assignment, functions: dict[AppliedUndef, sy
     ways = [([], evaluated, "{}({}, {})"), (_TIES, evaluated, "compare({}, {}, {})")]
     if any(part.has(sympy.Integral) for part in points.stated):  # quadrature is quicker, and a second route
         ways.insert(0, (_TIES, evaluated.replace("doit()", "doit(integrals=False)"), "compare({}, {}, {})"))
+    if any(part.has(sympy.I) for part in points.stated):  # SymPy leaves a modulus half multiplied out, with i in it
+        ways.append((_TIES, evaluated + ".expand()", "compare({}, {}, {})"))
     for preamble, side, relation in ways:
         *given, then = (_source(part, side, relation) for part in points.stated)
         checks = [f"assert {part}  # a hypothesis" for part in given]

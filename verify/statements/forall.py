@@ -78,6 +78,10 @@ class ForAll(Statement):
     def draw(self, effort: Effort) -> Evidence:
         return drawn(self._points, effort)
 
+    def lacks_value(self) -> bool:
+        """Whether a few draws find a point within the hypotheses where the conclusion has no real value."""
+        return any(map(self._points.undefined, self._points.draws(4 if self._points.is_slow else 30, seed=0)))
+
     def replay(self, values: Values) -> Evidence | None:
         return replayed(self._points, values)
 
@@ -118,6 +122,6 @@ class ForAll(Statement):
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
         guess = {v: answer.point[real] for v in self.variables if (real := self._real.get(v, v)) in answer.point}
         found = from_guess(self._points, self._points.solver_guess() if self._points.functions else guess)
-        return found or Evidence(
-            Layer.SOLVER, Verdict.UNDECIDED, "z3 found no proof, and its candidate is no counterexample"
-        )
+        others = (from_guess(self._points, other) for other in self._points.algebraic_guesses())
+        why = "z3 found no proof, and its candidate is no counterexample"
+        return found or next(filter(None, others), Evidence(Layer.SOLVER, Verdict.UNDECIDED, why))

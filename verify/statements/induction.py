@@ -44,10 +44,19 @@ class Induction(ForAll):
 
     def _prove(self, inhabited: bool) -> Evidence:
         given, then = self._evaluated()
+        proof = self._induct(given, then, inhabited)
+        if proof.verdict is Verdict.UNDECIDED and isinstance(then, sympy.Le | sympy.Ge) and then.lts.has(sympy.Product):
+            # A product that changes sign is bounded only through its modulus.
+            modulus = sympy.Le(sympy.Abs(then.lts, evaluate=False), then.gts, evaluate=False)
+            stronger = self._induct(given, modulus, inhabited)
+            return stronger if stronger.verdict is Verdict.PROVED else proof
+        return proof
+
+    def _induct(self, given: list[sympy.Basic], then: sympy.Basic, inhabited: bool) -> Evidence:
         # The variable's sign becomes a hypothesis like any other: n − 1 need not share it.
         n = sympy.Symbol(f"{self.on.name}#", integer=True)
         if op := sign_of(self.on):
-            given.append(sympy.Rel(self.on, 0, op, evaluate=False))
+            given = [*given, sympy.Rel(self.on, 0, op, evaluate=False)]
 
         def at(value: sympy.Expr, *conditions: sympy.Basic) -> list[sympy.Basic]:
             return [substituted(condition, {self.on: value}) for condition in conditions]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import Any, ClassVar
 
 import sympy
@@ -16,11 +16,11 @@ from verify.statements import authoring, quadratic_witness
 from verify.statements.forall import domain
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.certificate import Certificate, Prover, Term
-from verify.symbolic.function_classes import Fact, FunctionClass
+from verify.symbolic.function_classes import Fact, FunctionClass, Stationary
 from verify.symbolic.gram import Gram
 from verify.symbolic.premises import Premises, difference
 from verify.symbolic.quotients import Unsupported
-from verify.symbolic.vectors import Evaluation, Norm, is_parameter, space_of
+from verify.symbolic.vectors import Evaluation, Norm, Objective, is_parameter, space_of, vectors
 from verify.typeset import math
 
 SIZES = (1, 2)
@@ -85,7 +85,8 @@ class Inequality(Statement):
         if drawn.witness is None:
             proof = self._prove(samples)
             if proof.verdict is Verdict.UNDECIDED:
-                drawn = self._search(effort, count=200_000)[0]
+                harder = (statement._search(effort, count=200_000)[0] for statement in self._recentred())
+                drawn = next((evidence for evidence in harder if evidence.witness), drawn)
             yield proof
         yield drawn
 
@@ -93,11 +94,20 @@ class Inequality(Statement):
         return self._search(effort)[0]
 
     def replay(self, values: Values) -> Evidence | None:
-        for size in SIZES:
-            instance = quadratic_witness.read(values, self._free, size, self._parts.has(Evaluation, FunctionClass))
-            if instance and self._holds(size, instance) is False:
-                return self._refutation(Layer.EXACT, size, instance)
+        for statement, size in product(self._recentred(), SIZES):
+            instance = quadratic_witness.read(values, statement._free, size, self._parts.has(Evaluation, FunctionClass))
+            if instance and statement._holds(size, instance) is False:
+                return statement._refutation(Layer.EXACT, size, instance)
         return None
+
+    def _recentred(self) -> Iterator["Inequality"]:
+        """Itself; and, since a quadratic is centred at 0 unless a point is stationary, itself with such a point."""
+        yield self
+        objectives = [Objective(node.args[0].name) for node in self._parts.atoms(Evaluation)]
+        centre = vectors("centre_x"), vectors("centre_y", "y")
+        taken = {symbol.name for symbol in self._parts.free_symbols} & {part.name for part in centre}
+        if objectives and not taken and not self._parts.has(Stationary):
+            yield replace(self, given=(*self.given, Stationary(objectives[0], *centre)))
 
     def _holds(self, size: int, instance: Instance) -> bool | None:
         return quadratic_witness.holds(self._premises, self.then, size, instance)

@@ -11,7 +11,7 @@ from verify.statements import authoring
 from verify.statements.forall import ForAll, values_needed
 from verify.statements.points import substituted
 from verify.symbolic.identity import cancels
-from verify.symbolic.solver import entails
+from verify.symbolic.solver import BUDGETS, entails
 from verify.symbolic.translation import sign_of
 from verify.typeset import math
 
@@ -58,7 +58,9 @@ class Instance(ForAll):
         obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
         obligations += [need for hypothesis in hypotheses for need in values_needed(hypothesis, rule)]
         special = sympy.And.make_args(substituted(conclusion, rule))
-        if not all(any(_alike(ours, theirs) for theirs in special) for ours in sympy.And.make_args(then)):
+        if not all(any(_follows(ours, theirs, given) for theirs in special) for ours in sympy.And.make_args(then)):
+            if entails(given, then, BUDGETS[:1]):
+                return self._unless_vacuous(inhabited, "z3: it holds without the general statement")
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the conclusion is not the general one at these values")
         # What cancelled in that comparison may have had no value.
         obligations += values_needed(then, {})
@@ -76,6 +78,16 @@ def _arithmetic(variable: sympy.Symbol) -> dict[str, bool]:
     """The assumptions that are not about sign, such as being whole, which z3 cannot check."""
     facts = ("integer", "rational", "algebraic", "even", "odd", "prime", "composite")
     return {fact: variable.assumptions0[fact] for fact in facts if fact in variable.assumptions0}
+
+
+def _follows(ours: sympy.Basic, theirs: sympy.Basic, given: list[sympy.Basic]) -> bool:
+    """Whether ours is the same relation, or an inequality that shares one side with it and is looser in the other."""
+    if _alike(ours, theirs):
+        return True
+    if ours.func != theirs.func or not ours.is_Relational or ours.rel_op[0] not in "<>":
+        return False
+    ends = (ours.lts, theirs.lts), (theirs.gts, ours.gts)
+    return any(_alike(*same) and entails(given, sympy.Le(*other, evaluate=False)) for same, other in (ends, ends[::-1]))
 
 
 def _alike(a: sympy.Basic, b: sympy.Basic) -> bool:

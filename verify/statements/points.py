@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, islice, product
 from random import Random
 
 import sympy
@@ -140,12 +140,15 @@ class Points:
             ]
         return pools
 
-    def _truth(self, index: int, point: Assignment, numbers: Mapping[sympy.Symbol, Algebraic]) -> bool | None:
+    def _decide(self, index: int, point: Assignment, numbers: Mapping[sympy.Symbol, Algebraic]) -> bool:
         condition = self.conditions[index]
+        if self._is_slow[index]:
+            condition = Calculus(fold=False).evaluate(substituted(condition, point))
+        return truth(condition, numbers)
+
+    def _truth(self, index: int, point: Assignment, numbers: Mapping[sympy.Symbol, Algebraic]) -> bool | None:
         try:
-            if self._is_slow[index]:
-                condition = Calculus(fold=False).evaluate(substituted(condition, point))
-            return truth(condition, numbers)
+            return self._decide(index, point, numbers)
         except (Undefined, Inconclusive, Unsupported):
             return None
 
@@ -166,6 +169,14 @@ class Points:
         """Where z3 expects a counterexample, with polynomials for the undefined functions."""
         *given, then = self.conditions
         return satisfy([*given, sympy.Not(then, evaluate=False)]).point
+
+    def algebraic_guesses(self) -> Iterator[Assignment]:
+        """The same with small exponents and ranges put in, so that z3 sees powers and products as they are."""
+        tame = [variable for variable in self.variables if variable in self._tame]
+        for numbers in islice(product(*(self.pools[variable][:2] for variable in tame)), 4 if tame else 0):
+            fixed = dict(zip(tame, numbers, strict=True))
+            *given, then = (substituted(part, fixed) for part in self.conditions)
+            yield {**satisfy([*given, sympy.Not(then, evaluate=False)]).point, **fixed}
 
     def is_inhabited(self) -> bool:
         """Whether a point that satisfies the hypotheses is found, near the solver's guess or by a longer search."""
@@ -188,6 +199,14 @@ class Points:
             return True
         defined = [sympy.Eq(side, side, evaluate=False) for side in sides]
         return any(map(has_values, self.near(satisfy([*given, *defined]).point)))
+
+    def undefined(self, point: Assignment) -> bool:
+        """Whether the conclusion divides by zero at the point, or orders numbers that are not real."""
+        try:
+            self._decide(-1, point, {variable: _algebraic(number) for variable, number in point.items()})
+        except (Undefined, Inconclusive, Unsupported) as error:
+            return isinstance(error, Undefined)
+        return False
 
     def refutes(self, point: Assignment) -> bool:
         return self.admits(point) and self.holds(point) is False

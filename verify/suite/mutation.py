@@ -11,7 +11,8 @@ from sympy.core.function import AppliedUndef
 from sympy.core.symbol import Str
 
 from verify.errors import InputError
-from verify.statements.statement import Role, Statement
+from verify.statements.forall import ForAll
+from verify.statements.statement import Effort, Role, Statement
 
 # A description, and how to build the changed value.
 Edit = tuple[str, Callable[[], Any]]
@@ -104,6 +105,17 @@ def _weakenings(hypotheses: tuple[Any, ...]) -> Iterator[Edit]:
             yield from ((f"loosen to {_short(bound)}", partial(tuple, (*before, bound, *after))) for bound in looser)
 
 
+def _valueless(value: Any) -> bool:
+    """Whether a limit or integral is of a root or logarithm of a negative number, or of a product that keeps swinging."""
+    operators = value.atoms(sympy.Limit, sympy.Integral) if isinstance(value, sympy.Expr) else ()
+    return any(
+        (node.function + 1 if isinstance(node, sympy.Product) else node.args[0]).is_nonpositive
+        for operator in operators
+        for node in operator.atoms(sympy.log, sympy.Pow, sympy.Product)
+        if not node.is_Pow or node.exp.is_integer is False
+    )
+
+
 def _built(statement: Statement, name: str, build: Callable[[], Any]) -> Statement:
     try:
         value = build()
@@ -111,7 +123,12 @@ def _built(statement: Statement, name: str, build: Callable[[], Any]) -> Stateme
         raise InputError(str(error)) from error
     if value == getattr(statement, name):
         raise InputError("nothing changed")
-    return dataclasses.replace(statement, **{name: value})  # type: ignore[type-var]
+    if _valueless(value) and not _valueless(getattr(statement, name)):
+        raise InputError("the changed limit or integral has no real value")
+    mutant = dataclasses.replace(statement, **{name: value})  # type: ignore[type-var]
+    if name == "then" and isinstance(mutant, ForAll) and mutant.lacks_value() and not mutant.draw(Effort()).witness:
+        raise InputError("the changed conclusion has no real value")
+    return mutant
 
 
 def mutants(statement: Statement) -> list[Mutant]:

@@ -152,6 +152,8 @@ class Abstraction(Translation):
                 break
         length = self.term(high - low + int(discrete))
         self.facts.append(z3.Implies(length.value == 0, y == int(product)))
+        if product and body == 0:
+            self.facts.append(z3.Implies(length.value >= 1, y == 0))
         if discrete:
             self._last_terms(node, y)
         return Term(y, needs_of(self.term(low), self.term(high)))

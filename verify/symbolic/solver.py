@@ -1,7 +1,6 @@
 """Real arithmetic by z3."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import product
@@ -32,6 +31,11 @@ class Answer:
     status: Literal["proved", "valid", "candidate", "vacuous", "unknown"]
     why: str = ""
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
+
+
+def _seconds(budget: int) -> float:
+    """The time after which a query is taken to run uncharged. The next budget tries it again, for longer."""
+    return max(2, budget / 25_000)
 
 
 def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
@@ -65,7 +69,7 @@ class _Problem:
                 self.translation.exact = False
 
     def _check(self, solver: z3.Solver, formulas: _Formulas, budget: int) -> _Outcome:
-        solver.set(rlimit=budget, timeout=int(self.seconds * 1000))
+        solver.set(rlimit=budget, timeout=int(min(self.seconds, _seconds(budget)) * 1000))
         solver.add(z3.And(*formulas, self.translation.context))
         status = solver.check()
         if status == z3.unknown and solver.reason_unknown() == "timeout":
@@ -104,16 +108,19 @@ class _Problem:
         """
         graphs = self.translation.graphs
         axioms = cache(graphs.axioms)
-        solved, best = -1, None
+        solved, best, patience = -1, None, self.seconds
         ways = (self._directly, self._sparingly, self._shuffled, self._linearised)
-        with suppress(TimeoutError):
-            for budget, way, tier in product(self.budgets, ways, range(TIERS if graphs else 1)):
-                if tier > solved:
+        for budget, way in product(self.budgets, ways):
+            try:
+                for tier in range(solved + 1, TIERS if graphs else 1):
                     status, model = way([*self.translation.facts, *self.hypotheses, *axioms(tier)], goal, budget)
                     if status == z3.unsat:
                         return z3.unsat, None
                     if status == z3.sat:
                         solved, best = tier, model
+            except TimeoutError:  # another way may not get stuck
+                if (patience := patience - _seconds(budget)) <= 0:
+                    break
         return z3.unknown if best is None else z3.sat, best
 
     def point(self, model: z3.ModelRef) -> dict[sympy.Symbol, sympy.Expr]:
