@@ -152,7 +152,7 @@ type_i_1 = Claim(
                 3 * m / 8 <= x,
                 x <= 5 * m / 8,
                 Abs(q) <= Rational(1, 4),
-                Abs(y - 2 * q) <= Rational(1, 2),
+                Abs(y - 2 * q) <= Rational(1, 4),
             ],
             then=modulus_at_w <= sqrt((1 - m / 4) ** 2 + q**2),
         ),

@@ -35,8 +35,8 @@ lemma = Claim(
     ),
     uses=["alt2eg.eq-42"],
     note="The printed lemma assumes only τ_i ≥ 1 and γ_i ≥ 1, and is not checked in that form: it needs the bounds on "
-    "η and γ from its proof (see lemma-D.3.bound-needed). Theorem 7.1 supplies them, at every index for Alt2-EG-FTS and "
-    "from some index j on if γ_i tends to ∞. One summand is checked, for any values of the two norms.",
+    "η and γ from its proof (see lemma-D.3.bound-needed). Theorem 7.1 supplies them, at every index for Alt2-EG-FTS "
+    "and from some index j on if γ_i tends to ∞. One summand is checked, for any values of the two norms.",
 )
 needed = Claim(
     f"{LEMMA}.bound-needed",

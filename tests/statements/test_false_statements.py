@@ -4,7 +4,8 @@ import pytest
 import sympy
 from sympy import Abs, Ge, Gt, I, Identity, Integral, Limit, MatrixSymbol, Min, asinh, atan, pi, sign, sin, sqrt
 
-from verify import Degree, Equal, ForAll, Induction, Inequality, Instance, SameRoots, check, det, eps, norm2, vectors
+from verify import Degree, Equal, ForAll, Induction, Inequality, InputError, Instance, Objective, SameRoots, check, det, eps, norm2, vectors
+from verify.suite.mutation import mutants
 
 x, y, t = sympy.symbols("x y t", real=True)
 p, lam = sympy.Symbol("p", positive=True), sympy.Symbol("lam")
@@ -53,3 +54,48 @@ def test_a_rarely_false_statement_does_not_hold(name):
 @pytest.mark.parametrize("statement", [Equal(through(12), 0), Equal(through(10 * m), 0), Equal(Min(n, 14) * X, n * X)])
 def test_a_statement_that_fails_only_in_high_dimensions_is_refuted(statement):
     assert check(statement).verdict == "refuted"
+
+
+def test_a_false_variant_of_an_instance_is_refuted_through_the_general_variables():
+    general = ForAll([x], given=[x >= 0, x <= 1], then=x**2 <= x)
+    given = [t >= RARE * p, t <= (RARE + 1) * p]
+    share = t / p - RARE
+
+    def verdict(then):
+        return check(Instance([t, p], given=given, then=then, of=general, at={x: share})).verdict
+
+    assert verdict(share**3 <= share) == "proved"
+    assert verdict(share <= share**3) == "refuted"
+
+
+def test_a_witness_is_found_once_an_exponent_is_fixed():
+    narrow = ForAll([x, p, n], given=[p > 1, x <= RARE - 2 / p**n], then=x <= RARE - 4 / p**n)
+    assert check(narrow).verdict == "refuted"
+
+
+def test_a_witness_may_need_a_quadratic_that_is_off_the_origin():
+    f = Objective()
+    statement = Inequality(norm2(f.grad_x(0, 0)) <= 0)
+    result = check(statement)
+    assert result.verdict == "refuted"
+    witness = next(evidence.witness for evidence in result.evidence if evidence.witness)
+    assert statement.replay(witness.values).verdict == "refuted"
+
+
+def test_an_alternating_product_is_bounded_by_its_modulus():
+    product = sympy.Product(-1 / (k + 1), (k, 1, n))
+    assert check(Induction([n], on=n, start=1, then=product <= 1 / n)).verdict == "proved"
+    assert check(Induction([n], on=n, start=1, then=product <= 1 / (4 * n))).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "change"),
+    [
+        (ForAll([p], then=sqrt(p + 1) >= 1 - p), "then: flip the sign of 1 in p + 1"),
+        (Equal(Limit(sqrt(n + 1) / n, n, sympy.oo), 0), "lhs: flip the sign of n in n + 1"),
+    ],
+)
+def test_a_mutant_with_no_real_value_is_no_statement(statement, change):
+    mutant = next(mutant for mutant in mutants(statement) if mutant.change == change)
+    with pytest.raises(InputError, match="no real value"):
+        mutant.build()

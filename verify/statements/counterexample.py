@@ -155,7 +155,7 @@ def _scripts(points: Points, point: Assignment, functions: dict[AppliedUndef, sy
     if any(part.has(sympy.Integral) for part in points.stated):  # quadrature is quicker, and a second route
         ways.insert(0, (_TIES, evaluated.replace("doit()", "doit(integrals=False)"), "compare({}, {}, {})"))
     if any(part.has(sympy.I) for part in points.stated):  # SymPy leaves a modulus half multiplied out, with i in it
-        ways.append((_TIES, evaluated + ".expand()", "compare({}, {}, {})"))
+        ways.append((_TIES, f"expand({evaluated})", "compare({}, {}, {})"))
     for preamble, side, relation in ways:
         *given, then = (_source(part, side, relation) for part in points.stated)
         checks = [f"assert {part}  # a hypothesis" for part in given]

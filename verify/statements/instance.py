@@ -1,5 +1,6 @@
 """A statement that is a special case of a simpler, more general one."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 
@@ -8,10 +9,13 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
+from verify.statements.counterexample import from_guess
 from verify.statements.forall import ForAll, values_needed
-from verify.statements.points import substituted
+from verify.statements.points import Assignment, substituted
+from verify.symbolic.calculus import OPERATORS
 from verify.symbolic.identity import cancels
-from verify.symbolic.solver import BUDGETS, entails
+from verify.symbolic.jets import sidewise
+from verify.symbolic.solver import entails, prove
 from verify.symbolic.translation import sign_of
 from verify.typeset import math
 
@@ -58,10 +62,11 @@ class Instance(ForAll):
         obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
         obligations += [need for hypothesis in hypotheses for need in values_needed(hypothesis, rule)]
         special = sympy.And.make_args(substituted(conclusion, rule))
-        if not all(any(_follows(ours, theirs, given) for theirs in special) for ours in sympy.And.make_args(then)):
-            if entails(given, then, BUDGETS[:1]):
-                return self._unless_vacuous(inhabited, "z3: it holds without the general statement")
-            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the conclusion is not the general one at these values")
+        scope = "z3: a special case of a proved statement"
+        if not all(any(_alike(ours, theirs) for theirs in special) for ours in sympy.And.make_args(then)):
+            scope = "z3: the conclusion, in the general statement's variables, follows from its hypotheses"
+            if failure := self._in_general_terms(then, hypotheses, conclusion, rule):
+                return failure
         # What cancelled in that comparison may have had no value.
         obligations += values_needed(then, {})
         for obligation in dict.fromkeys(obligations):
@@ -69,25 +74,52 @@ class Instance(ForAll):
                 return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {obligation}")
         values = math(*(math(variable, value, between="=") for variable, value in self.at.items()), between=",")
         lemma = [Formula(f"in general, {formula.label}", formula.body) for formula in self.of.typeset()]
-        return self._unless_vacuous(
-            inhabited, "z3: a special case of a proved statement", *lemma, Formula("with", values)
-        )
+        return self._unless_vacuous(inhabited, scope, *lemma, Formula("with", values))
+
+    def _in_general_terms(
+        self, then: sympy.Basic, hypotheses: list[sympy.Basic], conclusion: sympy.Basic, rule: Assignment
+    ) -> Evidence | None:
+        """Prove a different conclusion from the general hypotheses, by a change of variables. None if that works."""
+        undecided = Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the conclusion is not the general one at these values")
+        if not then.is_Relational or then.has(*OPERATORS) or set(rule) & {self._real.get(v, v) for v in self.variables}:
+            return undecided
+        inverse = _inverted(rule)
+
+        def general(side: sympy.Expr) -> sympy.Expr:
+            for theirs in conclusion.args if conclusion.is_Relational else ():
+                if _alike(side, substituted(theirs, rule)):
+                    return theirs
+            if isinstance(side, sympy.Abs):  # SymPy would turn it into a root
+                return sympy.Abs(sympy.expand(side.args[0].xreplace(inverse)), evaluate=False)
+            return sympy.expand(side.xreplace(inverse))
+
+        answer = prove(hypotheses, sidewise(then, general), seconds=6, inhabited=True)
+        if answer.status == "candidate":
+            point = dict.fromkeys(self.variables, sympy.S.One) | answer.point
+            guess = {v: inverse.get(v, v).xreplace(point) for v in self.variables}
+            return from_guess(self._points, {v: x for v, x in guess.items() if x.is_Rational}) or undecided
+        return None if answer.status == "proved" else undecided
+
+
+def _inverted(rule: Assignment) -> Assignment:
+    """Special variables in terms of general ones, from each value that is linear in one, with a nonzero slope."""
+    inverse: dict[sympy.Symbol, sympy.Expr] = {}
+    uses = Counter(symbol for value in rule.values() for symbol in value.free_symbols)
+    for variable, value in sorted(rule.items(), key=lambda item: sympy.count_ops(item[1])):
+        value = value.xreplace(inverse)
+        for special in sorted(value.free_symbols - set(rule), key=lambda s: (uses[s], str(s))):
+            slope = value.diff(special)
+            if value.is_polynomial(special) and not slope.has(special) and slope.is_nonzero:
+                solved = {special: (variable - value.xreplace({special: sympy.S.Zero})) / slope}
+                inverse = {name: other.xreplace(solved) for name, other in inverse.items()} | solved
+                break
+    return inverse
 
 
 def _arithmetic(variable: sympy.Symbol) -> dict[str, bool]:
     """The assumptions that are not about sign, such as being whole, which z3 cannot check."""
     facts = ("integer", "rational", "algebraic", "even", "odd", "prime", "composite")
     return {fact: variable.assumptions0[fact] for fact in facts if fact in variable.assumptions0}
-
-
-def _follows(ours: sympy.Basic, theirs: sympy.Basic, given: list[sympy.Basic]) -> bool:
-    """Whether ours is the same relation, or an inequality that shares one side with it and is looser in the other."""
-    if _alike(ours, theirs):
-        return True
-    if ours.func != theirs.func or not ours.is_Relational or ours.rel_op[0] not in "<>":
-        return False
-    ends = (ours.lts, theirs.lts), (theirs.gts, ours.gts)
-    return any(_alike(*same) and entails(given, sympy.Le(*other, evaluate=False)) for same, other in (ends, ends[::-1]))
 
 
 def _alike(a: sympy.Basic, b: sympy.Basic) -> bool:

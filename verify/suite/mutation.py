@@ -38,7 +38,7 @@ def _short(value: Any) -> str:
 
 
 def _rebuilt(node: sympy.Basic, arguments: tuple[Any, ...]) -> sympy.Basic:
-    if isinstance(node, sympy.Rel):
+    if isinstance(node, sympy.Rel | sympy.Abs):
         return node.func(*arguments, evaluate=False)
     if isinstance(node, sympy.MatAdd | sympy.MatMul) and len(arguments) == 1:
         return arguments[0]
@@ -106,7 +106,7 @@ def _weakenings(hypotheses: tuple[Any, ...]) -> Iterator[Edit]:
 
 
 def _valueless(value: Any) -> bool:
-    """Whether a limit or integral is of a root or logarithm of a negative number, or of a product that keeps swinging."""
+    """Whether a limit or integral is of a root or logarithm of a negative number, or of a swinging product."""
     operators = value.atoms(sympy.Limit, sympy.Integral) if isinstance(value, sympy.Expr) else ()
     return any(
         (node.function + 1 if isinstance(node, sympy.Product) else node.args[0]).is_nonpositive
