@@ -98,7 +98,8 @@ class _Problem:
         return self._check(tactic.solver(), [*premises, *goal], budget)
 
     def _linearised(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
-        return self._check(z3.SimpleSolver(ctx=self.translation.context), [*premises, *goal], budget // 4)
+        solver = z3.SimpleSolver(ctx=self.translation.context)
+        return self._check(solver, [*premises, *goal], max(budget // 4, BUDGETS[0]))
 
     def solve(self, *goal: z3.BoolRef) -> _Outcome:
         """``unsat`` from any tier of axioms; else the model of the highest tier that has one.
