@@ -35,7 +35,7 @@ class Answer:
 
 def _seconds(budget: int) -> float:
     """The time after which a query is taken to run uncharged. The next budget tries it again, for longer."""
-    return max(2, budget / 25_000)
+    return max(2, budget / 100_000)
 
 
 def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
@@ -99,7 +99,7 @@ class _Problem:
 
     def _linearised(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
         solver = z3.SimpleSolver(ctx=self.translation.context)
-        return self._check(solver, [*premises, *goal], max(budget // 4, BUDGETS[0]))
+        return self._check(solver, [*premises, *goal], budget if budget <= BUDGETS[0] else budget // 4)
 
     def solve(self, *goal: z3.BoolRef) -> _Outcome:
         """``unsat`` from any tier of axioms; else the model of the highest tier that has one.
