@@ -4,7 +4,22 @@ import pytest
 import sympy
 from sympy import Abs, Ge, Gt, I, Identity, Integral, Limit, MatrixSymbol, Min, asinh, atan, pi, sign, sin, sqrt
 
-from verify import Degree, Equal, ForAll, Induction, Inequality, InputError, Instance, Objective, SameRoots, check, det, eps, norm2, vectors
+from verify import (
+    Degree,
+    Equal,
+    ForAll,
+    Induction,
+    Inequality,
+    InputError,
+    Instance,
+    Objective,
+    SameRoots,
+    check,
+    det,
+    eps,
+    norm2,
+    vectors,
+)
 from verify.suite.mutation import mutants
 
 x, y, t = sympy.symbols("x y t", real=True)
