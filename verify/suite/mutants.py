@@ -13,6 +13,7 @@ from verify.suite.collection import Entry
 from verify.suite.mutation import mutants
 from verify.suite.results import MutantResult
 from verify.suite.workers import Failure, Pool
+from verify.symbolic.solver import NO_VALUE
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def _finding(role: Role, original: Verdict, outcome: Checked) -> str:
         return _SLACK[role][outcome.verdict is not Verdict.PROVED]
     if outcome.verdict is Verdict.REFUTED:
         return ""
+    if outcome.reason == NO_VALUE:
+        return f"it no longer holds, since {NO_VALUE}"
     if original is Verdict.OBSERVED:
         return f"it no longer holds, though floating point cannot refute it: {outcome.reason}"
     return "" if role in ("conclusion", "bound") else f"the change leaves the statement open: {outcome.reason}"

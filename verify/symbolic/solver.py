@@ -19,6 +19,8 @@ SIDE_BUDGETS = BUDGETS[:2]
 _Formulas = Sequence[z3.BoolRef]
 _Outcome = tuple[z3.CheckSatResult, z3.ModelRef | None]
 
+NO_VALUE = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -185,6 +187,5 @@ def prove(given: Sequence[sympy.Basic], then: sympy.Basic, *, seconds: float = 3
     if not z3.is_true(model.eval(conclusion.false, model_completion=True)):
         _, model = problem.solve(conclusion.false)
     if model is None:
-        why = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
-        return Answer("unknown", why)
+        return Answer("unknown", NO_VALUE)
     return Answer("candidate", point=problem.point(model))
