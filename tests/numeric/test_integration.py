@@ -4,6 +4,7 @@ from dataclasses import replace
 import mpmath
 import numpy
 import pytest
+import sympy
 from sympy import Integral, S, exp, symbols
 
 from verify.numeric.flows import Unreliable, blow_up, integrate
@@ -54,3 +55,10 @@ def test_blow_up_is_told_from_exponential_growth():
     assert blow_up({x: -x}, {x: S(0)}, 100) is None
     with pytest.raises(Unreliable):
         integrate({x: x**2}, {x: 2}, 1)
+
+
+def test_a_fast_cycle_is_followed_at_a_tighter_tolerance():
+    a, b = sympy.symbols("a b", real=True)
+    flow = {a: -2 * (3 * a**2 + 1) * (b**3 + b + sympy.Rational(75, 64)), b: 2 * (3 * b**2 + 1) * (a**3 + a - 2)}
+    run = integrate(flow, {a: sympy.Rational(3, 4), b: sympy.Rational(1, 4)}, 30)
+    assert abs(run.states - run.coarse).max() < 1e-4

@@ -20,7 +20,7 @@ Field = Callable[[Sequence[float], float], list[float]]
 time = sympy.Symbol("t", nonnegative=True)
 
 DIGITS = 25
-_FINE, _COARSE = 1e-11, 1e-9
+_FINEST, _FINE, _COARSE = 1e-13, 1e-11, 1e-9
 _SAMPLES = 600
 _DEGREE = 16
 _PRINTERS = {math: PythonCodePrinter, numpy: NumPyPrinter, mpmath: MpmathPrinter}
@@ -137,8 +137,12 @@ def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float
     field = compiled((tuple(flow), time), tuple(flow.values()))
     times = numpy.union1d(numpy.linspace(0, until, _SAMPLES), numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4))
     initial = [float(start[x]) for x in flow]
-    states, coarse = (_solve(field, initial, times, tolerance) for tolerance in (_FINE, _COARSE))
-    if abs(states - coarse).max() > 1e-4 * abs(states).max():
+    states = _solve(field, initial, times, _COARSE)
+    for tolerance in (_FINE, _FINEST):  # a fast cycle loses phase, and needs the second
+        coarse, states = states, _solve(field, initial, times, tolerance)
+        if abs(states - coarse).max() <= 1e-4 * abs(states).max():
+            break
+    else:
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
     # Early on the two runs may share their error, so the looser one is also shaken by a fixed pattern.
     coarse *= 1 + 10 * _FINE * numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
