@@ -45,6 +45,7 @@ def processor_time() -> float:
 def measure(setup: Setup, wall: bool, timeout: float) -> Timing:
     """Time one call. A second one would find the first one's caches."""
     call = setup()
+    time.sleep(0.3)  # OpenBLAS's idle threads spin for a while after NumPy loads, and would be charged to the call
     clock = time.perf_counter if wall else processor_time
     # The system kills the process after ``timeout`` on the same clock, so a time-out is a true lower bound.
     timer, alarm = (signal.ITIMER_REAL, signal.SIGALRM) if wall else (signal.ITIMER_PROF, signal.SIGPROF)

@@ -26,3 +26,7 @@ def test_a_disc_that_touches_fails_only_when_both_sets_are_closed():
 
 def test_a_disc_that_overlaps_is_refuted():
     assert check(-2 * a, x > y**2).verdict == "refuted"
+
+
+def test_draws_alone_find_a_thin_overlap():
+    assert DiscAvoids(a, -a * 101 / 100, x > 0, plane=(x, y), shrinking=a).draw(Effort("full")).verdict == "refuted"

@@ -11,13 +11,18 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Values, Verdict, abstention
 from verify.numeric.gap import distance
 from verify.sampling import parameters
+from verify.sampling.search import search
 from verify.statements import authoring
+from verify.statements.counterexample import refutation
 from verify.statements.forall import ForAll, domain
+from verify.statements.points import Points
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math, plain
 
 # The disc's own coordinates: the point is centre + radius·(u + iv).
 _U, _V = sympy.symbols("u v", real=True)
+# How far out a drawn point lies, in radii.
+_REACHES = tuple(map(sympy.Rational, ("0", "1/2", "9/10", "999/1000", "0.999999999999", "1")))
 
 
 @dataclass(frozen=True)
@@ -68,13 +73,31 @@ class DiscAvoids(Statement):
         )
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        evidence = list(self._pointwise.check(effort))
+        evidence = [item for item in self._pointwise.check(effort) if item.witness or item.layer is not Layer.RANDOM]
+        evidence.append(self.draw(effort))
         yield from evidence
         if not any(item.witness for item in evidence):
             yield self._gap(effort)
 
     def draw(self, effort: Effort) -> Evidence:
-        return self._pointwise.draw(effort)
+        pointwise = self._pointwise
+        points = Points(pointwise.variables, pointwise.given, pointwise.then)
+
+        def build(choose: parameters.Choose) -> dict[sympy.Symbol, sympy.Rational]:
+            reach, slope = choose(_REACHES if self.closed else _REACHES[:-1]), choose(parameters.values(_U))
+            direction = (1 - slope**2) / (1 + slope**2), 2 * slope / (1 + slope**2)  # a rational unit vector
+            inside = {_U: reach * direction[0], _V: reach * direction[1]}
+            return parameters.choose_point(choose, self._parameters) | inside
+
+        found = search(
+            parameters.choosing(build), points.holds, draws=effort.pick(quick=30, full=500), seed=effort.seed
+        )
+        if found.failure:
+            return refutation(points, Layer.RANDOM, found.failure)
+        if not found.draws:
+            return abstention(Layer.RANDOM, "no draw could be decided exactly")
+        scope = f"{found.draws} drawn discs, each with a rational point in it that is decided exactly"
+        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts=found.counts)
 
     def replay(self, values: Values) -> Evidence | None:
         return self._pointwise.replay(values)
