@@ -114,3 +114,9 @@ def test_a_mutant_with_no_real_value_is_no_statement(statement, change):
     mutant = next(mutant for mutant in mutants(statement) if mutant.change == change)
     with pytest.raises(InputError, match="no real value"):
         mutant.build()
+
+
+def test_a_term_beside_infinity_must_be_real():
+    side = Limit(x + sqrt(y), x, sympy.oo)
+    assert not check(Equal(side, sympy.oo)).verdict.holds
+    assert check(Equal(side, sympy.oo, given=[y >= 0])).verdict == "proved"

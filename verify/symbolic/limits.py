@@ -33,7 +33,19 @@ def limit(
     first, *others = (_Limits(given).of(expression.xreplace({variable: path})) for path in paths)
     if not all(other == first or cancels(other - first) for other in others):
         raise Unsupported(f"{expression} may have different limits on the two sides of {point}")
+    # The rules let ∞ absorb any finite term, but x + √a tends to ∞ only if √a is real.
+    if first in (oo, -oo) and not _are_real(_constants(expression, variable), given):
+        raise Unsupported(f"the infinite limit of {expression} needs its constant parts to be real")
     return first
+
+
+def _constants(node: sympy.Expr, variable: sympy.Symbol) -> list[sympy.Expr]:
+    """The largest parts that are free of the variable."""
+    return [part for argument in node.args for part in _constants(argument, variable)] if node.has(variable) else [node]
+
+
+def _are_real(values: Sequence[sympy.Expr], given: Sequence[sympy.Basic]) -> bool:
+    return all(value.is_Rational or entails(given, sympy.Le(value, value, evaluate=False)) for value in values)
 
 
 @cache
@@ -141,9 +153,7 @@ class _Limits:
 
     def _is_continuous(self, node: sympy.Expr, values: list[sympy.Expr]) -> bool:
         """Off the real line atan and asinh have cuts, and tanh has poles."""
-        return not isinstance(node, sympy.atan | sympy.asinh | sympy.tanh) or all(
-            entails(self.given, sympy.Le(value, value, evaluate=False)) for value in values
-        )
+        return not isinstance(node, sympy.atan | sympy.asinh | sympy.tanh) or _are_real(values, self.given)
 
     def _power(self, node: sympy.Pow, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
         if exponent in (oo, -oo):
