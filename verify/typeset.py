@@ -1,36 +1,102 @@
 """SymPy expressions as the text and LaTeX that results carry."""
 
+from functools import lru_cache
+from typing import Any, ClassVar
+
 import sympy
+from sympy import UnevaluatedExpr
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE, precedence
 from sympy.printing.pretty.pretty_symbology import pretty_symbol
 from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
 from verify.evidence import Math
 
+_REMEMBERED = 20_000
+_ordered_terms = lru_cache(_REMEMBERED)(lambda total, order: total.as_ordered_terms(order))
 
-class _NamedDummies(Printer):
-    """SymPy numbers an unnamed dummy by all that the process did before. Here they are ξ₁, ξ₂, … within one line."""
+
+class _Printer(Printer):
+    """What the text and the LaTeX share. The lines of a proof repeat their parts, so each part is printed once."""
+
+    printed: ClassVar[dict[tuple[sympy.Basic, bool], str]]
+    minus: ClassVar[str]
+    times: ClassVar[str]
+    brackets: ClassVar[str]
 
     def __init__(self) -> None:
         super().__init__()
         self._names: dict[sympy.Dummy, sympy.Symbol] = {}
 
+    def _print(self, expression: Any, **options: Any) -> str:
+        if options or not isinstance(expression, sympy.Expr) or expression.is_Dummy:
+            return str(super()._print(expression, **options))
+        key = expression, self._print_level > 0  # a float on its own keeps its trailing zeros
+        if key in self.printed:
+            return self.printed[key]
+        text = str(super()._print(expression))
+        if len(self.printed) >= _REMEMBERED:
+            self.printed.clear()
+        if not self._names:  # a dummy's name depends on the rest of its line
+            self.printed[key] = text
+        return text
+
+    def _as_ordered_terms(self, total: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
+        return list(_ordered_terms(total, order))
+
     def _print_Dummy(self, dummy: sympy.Dummy) -> str:
-        name = f"xi_{len(self._names) + 1}" if dummy.name.startswith("Dummy_") else dummy.name
-        return str(self._print(self._names.setdefault(dummy, sympy.Symbol(name))))
+        """SymPy numbers an unnamed dummy by all that the process did before. Here they are ξ₁, ξ₂, … in one line."""
+        if not dummy.name.startswith("Dummy_"):
+            return self._print(sympy.Symbol(dummy.name))
+        return self._print(self._names.setdefault(dummy, sympy.Symbol(f"xi_{len(self._names) + 1}")))
+
+    # SymPy finds the sign of a matrix product by negating it, which is slow, and simplifies what is then shown.
+    def _print_MatMul(self, product: sympy.MatMul) -> str:
+        first, *rest = product.args
+        if not _is_negative(first):
+            return self.times.join(map(self._factor, product.args))
+        return self.minus + self.times.join(map(self._factor, rest if first == -1 and rest else [-first, *rest]))
+
+    def _factor(self, factor: sympy.Expr) -> str:
+        text = self._print(factor)
+        loose = text.startswith("-") or (not factor.is_Mul and precedence(factor) < PRECEDENCE["Mul"])
+        return self.brackets % text if loose else text
+
+    def _print_MatAdd(self, total: sympy.MatAdd) -> str:
+        first, *rest = (
+            self.brackets % self._print(term) if isinstance(term, sympy.Add) else self._print(term)
+            for term in self._as_ordered_terms(total)
+        )
+        return first + "".join(f" - {term[1:].lstrip()}" if term.startswith("-") else f" + {term}" for term in rest)
 
 
-class _Text(_NamedDummies, StrPrinter):
-    pass
+def _is_negative(factor: sympy.Expr) -> bool:
+    return not factor.is_Matrix and bool(factor.as_coeff_Mul()[0].is_negative)
 
 
-class _Latex(_NamedDummies, LatexPrinter):
+class _Text(_Printer, StrPrinter):
+    printed: ClassVar = {}
+    minus, times, brackets = "-", "*", "(%s)"
+
+
+class _Latex(_Printer, LatexPrinter):
+    printed: ClassVar = {}
+    minus, times, brackets = "- ", " ", r"\left(%s\right)"
+
     def _print_Identity(self, _: sympy.Identity) -> str:
         return "I"
 
-    def _print_MatAdd(self, total: sympy.MatAdd) -> str:
-        return str(self._print_Add(total)).replace("+ -", "-")
+    def _print_Mul(self, product: sympy.Expr) -> str:
+        """SymPy would call ``simplify`` on the exponent of k⁻ᶜ, to learn that it is no constant."""
+        if product.is_Mul and any(map(_has_negative_symbolic_exponent, product.args)):
+            factors = [UnevaluatedExpr(f) if _has_negative_symbolic_exponent(f) else f for f in product.args]
+            product = sympy.Mul(*factors, evaluate=False)
+        return str(super()._print_Mul(product))
+
+
+def _has_negative_symbolic_exponent(factor: sympy.Expr) -> bool:
+    return isinstance(factor, sympy.Pow | sympy.exp) and bool(factor.exp.free_symbols and factor.exp.is_negative)
 
 
 def plain(symbol: sympy.Symbol) -> str:
