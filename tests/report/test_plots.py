@@ -42,3 +42,14 @@ def test_series_with_one_label_share_a_legend_entry(plot):
 
 def test_the_same_plot_gives_the_same_bytes(plot):
     assert render([plot], "svg") == render([plot], "svg")
+
+
+def test_a_plot_leaves_no_trace_in_the_next(plot):
+    region = Series("r", (-50.0, 70.0, 0.0), (0.0, 0.0, 9.0), "region")
+    plots = [
+        plot,
+        replace(plot, series=(region,), xscale="linear", yscale="linear", equal_axes=True, title="long " * 30),
+        replace(plot, series=(), xscale="linear"),
+    ]
+    forward = [render([each], "svg") for each in plots]
+    assert [render([each], "svg") for each in plots[::-1]][::-1] == forward

@@ -5,6 +5,7 @@ import math
 import textwrap
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from verify.suite.storage import write_atomically
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
 
 # With no date in it, the same plot gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {
@@ -60,7 +62,6 @@ def save(plots: Sequence[Plot], path: Path) -> None:
 
 def render(plots: Sequence[Plot], kind: str) -> bytes:
     import matplotlib
-    from matplotlib.figure import Figure
 
     above = 0.15 + _LINE * max(len(_wrap(plot.title).splitlines()) for plot in plots)
     below = _BELOW + 0.1 + _LINE * max(_legend_shape(plot)[1] for plot in plots)
@@ -69,16 +70,37 @@ def render(plots: Sequence[Plot], kind: str) -> bytes:
     width, height = columns * _WIDTH, rows * cell
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # in SVG, the reader's own fonts supply it
-        figure = Figure(figsize=(width, height))
-        for index, plot in enumerate(plots):
+        figure = _figure(len(plots))
+        figure.set_size_inches(width, height)
+        for index, (axes, plot) in enumerate(zip(figure.axes, plots, strict=True)):
             left, bottom = index % 2 * _WIDTH, height - (index // 2 + 1) * cell + below
             box = (left + _LEFT) / width, bottom / height, (_WIDTH - _LEFT - _RIGHT) / width, _AXES_HEIGHT / height
-            axes = figure.add_axes(box)
+            _erase(axes)
+            axes.set_position(box)
             _draw(axes, plot)
             _legend(axes, plot, ((left + _WIDTH / 2) / width, (bottom - _BELOW) / height))
         image = io.BytesIO()
         figure.savefig(image, format=kind, dpi=160, metadata=_METADATA[kind])
     return image.getvalue()
+
+
+@cache
+def _figure(count: int) -> "Figure":
+    """One figure serves every plot: building axes and their ticks costs as much as drawing them."""
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    figure.subplots(1, count)
+    return figure
+
+
+def _erase(axes: "Axes") -> None:
+    """``Axes.clear`` would discard the ticks."""
+    for artist in filter(None, (*axes.lines, *axes.patches, axes.get_legend())):
+        artist.remove()
+    axes.relim()
+    axes.set_xlim(0, 1, auto=True)
+    axes.set_ylim(0, 1, auto=True)
 
 
 def _wrap(text: str) -> str:
@@ -99,17 +121,15 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         axis.set_label_text(_wrap(label))
         axis.set_label_coords(*place)
         _ticks(axis, scale)
-    if plot.equal_axes:
-        axes.set_aspect("equal", adjustable="datalim")
+    axes.set_aspect("equal" if plot.equal_axes else "auto", adjustable="datalim")
 
 
 def _ticks(axis: "Axis", scale: str) -> None:
     """A logarithmic axis is a linear one in the exponent, since Matplotlib's own labels it in mathtext."""
-    from matplotlib.ticker import MaxNLocator
+    from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=scale == "log"))
-    if scale == "log":
-        axis.set_major_formatter(lambda exponent, _: _power_of_ten(exponent))
+    axis.set_major_formatter((lambda exponent, _: _power_of_ten(exponent)) if scale == "log" else ScalarFormatter())
 
 
 def _power_of_ten(exponent: float) -> str:
