@@ -118,6 +118,23 @@ def test_results_are_kept_when_the_report_cannot_be_written(command, claim_file,
     assert len(json.loads((tmp_path / "results.json").read_text())["claims"]) == 3
 
 
+def test_a_folder_that_turns_unwritable_in_mid_run_keeps_the_last_report(command, claim_file, tmp_path):
+    # Root writes anywhere, unless it gives that right up.
+    user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    if user and subprocess.run(" ".join([*user, "true"]), shell=True, capture_output=True).returncode:
+        pytest.skip("cannot drop root's rights here")
+    command("run", claim_file(PAPER))
+    front = tmp_path / "reports/html/index.html"
+    before = front.read_bytes()
+    locks = UNRULY + 'locks = Claim("p.locks", "", Doing(lambda: os.chmod("reports/html", 0o555) or []))'
+    line = [*user, sys.executable, "-m", "verify", "run", claim_file(locks), "--timeout", "2", "--json", "out.json"]
+    run = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert "Permission denied" in run.stderr.splitlines()[-1]
+    assert front.read_bytes() == before
+    assert len(json.loads((tmp_path / "out.json").read_text())["claims"]) == 3
+
+
 def test_list_and_show(command):
     listed = json.loads(command("list", "alt2eg.thm-4.2", "--json", "-").stdout)["claims"]
     assert [claim["repairs"] for claim in listed] == [None, None, "alt2eg.thm-4.2.nonzero"]

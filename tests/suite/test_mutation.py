@@ -52,3 +52,23 @@ def test_a_check_that_cannot_fail_is_exposed(command, claim_file):
     run = command("mutate", claim_file(body), "--json", "-")
     assert run.returncode == 1
     assert [mutant["finding"] for mutant in json.loads(run.stdout)["mutants"]] == [""] * 3
+
+
+def test_a_mutant_that_crashes_is_not_explained(command, claim_file):
+    body = """
+    from dataclasses import dataclass
+    from verify.evidence import Evidence, Layer
+    from verify.statements.statement import Statement
+
+    @dataclass(frozen=True)
+    class Brittle(Statement):
+        value: object
+        roles = {"value": "subject"}
+        typeset = lambda self: ()
+        check = lambda self, effort: {t: [Evidence(Layer.NUMERIC, Verdict.OBSERVED, "")]}[self.value]
+
+    a = Claim("p.a", "", Brittle(t))
+    """
+    run = command("mutate", claim_file(body), "--json", "-")
+    assert run.returncode == 1
+    assert [mutant["finding"] for mutant in json.loads(run.stdout)["mutants"]] == [""] * 3

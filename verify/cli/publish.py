@@ -1,5 +1,6 @@
 """Show and save a run's results."""
 
+from contextlib import closing
 from pathlib import Path
 
 from rich.console import Console
@@ -11,7 +12,7 @@ from verify.report import site
 from verify.suite.results import Results
 from verify.suite.storage import write_atomically
 from verify.suite.text import change, describe, summary
-from verify.suite.workers import CORES, Failure, Limits, distribute
+from verify.suite.workers import CORES, Failure, Limits, Pool
 
 _FEW = 20
 
@@ -33,20 +34,26 @@ def show_claims(console: Console, results: Results) -> None:
     console.print("\n" + summary(results))
 
 
-def _figures(results: Results, jobs: int) -> dict[Plot, str | None]:
-    """The report's plots, drawn by the workers if there are enough to share out."""
-    plots = list(dict.fromkeys(plot for claim in results.claims for item in claim.evidence for plot in item.plots))
+def _write_report(results: Results, folder: Path, jobs: int) -> Path:
+    """If there are enough plots to share out, workers draw them while this process writes the pages."""
+    plots = dict.fromkeys(plot for claim in results.claims for item in claim.evidence for plot in item.plots)
     if jobs == 1 or len(plots) < _FEW:
-        return {}
-    drawn = distribute(site.figure, plots, Limits(jobs))
-    return {plot: image for plot, image in drawn if not isinstance(image, Failure)}
+        return site.write(results, folder)
+    with closing(Pool(Limits(min(jobs, len(plots) // _FEW + 1)))) as pool:
+        pending = {plot: pool.submit(site.figure, plot) for plot in plots}
+
+        def figure(plot: Plot) -> str | None:
+            image = pending[plot]()
+            return site.figure(plot) if isinstance(image, Failure) else image
+
+        return site.write(results, folder, figure)
 
 
 def save(results: Results, *, json: str | None, report: Path | None, latex: Path | None, jobs: int | None) -> None:
     """The JSON goes first: if the report cannot be written, ``verify report`` can build it from that."""
     output.write_json(json, results)
     if report:
-        output.console(json).print(f"Report: {site.write(results, report, _figures(results, jobs or CORES))}")
+        output.console(json).print(f"Report: {_write_report(results, report, jobs or CORES)}")
     if latex:
         from verify.report.latex import errata
 

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,16 +21,24 @@ from verify.suite.results import Results
 INDEX = "index.html"
 
 
-def write(results: Results, folder: Path, figures: Mapping[Plot, str | None] | None = None) -> Path:
+def figure(plot: Plot) -> str | None:
+    """A plot as the address of an image, or None if its data cannot be drawn."""
+    try:
+        return _data_url("image/svg+xml", plots.render([plot], "svg"))
+    except (ValueError, OverflowError):
+        return None
+
+
+def write(results: Results, folder: Path, draw: Callable[[Plot], str | None] = figure) -> Path:
     """Write the report into a folder, in place of the last one, and return its front page.
 
-    ``figures`` holds what ``figure`` gave for plots that the caller has drawn already.
+    ``draw`` stands in for ``figure``, for a caller that has the plots drawn elsewhere.
     """
-    publish(_files(results, Outline(results), figures or {}), folder)
+    publish(_files(results, Outline(results), draw), folder)
     return folder / INDEX
 
 
-def _files(results: Results, outline: Outline, figures: Mapping[Plot, str | None]) -> Iterator[tuple[str, str]]:
+def _files(results: Results, outline: Outline, draw: Callable[[Plot], str | None]) -> Iterator[tuple[str, str]]:
     static = files("verify.report") / "static"
     # Firefox loads no font from a folder above a file:// page, so the style sheet carries it.
     font = _data_url("font/woff2", (static / "math.woff2").read_bytes())
@@ -39,7 +47,7 @@ def _files(results: Results, outline: Outline, figures: Mapping[Plot, str | None
     yield "font-licence.txt", (static / "font-licence.txt").read_text("utf-8")
 
     environment = _environment(results, outline)
-    environment.filters["figure"] = cache(lambda plot: figures[plot] if plot in figures else figure(plot))
+    environment.filters["figure"] = cache(draw)
     for result in outline.results:
         yield _page(result), environment.get_template("result.html").render(result=result)
     yield (
@@ -82,14 +90,6 @@ def _environment(results: Results, outline: Outline) -> Environment:
 def _page(item: Item) -> str:
     """Where an item is shown, from the front page."""
     return f"{PAGES}/{item.result.slug}.html" + (f"#{item.slug}" if item.parent else "")
-
-
-def figure(plot: Plot) -> str | None:
-    """A plot as the address of an image, or None if its data cannot be drawn."""
-    try:
-        return _data_url("image/svg+xml", plots.render([plot], "svg"))
-    except (ValueError, OverflowError):
-        return None
 
 
 def _data_url(media_type: str, content: bytes) -> str:

@@ -1,13 +1,12 @@
 """What a worker does with one claim."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from verify.evidence import Evidence, Formula, Values, Verdict
 from verify.statements.statement import Effort, Profile, Statement
-from verify.suite.claim import Claim
-from verify.suite.loading import load
+from verify.suite.loading import statement_of
+from verify.suite.workers import Failure
 
 
 @dataclass(frozen=True)
@@ -22,19 +21,13 @@ class Check:
 
 @dataclass(frozen=True)
 class Checked:
+    """``finished`` is false after a crash or a time-out."""
+
     verdict: Verdict
     reason: str
     evidence: tuple[Evidence, ...] = ()
     statement: tuple[Formula, ...] = ()
-
-
-@cache
-def _claims(file: Path) -> dict[str, Claim]:
-    return {item.id: item for item in load(file) if isinstance(item, Claim)}
-
-
-def statement_of(file: Path, claim_id: str) -> Statement:
-    return _claims(file)[claim_id].statement
+    finished: bool = True
 
 
 def examine(statement: Statement, effort: Effort, stored: Values | None = None) -> Checked:
@@ -48,10 +41,14 @@ def examine(statement: Statement, effort: Effort, stored: Values | None = None) 
     except MemoryError:
         raise
     except Exception as error:
-        verdict, reason = Verdict.UNDECIDED, f"a layer crashed: {type(error).__name__}: {error}"
-    else:
-        verdict, reason = statement.weigh(evidence)
-    return Checked(verdict, reason, tuple(evidence), statement.typeset())
+        reason = f"a layer crashed: {type(error).__name__}: {error}"
+        return Checked(Verdict.UNDECIDED, reason, tuple(evidence), statement.typeset(), finished=False)
+    return Checked(*statement.weigh(evidence), tuple(evidence), statement.typeset())
+
+
+def settled(outcome: Checked | Failure) -> Checked:
+    """A task that gave no result leaves its statement undecided."""
+    return Checked(Verdict.UNDECIDED, outcome.why, finished=False) if isinstance(outcome, Failure) else outcome
 
 
 def check(statement: Statement, *, profile: Profile = "quick", seed: int = 0) -> Checked:

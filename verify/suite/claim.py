@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields
 
 from verify.errors import InputError
 from verify.statements.statement import Statement
@@ -60,6 +60,23 @@ class Claim:
         if self.id in (self.repairs, self.step_of):
             raise InputError(f"{self.id} cannot repair itself or be a step of itself")
         built.add((self.origin, self.id))
+
+
+@dataclass(frozen=True)
+class Heading:
+    """All of a claim but its statement: plain data, which is enough to select it and to report on it."""
+
+    id: str
+    title: str
+    uses: tuple[str, ...]
+    repairs: str | None
+    step_of: str | None
+    note: str
+    origin: str
+
+    @staticmethod
+    def of(claim: Claim) -> "Heading":
+        return Heading(**{part.name: getattr(claim, part.name) for part in fields(Heading)})
 
 
 @dataclass(frozen=True)

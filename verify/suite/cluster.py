@@ -57,7 +57,7 @@ class Cluster:
     def _submit(self, batch: Batch) -> Any:
         entry = self._entries[batch.id]
         target = batch.id if entry.bundled else str(entry.file)
-        return self._client.submit(_in_child, batch, target, entry.claim.statement.typeset(), self._limits, pure=False)
+        return self._client.submit(_in_child, batch, target, entry.statement.typeset(), self._limits, pure=False)
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Evidence | Failure | None]]:
         from distributed import as_completed
@@ -81,7 +81,7 @@ def _serve() -> None:
     with os.fdopen(os.dup(1), "wb") as reply:
         prepare(memory)
         entry = collect([target]).entries[batch.id]
-        if entry.claim.statement.typeset() != statement:
+        if entry.statement.typeset() != statement:
             sys.exit(f"its copy of {batch.id} states something else")
         pickle.dump(draw(replace(batch, file=entry.file)), reply)
 

@@ -2,16 +2,16 @@
 
 import difflib
 import graphlib
-import importlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
 from pathlib import Path
 
 from verify.errors import InputError
-from verify.suite.claim import Claim, NotChecked
-from verify.suite.loading import claim_files, load
+from verify.statements.statement import Statement
+from verify.suite.claim import Heading, NotChecked
+from verify.suite.loading import claim_files, headings, id_clash, statement_of
+from verify.suite.papers import Paper, installed
 
 
 def within(claim_id: str, prefix: str) -> bool:
@@ -23,10 +23,15 @@ def within(claim_id: str, prefix: str) -> bool:
 class Entry:
     """A claim, the file that a worker finds it in, and all that it uses, its own steps included."""
 
-    claim: Claim
+    claim: Heading
     file: Path
     uses: tuple[str, ...] = ()
     bundled: bool = False
+
+    @property
+    def statement(self) -> Statement:
+        """This imports the file of an indexed claim."""
+        return statement_of(self.file, self.claim.id)
 
 
 @dataclass(frozen=True)
@@ -41,37 +46,34 @@ class Selection:
 
 @dataclass
 class _Catalogue:
-    """Every claim loaded so far. A bundled paper loads when an id first points into it."""
+    """Every claim met so far. A bundled paper opens when an id first points into it."""
 
     entries: dict[str, Entry] = field(default_factory=dict)
     not_checked: dict[str, NotChecked] = field(default_factory=dict)
     papers: dict[str, str] = field(default_factory=dict)
-    unopened: dict[str, str] = field(
-        default_factory=lambda: {point.name: point.value for point in entry_points(group="verify.claims")}
-    )
+    unopened: dict[str, str] = field(default_factory=installed)
 
-    def add(self, path: Path, *, bundled: bool = False) -> list[str]:
+    def add(self, file: Path, items: Iterable[Heading | NotChecked], *, bundled: bool = False) -> list[str]:
         ids = []
-        for file in claim_files(path) if path.is_dir() else [path]:
-            for item in load(file):
-                ids.append(item.id)
-                if not bundled:
-                    self.open_paper(item.id)
-                if isinstance(item, NotChecked):
-                    self.not_checked[item.id] = item
-                    continue
-                first = self.entries.setdefault(item.id, Entry(item, file.resolve(), bundled=bundled))
-                # A file that another imports is run twice, and yields each of its claims twice.
-                if first.claim is not item and (first.claim.origin != item.origin or first.file == file.resolve()):
-                    raise InputError(f"two claims have the id {item.id}: {first.claim.origin} and {item.origin}")
+        for item in items:
+            ids.append(item.id)
+            if not bundled:
+                self.open_paper(item.id)
+            if isinstance(item, NotChecked):
+                self.not_checked[item.id] = item
+                continue
+            first = self.entries.setdefault(item.id, Entry(item, file.resolve(), bundled=bundled)).claim
+            if first.origin != item.origin:  # a file that imports a claim yields it again
+                raise id_clash(first, item)
         return ids
 
     def open_paper(self, claim_id: str) -> None:
         name = claim_id.partition(".")[0]
         if name in self.unopened:
-            package = importlib.import_module(self.unopened.pop(name))
-            self.papers[name] = (package.__doc__ or name).splitlines()[0]
-            self.add(Path(package.__path__[0]), bundled=True)
+            paper = Paper.of(self.unopened.pop(name))
+            self.papers[name] = paper.title or name
+            for file, items in paper.contents().items():
+                self.add(file, items, bundled=True)
 
     def resolve(self, target: str) -> list[str]:
         path = Path(target)
@@ -80,7 +82,8 @@ class _Catalogue:
         if path.is_file() or (path.is_dir() and not ids):
             if path.is_file() and path.suffix != ".py":
                 raise InputError(f"{target} is not a Python file")
-            ids = self.add(path)
+            files = claim_files(path) if path.is_dir() else [path]
+            ids = [key for file in files for key in self.add(file, headings(file))]
         elif not ids:
             for name in list(self.unopened):
                 self.open_paper(name)

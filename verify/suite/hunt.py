@@ -8,8 +8,9 @@ from pathlib import Path
 
 from verify.evidence import Evidence, Layer, Verdict
 from verify.statements.statement import Effort
-from verify.suite.checking import Checked, statement_of
+from verify.suite.checking import Checked
 from verify.suite.collection import Entry
+from verify.suite.loading import statement_of
 from verify.suite.workers import Failure
 
 
@@ -90,6 +91,6 @@ def hunt(
         evidence = (*checked[key].evidence, added)
         before = checked[key].verdict, checked[key].reason
         # Draws that pass add nothing to a claim that crashed or was left undecided.
-        verdict, reason = hunted[key].claim.statement.weigh(evidence) if key in stopped else before
+        verdict, reason = hunted[key].statement.weigh(evidence) if key in stopped else before
         outcomes[key] = replace(checked[key], verdict=verdict, reason=reason, evidence=evidence)
     return outcomes

@@ -7,12 +7,14 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from verify.errors import InputError
-from verify.suite.claim import Claim, NotChecked, built
+from verify.statements.statement import Statement
+from verify.suite.claim import Claim, Heading, NotChecked, built
 
 MAX_NESTING = 4
 _SKIPPED_FILES = ("conftest.py", "setup.py", "__main__.py")
@@ -85,3 +87,26 @@ def load(path: Path) -> list[Claim | NotChecked]:
     found = list({id(item): item for value in values for item in members(value)}.values())
     _refuse_lost_claims(module, found)
     return found
+
+
+def headings(path: Path) -> list[Heading | NotChecked]:
+    """What ``load`` finds, without the statements."""
+    items = load(path)
+    seen: dict[str, Claim] = {}
+    for claim in (item for item in items if isinstance(item, Claim)):
+        if seen.setdefault(claim.id, claim) is not claim:
+            raise id_clash(Heading.of(seen[claim.id]), Heading.of(claim))
+    return [Heading.of(item) if isinstance(item, Claim) else item for item in items]
+
+
+def id_clash(first: Heading, second: Heading) -> InputError:
+    return InputError(f"two claims have the id {first.id}: {first.origin} and {second.origin}")
+
+
+@cache
+def _claims(file: Path) -> dict[str, Claim]:
+    return {item.id: item for item in load(file) if isinstance(item, Claim)}
+
+
+def statement_of(file: Path, claim_id: str) -> Statement:
+    return _claims(file)[claim_id].statement

@@ -2,17 +2,18 @@
 
 import random
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verify.errors import InputError
 from verify.evidence import Verdict
 from verify.statements.statement import Effort, Role
-from verify.suite.checking import Checked, examine, statement_of
+from verify.suite.checking import Checked, examine, settled
 from verify.suite.collection import Entry
+from verify.suite.loading import statement_of
 from verify.suite.mutation import mutants
 from verify.suite.results import MutantResult
-from verify.suite.workers import Failure, Pool
+from verify.suite.workers import Pool
 from verify.symbolic.solver import NO_VALUE
 
 
@@ -32,7 +33,7 @@ def trials(entries: Iterable[Entry], effort: Effort, most: int | None = None) ->
     """Each claim's mutants, or a seeded sample of ``most`` of them."""
     found = []
     for entry in entries:
-        every = list(enumerate(mutants(entry.claim.statement)))
+        every = list(enumerate(mutants(entry.statement)))
         if most is not None and most < len(every):
             every = sorted(random.Random(f"{effort.seed}/{entry.claim.id}").sample(every, most), key=lambda m: m[0])
         found += [Trial(entry.file, entry.claim.id, index, m.change, m.role, effort) for index, m in every]
@@ -50,7 +51,7 @@ def attempt(trial: Trial) -> Checked | None:
     except ArithmeticError:  # ``examine`` meets it again, and reports it
         drawn = None
     checked = Checked(drawn.verdict, drawn.scope) if drawn and drawn.witness else examine(statement, trial.effort)
-    return Checked(checked.verdict, checked.reason)
+    return replace(checked, evidence=(), statement=())
 
 
 _SLACK: dict[Role, tuple[str, str]] = {  # what it means if the mutant is proved, and if it holds on instances
@@ -62,10 +63,13 @@ _SLACK: dict[Role, tuple[str, str]] = {  # what it means if the mutant is proved
 
 
 def _finding(role: Role, original: Verdict, outcome: Checked) -> str:
-    """What a survivor shows. Nothing explains a changed conclusion that exact checks neither refute nor prove."""
+    """What a survivor shows.
+
+    Nothing explains a crash, a time-out, or a changed conclusion that exact checks neither refute nor prove.
+    """
     if outcome.verdict.holds:
         return _SLACK[role][outcome.verdict is not Verdict.PROVED]
-    if outcome.verdict is Verdict.REFUTED:
+    if outcome.verdict is Verdict.REFUTED or not outcome.finished:
         return ""
     if outcome.reason == NO_VALUE:
         return f"it no longer holds, since {NO_VALUE}"
@@ -78,11 +82,10 @@ def run_trials(
     planned: list[Trial], originals: Mapping[str, Checked], pool: Pool, progress: Callable[[str], None] = lambda _: None
 ) -> tuple[MutantResult, ...]:
     results = {}
-    for trial, outcome in pool.map(attempt, planned):
+    for trial, answer in pool.share(attempt, planned):
         progress(trial.id)
-        if isinstance(outcome, Failure):
-            outcome = Checked(Verdict.UNDECIDED, outcome.why)
-        if outcome is not None:
+        if answer is not None:
+            outcome = settled(answer)
             finding = _finding(trial.role, originals[trial.id].verdict, outcome)
             results[trial] = MutantResult(trial.id, trial.change, outcome.verdict, trial.role, finding, outcome.reason)
     return tuple(results[trial] for trial in planned if trial in results)

@@ -10,10 +10,10 @@ from importlib.metadata import version
 
 from verify.evidence import Values, Verdict, smallest_witness
 from verify.statements.statement import Effort
-from verify.suite.checking import Check, Checked, perform
+from verify.suite.checking import Check, Checked, perform, settled
 from verify.suite.collection import Entry, Selection
 from verify.suite.results import ClaimResult, Results, Unchecked
-from verify.suite.workers import Failure, Pool
+from verify.suite.workers import Pool
 
 _LIBRARIES = ("minimax-verify", "sympy", "mpmath", "python-flint", "z3-solver", "hypothesis", "numpy", "scipy")
 
@@ -54,7 +54,7 @@ def assemble(selection: Selection, checked: Mapping[str, Checked], effort: Effor
                 erratum=refuted and key in repaired,
                 note=claim.note,
                 command=_command(entry, effort),
-                statement=outcome.statement or claim.statement.typeset(),
+                statement=outcome.statement or entry.statement.typeset(),
                 witness=smallest_witness(outcome.evidence) if refuted else None,
                 evidence=outcome.evidence,
             )
@@ -78,9 +78,9 @@ def check_all(
     progress: Callable[[str], None] = lambda _: None,
 ) -> dict[str, Checked]:
     """Check each claim in a worker. ``witnesses`` are replayed first; ``progress`` hears each finished id."""
-    tasks = (Check(entry.file, entry.claim.id, effort, (witnesses or {}).get(entry.claim.id)) for entry in entries)
+    tasks = [Check(entry.file, entry.claim.id, effort, (witnesses or {}).get(entry.claim.id)) for entry in entries]
     checked = {}
-    for task, outcome in pool.map(perform, tasks):
-        checked[task.id] = Checked(Verdict.UNDECIDED, outcome.why) if isinstance(outcome, Failure) else outcome
+    for task, outcome in pool.share(perform, tasks):
+        checked[task.id] = settled(outcome)
         progress(task.id)
     return checked

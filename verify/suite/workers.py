@@ -5,11 +5,12 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from typing import TypeVar
 
 import platformdirs
@@ -81,26 +82,51 @@ class Pool:
         self.limits = limits
         self._pool = ProcessPool(limits.jobs, initializer=prepare, initargs=[limits.memory], context=_CONTEXT)
 
+    def _schedule(self, work: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
+        return self._pool.schedule(work, [task], timeout=self.limits.timeout)
+
+    def submit(self, work: Callable[[Task], Outcome], task: Task) -> Callable[[], Outcome | Failure]:
+        """Start a task, and return what waits for its outcome."""
+        return partial(_outcome, self._schedule(work, task), self.limits)
+
     def map(self, work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome | Failure]]:
-        """Each task with its outcome, as they finish. Tasks are taken lazily, so there may be any number."""
-        waiting = iter(tasks)
-        running: dict[Future[Outcome], Task] = {}
-        while True:
-            for task in islice(waiting, 2 * self.limits.jobs - len(running)):
-                running[self._pool.schedule(work, [task], timeout=self.limits.timeout)] = task
-            if not running:
-                return
+        """Each task with its outcome, as they finish. Tasks start in order and are taken lazily, in any number."""
+        return self._drain(work, [iter(tasks)] * (2 * self.limits.jobs))
+
+    def share(self, work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> Iterator[tuple[Task, Outcome | Failure]]:
+        """As ``map``, but neighbouring tasks mostly go to one worker, which has what they import and cache.
+
+        Each stretch has one task under way, so the worker that ends it is the only one free to take the next.
+        """
+        cuts = [len(tasks) * number // self.limits.jobs for number in range(self.limits.jobs + 1)]
+        stretches = [deque(tasks[start:end]) for start, end in pairwise(cuts)]
+        return self._drain(work, [_stealing(stretch, stretches) for stretch in stretches])
+
+    def _drain(
+        self, work: Callable[[Task], Outcome], sources: Iterable[Iterator[Task]]
+    ) -> Iterator[tuple[Task, Outcome | Failure]]:
+        """Keep one task of each source under way."""
+        running: dict[Future[Outcome], tuple[Task, Iterator[Task]]] = {}
+
+        def advance(source: Iterator[Task]) -> None:
+            running.update((self._schedule(work, task), (task, source)) for task in islice(source, 1))
+
+        for source in sources:
+            advance(source)
+        while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), _outcome(future, self.limits)
+                task, source = running.pop(future)
+                yield task, _outcome(future, self.limits)
+                advance(source)
 
     def close(self) -> None:
         self._pool.stop()
         self._pool.join()
 
 
-def distribute(
-    work: Callable[[Task], Outcome], tasks: Iterable[Task], limits: Limits
-) -> Generator[tuple[Task, Outcome | Failure], None, None]:
-    """``Pool.map`` on a pool of its own; closing the iterator kills the workers."""
-    with closing(Pool(limits)) as pool:
-        yield from pool.map(work, tasks)
+def _stealing(own: deque[Task], stretches: Sequence[deque[Task]]) -> Iterator[Task]:
+    """A stretch's tasks; when they run out, the later half of the longest stretch that is left."""
+    while longest := own or max(stretches, key=len):
+        if not own:
+            own.extendleft([longest.pop() for _ in range((len(longest) + 1) // 2)])
+        yield own.popleft()

@@ -30,13 +30,12 @@ def command(
     from verify.suite.collection import collect
 
     selection, effort = collect(targets or []), Effort("quick", seed)
+    # Before there are workers: one that is forked in the middle of an import would inherit half a module.
+    trials = mutants.trials((e for key, e in selection.entries.items() if key in selection.targeted), effort, most)
     with closing(workers.Pool(workers.Limits(jobs or workers.CORES, timeout, memory))) as pool:
         with output.progress("Checking", len(selection.entries)) as advance:
             checked = run.check_all(selection.entries.values(), effort, pool, progress=advance)
-        holding = [
-            e for key, e in selection.entries.items() if key in selection.targeted and checked[key].verdict.holds
-        ]
-        planned = mutants.trials(holding, effort, most)
+        planned = [trial for trial in trials if checked[trial.id].verdict.holds]
         with output.progress("Mutating", len(planned)) as advance:
             results = replace(
                 run.assemble(selection, checked, effort), mutants=mutants.run_trials(planned, checked, pool, advance)

@@ -22,7 +22,7 @@ def command(
     entry = collect([*(files or []), claim_id]).entries.get(claim_id)
     if entry is None:
         raise InputError(f"{claim_id} is not one claim; 'verify list {claim_id}' lists what it holds")
-    claim, statement = entry.claim, entry.claim.statement.typeset()
+    claim, statement = entry.claim, entry.statement.typeset()
     links = {"uses": ", ".join(entry.uses), "repairs": claim.repairs, "step of": claim.step_of, "note": claim.note}
     lines = [*statement, *(Formula(label, text) for label, text in links.items() if text)]
     output.console(json).print(f"{claim.id}  {claim.title}\n{formulas(lines)}\n  written at: {claim.origin}")

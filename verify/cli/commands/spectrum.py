@@ -43,11 +43,8 @@ def command(
     if not sys.stderr.isatty():
         notice.start()
     try:
-        with (
-            output.progress(_WORK),
-            closing(workers.distribute(answer, [request], workers.Limits(1, timeout, memory))) as outcomes,
-        ):
-            _, outcome = next(outcomes)
+        with output.progress(_WORK), closing(workers.Pool(workers.Limits(1, timeout, memory))) as pool:
+            outcome = pool.submit(answer, request)()
     finally:
         notice.cancel()
     if isinstance(outcome, InputError):

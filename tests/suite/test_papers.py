@@ -1,0 +1,69 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from verify.errors import InputError
+from verify.suite.loading import claim_files, headings
+from verify.suite.papers import INDEX, Paper, installed
+
+CLAIM = 'a = Claim("{}", "A square", ForAll([t], then=t**2 + t > -1))'
+
+
+def ids(paper):
+    return [item.id for items in paper.contents().values() for item in items]
+
+
+@pytest.fixture
+def paper(claim_file, tmp_path):
+    claim_file(CLAIM.format("p.first"), "paper/first.py")
+    paper = Paper("A paper", tmp_path / "paper")
+    (paper.folder / INDEX).write_bytes(paper.index())
+    return paper
+
+
+@pytest.mark.parametrize("name", ["alt2eg", "hidden", "extensions"])
+def test_a_bundled_index_is_current_and_lists_what_the_files_hold(name):
+    paper = Paper.of(installed()[name])
+    assert (paper.folder / INDEX).read_bytes() == paper.index(), f"run: verify index {name}"
+    imported = Counter(item for file in claim_files(paper.folder) for item in headings(file))
+    assert Counter(item for items in paper.contents().values() for item in items) == imported
+
+
+def test_only_the_files_of_the_claims_checked_are_imported():
+    script = """
+import sys
+from verify.suite.collection import collect
+for entry in collect(["alt2eg.lemma-B.3"]).entries.values():
+    entry.statement
+print(*sys.modules)
+"""
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "proofs_checks.alt2eg.lemma_b_3" in modules
+    assert "proofs_checks.alt2eg.thm_5_3" not in modules
+
+
+def test_an_index_is_ignored_once_a_file_is_added(paper, claim_file):
+    claim_file(CLAIM.format("p.second"), "paper/second.py")
+    assert ids(paper) == ["p.first", "p.second"]
+
+
+def test_an_index_is_ignored_once_a_data_file_changes(paper):
+    (paper.folder / "ids.txt").write_text("1")
+    (paper.folder / INDEX).write_bytes(paper.index().replace(b"p.first", b"p.listed"))
+    assert ids(paper) == ["p.listed"]
+    (paper.folder / "ids.txt").write_text("2")
+    assert ids(paper) == ["p.first"]
+
+
+def test_a_damaged_index_is_named(paper):
+    (paper.folder / INDEX).write_text("<<<<<<< HEAD")
+    with pytest.raises(InputError, match=r"index\.json is damaged"):
+        paper.contents()
+
+
+def test_only_an_installed_paper_can_be_indexed(command):
+    run = command("index", "mine")
+    assert run.returncode == 2
+    assert "alt2eg" in run.stderr
