@@ -6,14 +6,14 @@ the ball says which root: radicals keep their principal values, and nothing is s
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
-from operator import add, mul
+from operator import add, itemgetter, mul
 
 import sympy
 from flint import acb, arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 from sympy.logic.boolalg import BooleanFunction
 
 from verify.exact.algebraic import PRECISIONS, Algebraic, Inconclusive, Root
-from verify.exact.convert import rational, to_sympy
+from verify.exact.convert import to_sympy
 
 Point = Mapping[sympy.Symbol, Algebraic]
 
@@ -44,9 +44,49 @@ def _rational(node: sympy.Expr, point: Point) -> sympy.Rational:
     return to_sympy(number.rational)
 
 
+@lru_cache(maxsize=1024)
 def _difference(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
     """Unevaluated, so that a part with no value at the point is not cancelled."""
     return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
+
+
+@lru_cache(maxsize=4096)
+def _as_fraction(node: sympy.Expr) -> Callable[[Mapping[sympy.Symbol, fmpq]], fmpq] | None:
+    """A rational function as a Python function, which is many times quicker than balls. None for any other node."""
+    if node.is_Rational:
+        constant = fmpq(node.p, node.q)
+        return lambda _: constant
+    if node.is_Symbol:
+        return itemgetter(node)
+    if node.is_Pow and node.exp.is_Integer and abs(exponent := int(node.exp)) <= MAX_DEGREE:
+        base = _as_fraction(node.base)
+        return None if base is None else lambda numbers: base(numbers) ** exponent
+    if not (node.is_Add or node.is_Mul):
+        return None
+    parts, join = [part for part in map(_as_fraction, node.args) if part], add if node.is_Add else mul
+    return None if len(parts) < len(node.args) else lambda numbers: reduce(join, [part(numbers) for part in parts])
+
+
+class _Rationals(dict[sympy.Symbol, fmpq]):
+    """The rational coordinates of a point. Asking for another raises ``KeyError``."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+    def __missing__(self, symbol: sympy.Symbol) -> fmpq:
+        # A point may hold a mere enclosure in place of an ``Algebraic``.
+        if (number := getattr(self.point[symbol], "rational", None)) is None:
+            raise KeyError(symbol)
+        return self.setdefault(symbol, number)
+
+
+def _fraction(node: sympy.Expr, point: Point) -> fmpq | None:
+    """The value of a rational function at a rational point with no zero divisor; else None."""
+    function = _as_fraction(node)
+    try:
+        return function(_Rationals(point)) if function else None
+    except (KeyError, ZeroDivisionError):
+        return None
 
 
 def _select(node: sympy.Expr, point: Point) -> sympy.Expr | None:
@@ -87,8 +127,8 @@ def _at_index(body: sympy.Expr, index: sympy.Symbol, k: int) -> sympy.Expr:
 
 def enclose(node: sympy.Expr, point: Point) -> acb:
     """A ball around the value, at the working precision. It is not finite where there is no value."""
-    if node.is_Rational:
-        return acb(fmpq(node.p, node.q))
+    if (number := _fraction(node, point)) is not None:
+        return acb(number)
     if node.is_Symbol:
         return point[node].ball(ctx.prec)
     if node.is_Add or node.is_Mul:
@@ -113,7 +153,8 @@ def _power(node: sympy.Pow, point: Point) -> acb:
     if not base.is_finite():  # FLINT has NaN⁰ = 1
         return _NO_VALUE
     if not node.exp.is_Rational or node.exp.q > MAX_DEGREE:
-        return base ** enclose(node.exp, point)
+        exponent = enclose(node.exp, point)
+        return base**exponent if exponent.is_finite() else _NO_VALUE
     root = base if node.exp.q == 1 else base.sqrt() if node.exp.q == 2 else base.root(node.exp.q)
     return root**node.exp.p
 
@@ -144,8 +185,8 @@ class _Tower:
         return self._adjoin(number, lambda g: sum(c * g**k for k, c in enumerate(number.minimal)))
 
     def quotient(self, node: sympy.Expr) -> tuple[fmpq_mpoly, fmpq_mpoly]:
-        if node.is_Rational:
-            return self.ring.constant(rational(node)), self.one
+        if (number := _fraction(node, self.point)) is not None:
+            return self.ring.constant(number), self.one
         if node.is_Symbol or isinstance(node, Root):
             return self._number(self.point[node] if node.is_Symbol else node.value), self.one
         if node is sympy.I:
@@ -205,6 +246,8 @@ def _principal_root(number: Algebraic, degree: int) -> acb:
 
 def value(expression: sympy.Expr, point: Point) -> Algebraic:
     """The exact value of an algebraic expression, with principal roots."""
+    if (number := _fraction(expression, point)) is not None:
+        return Algebraic.of(number)
     polynomial = _Tower(point).annihilator(expression)
     if polynomial.degree() == 1:
         return Algebraic.of(-polynomial[0] / polynomial[1])
@@ -242,7 +285,14 @@ def _require_real(expression: sympy.Expr, point: Point) -> None:
 
 def _compare(left: sympy.Expr, op: str, right: sympy.Expr, point: Point) -> bool:
     """Equality is of complex numbers; order needs both sides real. A side may be ±∞."""
+    if (a := _fraction(left, point)) is not None and (b := _fraction(right, point)) is not None:
+        return (a > b) - (a < b) in _SIGNS[op]
     ranks = [_INFINITIES.get(side, 0) for side in (left, right)]
+    if not any(ranks):
+        with ctx.workprec(PRECISIONS[0]):
+            a, b = enclose(left, point), enclose(right, point)
+        if all(ball.is_finite() and ball.imag.is_zero() for ball in (a, b)) and not a.overlaps(b):
+            return (1 if a.real > b.real else -1) in _SIGNS[op]
     for side, rank in zip((left, right), ranks, strict=True):
         if not rank and (any(ranks) or op not in ("==", "!=")):
             _require_real(side, point)

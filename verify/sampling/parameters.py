@@ -35,8 +35,12 @@ def _index(count: int) -> strategies.SearchStrategy[int]:
     return strategies.integers(0, count - 1)
 
 
-_SIMPLE = ("1", "2", "1/2", "3", "1/3", "4", "1/4", "3/2", "2/3", "5", "1/5", "10", "1/10", "9/10", "11/10", "100")
-_EXTREME = ("1/100", "99/100", "101/100", "1000", "1/1000", "1000000", "1/1000000", "1e30", "1e-30")
+def _signed(sizes: str) -> list[sympy.Rational]:
+    return [sign * sympy.Rational(size) for size in sizes.split() for sign in (1, -1)]
+
+
+_SIMPLE = _signed("1 2 1/2 3 1/3 4 1/4 3/2 2/3 5 1/5 10 1/10 9/10 11/10 100")
+_EXTREME = _signed("1/100 99/100 101/100 1000 1/1000 1000000 1/1000000 1e30 1e-30")
 
 
 def landmarks(conditions: Iterable[sympy.Basic]) -> tuple[sympy.Rational, ...]:
@@ -48,17 +52,31 @@ def landmarks(conditions: Iterable[sympy.Basic]) -> tuple[sympy.Rational, ...]:
     return (*near, *((low + high) / 2 for low, high in pairwise(bounds)))
 
 
-@lru_cache(maxsize=1024)
 def values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...] = ()) -> tuple[sympy.Rational, ...]:
     """The values to try for a symbol, simplest first, that agree with its SymPy assumptions."""
-    simple, extreme = ([sign * sympy.Rational(v) for v in group for sign in (1, -1)] for group in (_SIMPLE, _EXTREME))
-    pool = dict.fromkeys([sympy.S.Zero, *simple, *extra, *extreme])
-    return tuple(value for value in pool if admits(symbol, value))[:100]
+    return _values(_nameless(symbol), extra)
+
+
+@lru_cache(maxsize=1024)
+def _values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> tuple[sympy.Rational, ...]:
+    pool = dict.fromkeys([sympy.S.Zero, *_SIMPLE, *extra, *_EXTREME])
+    return tuple(value for value in pool if _admits(symbol, value))[:100]
 
 
 def admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
     """Whether a value agrees with the symbol's SymPy assumptions."""
+    return _admits(_nameless(symbol), value)
+
+
+@lru_cache(maxsize=8192)
+def _admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
     return all(getattr(value, f"is_{fact}") == wanted for fact, wanted in symbol.assumptions0.items())
+
+
+@lru_cache(maxsize=1024)
+def _nameless(symbol: sympy.Symbol) -> sympy.Symbol:
+    """One symbol for all that share their assumptions, so that they share the answers too."""
+    return sympy.Symbol("", **symbol.assumptions0)
 
 
 def choose_point(

@@ -22,6 +22,7 @@ from verify.symbolic.solver import satisfy
 Assignment = Mapping[sympy.Symbol, sympy.Expr]
 # SymPy writes out a power or a product in full, so a symbol in an exponent or a range stays this small.
 _TAME = 100
+_INFINITE = (sympy.oo, -sympy.oo)
 
 
 def exact(number: sympy.Expr) -> sympy.Expr:
@@ -185,13 +186,13 @@ class Points:
     def has_value_somewhere(self, seed: int) -> bool:
         """Whether at some point the hypotheses hold and each side of the conclusion has a value."""
         *given, then = self.conditions
-        sides = [side for relation in sympy.And.make_args(then) for side in relation.args if not side.is_infinite]
+        sides = [side for relation in sympy.And.make_args(then) for side in relation.args if side not in _INFINITE]
 
         def has_values(point: Assignment) -> bool:
             numbers = {variable: _algebraic(number) for variable, number in point.items()}
             try:
                 ready = [Calculus(fold=False).evaluate(substituted(s, point)) for s in sides] if self.is_slow else sides
-                return all(side.is_infinite or enclose(side, numbers).is_finite() for side in ready)
+                return all(side in _INFINITE or enclose(side, numbers).is_finite() for side in ready)
             except (Undefined, Inconclusive, Unsupported):
                 return False
 

@@ -11,6 +11,7 @@ from sympy import oo
 from sympy.core.function import AppliedUndef
 
 from verify.symbolic.complex_parts import Unsupported
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.identity import by_rewriting, cancels
 from verify.symbolic.jets import Jet, as_jet, by_symbols, sidewise
 from verify.symbolic.limits import limit
@@ -108,7 +109,7 @@ class Calculus:
                 smooth = isinstance(kink, sympy.Abs | sympy.sign) and self._holds(sympy.Gt(kink**2, 0, evaluate=False))
                 if kink.has(variable) and not (smooth and self._holds(_has_value(kink.args[0]))):
                     raise Unsupported(f"{kink} may not be differentiable")
-            result = result.diff(variable).replace(sympy.DiracDelta, lambda *_: sympy.S.Zero)
+            result = derivative(result, variable).replace(sympy.DiracDelta, lambda *_: sympy.S.Zero)
         if result.has(sympy.Derivative):
             raise Unsupported(f"SymPy cannot evaluate {node}")
         return self._record(node, self._evaluate(result), "by the rules of differentiation")
@@ -195,9 +196,9 @@ class Calculus:
             raise Unsupported(f"{f} may have no real value between {low} and {high}")
         for F in candidates():
             # An antiderivative that is undefined somewhere inside may jump there, as −1/x does for 1/x².
-            if F.has(sympy.Integral, *_JUMPS) or not by_rewriting(F.diff(x) - f, (*self.given, inside)):
+            if F.has(sympy.Integral, *_JUMPS) or not by_rewriting(derivative(F, x) - f, (*self.given, inside)):
                 continue
-            if all(self._defined(part, inside) for part in (F, F.diff(x))):
+            if all(self._defined(part, inside) for part in (F, derivative(F, x))):
                 value = self._at_end(F, x, high, low) - self._at_end(F, x, low, high)
                 return value, "the antiderivative is continuous on the range, and differentiates back"
         terms = [term.as_independent(x, as_Add=False) for term in sympy.Add.make_args(sympy.expand_mul(f))]

@@ -14,6 +14,7 @@ import sympy
 from sympy import oo
 
 from verify.symbolic.complex_parts import Unsupported
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.identity import cancels
 from verify.symbolic.jets import Jet
 from verify.symbolic.solver import entails
@@ -185,5 +186,5 @@ class _Limits:
                 break
             if not cancels(a):
                 lower = a
-            top, bottom = top.diff(_t), bottom.diff(_t)
+            top, bottom = derivative(top, _t), derivative(bottom, _t)
         raise Unsupported("a limit could not be found for every value of its parameters")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import product
 from typing import Literal
 
 import sympy
@@ -12,13 +11,9 @@ import z3
 from verify.symbolic.abstraction import Abstraction
 from verify.symbolic.axioms import TIERS
 from verify.symbolic.complex_parts import Unsupported
+from verify.symbolic.search import BUDGETS as BUDGETS, Formulas, Outcome, Search, glance
 
-# z3's own count of its work. Unlike seconds, it gives the same answer on a busy machine.
-BUDGETS = (50_000, 500_000, 5_000_000)
 SIDE_BUDGETS = BUDGETS[:2]
-_Formulas = Sequence[z3.BoolRef]
-_Outcome = tuple[z3.CheckSatResult, z3.ModelRef | None]
-
 NO_VALUE = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
 
 
@@ -35,11 +30,6 @@ class Answer:
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
 
 
-def _seconds(budget: int) -> float:
-    """The time after which a query is taken to run uncharged. The next budget tries it again, for longer."""
-    return max(2, budget / 100_000)
-
-
 def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
     """The separate facts in a hypothesis: max(a, b) ≤ c says that a ≤ c and that b ≤ c."""
     parts = list(condition.args) if isinstance(condition, sympy.And) else []
@@ -52,13 +42,16 @@ def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
     return [fact for part in parts for fact in _conjuncts(part)] or [condition]
 
 
+def _in(model: z3.ModelRef, term: z3.ExprRef) -> z3.ExprRef:
+    return model.eval(term.translate(model.ctx), model_completion=True)
+
+
 class _Problem:
     """Hypotheses, read simplest first so that they can settle the side conditions of later ones."""
 
     def __init__(self, given: Sequence[sympy.Basic], budgets: Sequence[int], seconds: float) -> None:
         self.budgets, self.seconds = budgets, seconds
         self.translation = Abstraction(entails)
-        self._nlsat = z3.Tactic("qfnra-nlsat", self.translation.context)
         self.hypotheses: list[z3.BoolRef] = []
         for hypothesis in sorted(
             (part for whole in given for part in _conjuncts(whole)),
@@ -70,66 +63,24 @@ class _Problem:
             except Unsupported:  # a proof that does without a hypothesis is still a proof
                 self.translation.exact = False
 
-    def _check(self, solver: z3.Solver, formulas: _Formulas, budget: int) -> _Outcome:
-        solver.set(rlimit=budget, timeout=int(min(self.seconds, _seconds(budget)) * 1000))
-        solver.add(z3.And(*formulas, self.translation.context))
-        status = solver.check()
-        if status == z3.unknown and solver.reason_unknown() == "timeout":
-            raise TimeoutError
-        return status, solver.model() if status == z3.sat else None
+    def _premises(self, tier: int) -> Formulas:
+        return [*self.translation.facts, *self.hypotheses, *self.translation.graphs.axioms(tier)]
 
-    def _sparingly(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
-        """Start with no premise, and take up the shortest that the last model breaks. Most proofs need few."""
-        spare, taken = sorted(premises, key=lambda premise: len(premise.sexpr())), list(goal)
-        while True:
-            status, model = self._directly((), taken, budget)
-            if model is None:
+    def solve(self, *goal: z3.BoolRef, model: bool = True) -> Outcome:
+        """Whether the goal can hold under the hypotheses. Without ``model`` the status is enough."""
+        premises, tiers = cache(self._premises), TIERS if self.translation.graphs else 1
+        for tier in range(tiers if goal else 0):
+            status = glance([*premises(tier), *goal], self.budgets[0] // 2)
+            if status == z3.unsat or (status == z3.sat and not model and tier == tiers - 1):
                 return status, None
-            broken = next(
-                (k for k, p in enumerate(spare) if not z3.is_true(model.eval(p, model_completion=True))), None
-            )
-            if broken is None:
-                return status, model
-            taken.append(spare.pop(broken))
-
-    def _directly(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
-        return self._check(self._nlsat.solver(), [*premises, *goal], budget)
-
-    def _shuffled(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
-        tactic = z3.With(self._nlsat, shuffle_vars=True, reorder=False, seed=budget)
-        return self._check(tactic.solver(), [*premises, *goal], budget)
-
-    def _linearised(self, premises: _Formulas, goal: _Formulas, budget: int) -> _Outcome:
-        solver = z3.SimpleSolver(ctx=self.translation.context)
-        return self._check(solver, [*premises, *goal], budget if budget <= BUDGETS[0] else budget // 4)
-
-    def solve(self, *goal: z3.BoolRef) -> _Outcome:
-        """``unsat`` from any tier of axioms; else the model of the highest tier that has one.
-
-        The cost of a cylindrical decomposition hangs on the premises and on the order of the variables, so every way
-        is tried on a small budget before any gets a large one.
-        """
-        graphs = self.translation.graphs
-        axioms = cache(graphs.axioms)
-        solved, best, patience = -1, None, self.seconds
-        ways = (self._directly, self._sparingly, self._shuffled, self._linearised)
-        for budget, way in product(self.budgets, ways):
-            try:
-                for tier in range(solved + 1, TIERS if graphs else 1):
-                    status, model = way([*self.translation.facts, *self.hypotheses, *axioms(tier)], goal, budget)
-                    if status == z3.unsat:
-                        return z3.unsat, None
-                    if status == z3.sat:
-                        solved, best = tier, model
-            except TimeoutError:  # another way may not get stuck
-                if (patience := patience - _seconds(budget)) <= 0:
-                    break
-        return z3.unknown if best is None else z3.sat, best
+            if status == z3.unknown:
+                break
+        return Search(self.budgets, self.seconds, self.translation.symbols.values()).run(premises, tiers, goal)
 
     def point(self, model: z3.ModelRef) -> dict[sympy.Symbol, sympy.Expr]:
         point = {}
         for symbol, variable in self.translation.symbols.items():
-            value = model.eval(variable, model_completion=True)
+            value = _in(model, variable)
             if z3.is_rational_value(value):
                 point[symbol] = sympy.Rational(value.as_fraction())
             else:
@@ -149,7 +100,7 @@ def _entails(given: tuple[sympy.Basic, ...], then: sympy.Basic, budgets: tuple[i
         return True
     problem = _Problem(given, budgets, seconds=30)
     try:
-        return bool(problem.solve(z3.Not(problem.translation.formula(then).true))[0] == z3.unsat)
+        return bool(problem.solve(z3.Not(problem.translation.formula(then).true), model=False)[0] == z3.unsat)
     except Unsupported:
         return False
 
@@ -171,8 +122,8 @@ def _satisfy(problem: _Problem) -> Answer:
 def prove(given: Sequence[sympy.Basic], then: sympy.Basic, *, seconds: float = 30, inhabited: bool = False) -> Answer:
     """Whether ``then`` is defined and true for all real values that satisfy ``given`` and the symbols' assumptions.
 
-    ``inhabited`` says that the caller has a point that satisfies them. ``seconds`` only stops a query that z3 does not
-    charge to its budget.
+    ``inhabited`` says that the caller has a point that satisfies them. ``seconds`` of processor time only stop a query
+    that z3 does not charge to its budget.
     """
     problem = _Problem(given, BUDGETS, seconds)
     try:
@@ -184,7 +135,7 @@ def prove(given: Sequence[sympy.Basic], then: sympy.Basic, *, seconds: float = 3
         return Answer("proved") if inhabited else _satisfy(problem)
     if model is None:
         return Answer("unknown", "z3 answered unknown")
-    if not z3.is_true(model.eval(conclusion.false, model_completion=True)):
+    if not z3.is_true(_in(model, conclusion.false)):
         _, model = problem.solve(conclusion.false)
     if model is None:
         return Answer("unknown", NO_VALUE)

@@ -49,14 +49,13 @@ def needs_of(*terms: Term) -> tuple[z3.BoolRef, ...]:
 
 
 class Translation:
-    """The algebraic terms, in a context of their own so that no earlier query can change an answer.
+    """The algebraic terms.
 
     ``known`` holds the hypotheses read so far, and ``entails`` settles side conditions from them. While ``exact``
     is true, every model of the translation is a real point.
     """
 
     def __init__(self, entails: Entails) -> None:
-        self.context = z3.Context()
         self.entails = entails
         self.known: list[sympy.Basic] = []
         self.exact = True
@@ -78,17 +77,17 @@ class Translation:
         """The variable for a key, and whether it is new."""
         new = key not in self._variables
         if new:
-            self._variables[key] = z3.Real(f"v{len(self._variables)}", self.context)
+            self._variables[key] = z3.Real(f"v{len(self._variables)}")
         return self._variables[key], new
 
     def every(self, *conditions: z3.BoolRef) -> z3.BoolRef:
-        return conditions[0] if len(conditions) == 1 else z3.And(*conditions, self.context)
+        return conditions[0] if len(conditions) == 1 else z3.And(*conditions)
 
     def formula(self, node: sympy.Basic) -> Truth:
         if isinstance(node, sympy.Rel):
             return self._relation(node)
         if node in (sympy.true, sympy.false):
-            return Truth(z3.BoolVal(bool(node), self.context), z3.BoolVal(not node, self.context))
+            return Truth(z3.BoolVal(bool(node)), z3.BoolVal(not node))
         if not isinstance(node, sympy.And | sympy.Or | sympy.Not | sympy.Implies | sympy.Equivalent):
             raise Unsupported(f"z3 has no theory of {node}")
         true, false = zip(
@@ -109,9 +108,7 @@ class Translation:
             raise Unsupported(f"{node} does not compare numbers")
         if node.lhs in _INFINITE or node.rhs in _INFINITE:  # a limit may be infinite
             a, c = (
-                Term(
-                    z3.RealVal(_INFINITE.get(side, 0), self.context), () if side in _INFINITE else self.term(side).needs
-                )
+                Term(z3.RealVal(_INFINITE.get(side, 0)), () if side in _INFINITE else self.term(side).needs)
                 for side in node.args
             )
             relation, needs = RELATIONS[node.rel_op](a.value, c.value), needs_of(a, c)
@@ -166,7 +163,7 @@ class Translation:
 
     def _translate(self, node: sympy.Expr) -> Term:
         if node.is_Rational:
-            return Term(z3.RealVal(f"{node.p}/{node.q}", self.context))
+            return Term(z3.RealVal(f"{node.p}/{node.q}"))
         if node.is_Symbol:
             return self._symbol(node)
         if node.is_Pow and node.exp.is_Rational:
@@ -190,7 +187,7 @@ class Translation:
             return Term(reduce(combine, (term.value for term in terms)), needs_of(*terms))
         if isinstance(node, sympy.sign):
             value, needs = self.term(node.args[0])
-            return Term(z3.If(value > 0, z3.RealVal(1, self.context), z3.If(value < 0, -1, 0 * value)), needs)
+            return Term(z3.If(value > 0, z3.RealVal(1), z3.If(value < 0, -1, 0 * value)), needs)
         self.exact = False
         return self.beyond_algebra(node)
 
@@ -207,7 +204,7 @@ class Translation:
         return Term(self.symbols[symbol])
 
     def _piecewise(self, node: sympy.Piecewise) -> Term:
-        value, defined = z3.RealVal(0, self.context), z3.BoolVal(False, self.context)
+        value, defined = z3.RealVal(0), z3.BoolVal(False)
         for piece, condition in reversed(node.args):
             term, truth = self.term(piece), self.formula(condition)
             value = z3.If(truth.true, term.value, value)
@@ -220,13 +217,13 @@ class Translation:
             raise Unsupported(f"the exponent {exponent} is beyond the solver's limit of {MAX_DEGREE}")
         value, needs = base
         if exponent.q > 1:
-            root, new = self.variable((value.sexpr(), exponent.q))
+            root, new = self.variable((value.get_id(), exponent.q))
             if new:
                 self.facts.append(z3.Implies(value >= 0, z3.And(root >= 0, z3.Product([root] * exponent.q) == value)))
             value, needs = root, (*needs, value >= 0)
         if exponent < 0:
-            reciprocal, new = self.variable((value.sexpr(), -1))
+            reciprocal, new = self.variable((value.get_id(), -1))
             if new:
                 self.facts.append(z3.Implies(value != 0, reciprocal * value == 1))
             value, needs = reciprocal, (*needs, value != 0)
-        return Term(reduce(operator.mul, [value] * abs(exponent.p) or [z3.RealVal(1, self.context)]), needs)
+        return Term(reduce(operator.mul, [value] * abs(exponent.p) or [z3.RealVal(1)]), needs)
