@@ -38,8 +38,11 @@ def simple_roots(rounded: Callable[[], acb_poly], bits: int) -> list[acb]:
         small = arb(2) ** -(2 * bits // 3)  # convergence is fast, so the root is far better than its last step
         roots = _estimates(p.coeffs())
         moving = list(range(n))
+        repulsions: dict[int, acb] = {}
         for sweep in range(1, _MAX_SWEEPS):
-            steps = _sweep(p, roots, moving)
+            steps = _sweep(p, roots, moving, repulsions)
+            if sweep % _SWEEPS_BETWEEN_RESTARTS == 0:
+                repulsions.clear()
             # A NaN step compares false with everything, so it keeps its root moving.
             settled = {i for i in moving if abs(steps[i]) < small * abs(roots[i])}
             moving = [i for i in moving if i not in settled]
@@ -74,14 +77,20 @@ def _certified(p: acb_poly, roots: list[acb], tolerance: arb) -> bool:
         return all(4 * n * n * abs(v / d) < tolerance * abs(z) for v, d, z in zip(values, products, roots, strict=True))
 
 
-def _sweep(p: acb_poly, roots: list[acb], moving: Sequence[int]) -> dict[int, acb]:
-    """Move each root by Newton's step for p divided by the other roots' factors, and return the steps."""
+def _sweep(p: acb_poly, roots: list[acb], moving: Sequence[int], repulsions: dict[int, acb]) -> dict[int, acb]:
+    """Move each root by Newton's step for p divided by the other roots' factors, and return the steps.
+
+    The others' repulsion is most of the work. ``repulsions`` keeps it for the roots whose step it barely changes.
+    """
     derivative, one, steps = p.derivative(), acb(1), {}
     for i in moving:
         z, value = roots[i], p(roots[i])
-        with ctx.workprec(64):
-            repulsion = sum([one / (z - w) for w in roots[:i] + roots[i + 1 :]], acb(0)).mid()
+        if (repulsion := repulsions.pop(i, None)) is None:
+            with ctx.workprec(64):
+                repulsion = sum([one / (z - w) for w in roots[:i] + roots[i + 1 :]], acb(0)).mid()
         steps[i] = value / (derivative(z) - value * repulsion)
+        if abs(steps[i] * repulsion) < _FAR:
+            repulsions[i] = repulsion
         if steps[i].rel_accuracy_bits() >= _TRUSTED_BITS:
             roots[i] = (z - steps[i]).mid()
     return steps
