@@ -87,3 +87,16 @@ def test_linear_algebra_with_empty_blocks():
     assert kernel(identity(2)).ncols() == 0
     assert from_blocks([[fmpq_mat(0, 0), fmpq_mat(0, 3)], [fmpq_mat(2, 0), matrix]]) == matrix
     assert inertia(x**2 * (x + 1) * (x - 2) ** 3) == (1, 2, 3)
+
+
+@pytest.mark.parametrize("power", [2, 3, 4, 5, 6, 10])
+@pytest.mark.parametrize("size", ["1", "2", "-3", "648", "-1331/144", "72", "-1/18", "-64"])
+def test_a_binomial_s_roots_have_the_form_that_sympy_gives_them(size, power):
+    x = sympy.Symbol("x")
+    for root in Algebraic.roots(fmpq_poly([0, 1]) ** power - fmpq(size)):
+        minimal = sympy.Poly(root.minimal[::-1], x)
+        if minimal.length() == 2 and root.degree > 1:
+            modulus = sympy.root(abs(sympy.Rational(root.minimal[0], root.minimal[-1])), root.degree)
+            turns = (sympy.Rational(k, root.degree) for k in range(2 * root.degree))
+            assert root.as_expr() in [modulus * (-1) ** turn for turn in turns]
+        assert complex(root.as_expr()) == pytest.approx(complex(root))

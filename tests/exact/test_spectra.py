@@ -86,6 +86,16 @@ def test_eigenvalues_agree_with_mpmath(seed, constants):
         assert_matched([(z, abs(z) * mpmath.mpf(10) ** -60 or 1e-120) for z in found], by_mpmath(M, at))
 
 
+@pytest.mark.parametrize("M", [[[0, 2, 0], [0, eps, 1], [3 * eps, 0, 0]], [[0, 0], [1, eps]], "companion"])
+def test_numeric_terms_are_the_exact_ones(M):
+    x = sympy.Symbol("x")
+    M = Matrix.companion(sympy.Poly(x**9 - x - 1 - eps, x)) if M == "companion" else M
+    for branch in asymptotics(M, terms=3):
+        assert [order for order, _ in branch.numeric_terms] == [term.order for term in branch.terms]
+        exact = [complex(term.coefficient) for term in branch.terms]
+        assert [value for _, value in branch.numeric_terms] == pytest.approx(exact, rel=1e-14, abs=0)
+
+
 def test_later_terms_in_a_large_field():
     rng = random.Random(0)
     A, B = (Matrix(14, 14, lambda i, j: rng.randint(-3, 3)) for _ in range(2))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cmp_to_key, lru_cache
 from typing import Any
 
 import sympy
@@ -112,7 +112,7 @@ class Algebraic:
         raise Inconclusive("the sign of an algebraic number was not found")
 
     def __complex__(self) -> complex:
-        return complex(*map(float, centre(self.ball())))
+        return to_complex(self.ball())
 
     def as_expr(self) -> sympy.Expr:
         """The number in SymPy: in radicals where they are short, else as a ``Root``."""
@@ -126,6 +126,10 @@ def centre(ball: acb) -> tuple[arb, arb]:
     """The real and imaginary part of a ball's centre. A part that cannot be told from 0 is 0, and not noise."""
     real, imag = (arb(0) if part.contains(0) else part.mid() for part in (ball.real, ball.imag))
     return real, imag
+
+
+def to_complex(ball: acb) -> complex:
+    return complex(*map(float, centre(ball)))
 
 
 @lru_cache(maxsize=256)
@@ -146,7 +150,7 @@ def _radicals(minimal: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
             size = fmpq(abs(coefficients[0]), coefficients[1])
             turns = [fmpq(2 * k + (coefficients[0] > 0), power) for k in range(power)]
             modulus = sympy.root(to_sympy(size), power)
-            found = [(modulus * (-1) ** to_sympy(t), acb(size).root(power) * acb(t).exp_pi_i()) for t in turns]
+            found = [(_turned(modulus, to_sympy(t)), acb(size).root(power) * acb(t).exp_pi_i()) for t in turns]
         elif inner.degree() == 2 and (power == 1 or (power == 2 and inner.discriminant() > 0)):
             c, b, a = coefficients
             square = b * b - 4 * a * c
@@ -158,6 +162,17 @@ def _radicals(minimal: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
             return ()
     matches = [[value for value, ball in found if ball.overlaps(root)] for root in _root_balls(minimal, PRECISIONS[0])]
     return tuple(match[0] for match in matches) if all(len(match) == 1 for match in matches) else ()
+
+
+def _turned(modulus: sympy.Expr, turn: sympy.Rational) -> sympy.Expr:
+    """modulus·(−1)^turn for 0 ≤ turn < 2, in the form that SymPy's much slower product would give."""
+    if turn >= 1:
+        return -_turned(modulus, turn - 1)
+    number, radicals = modulus.as_coeff_mul()
+    if not turn or any(radical.exp == turn for radical in radicals):  # (−1)^t·b^t merges
+        return modulus * (-1) ** turn
+    factors = sorted([*radicals, (-1) ** turn], key=cmp_to_key(sympy.Basic.compare))
+    return sympy.Mul(number, *factors, evaluate=False) if number != 1 else sympy.Mul(*factors, evaluate=False)
 
 
 class Root(sympy.Expr):
@@ -190,7 +205,7 @@ class Root(sympy.Expr):
         return real + sympy.I * imag
 
     def __complex__(self) -> complex:
-        return complex(*map(float, centre(self.ball())))
+        return to_complex(self.ball())
 
     def _sympystr(self, printer: Any) -> str:
         polynomial = fmpz_poly(list(self.value.minimal))

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from verify.epsilon import eps
 from verify.evidence import Math
-from verify.exact.algebraic import Algebraic
+from verify.exact.algebraic import Algebraic, to_complex
 from verify.exact.convert import to_sympy
 from verify.exact.deferred import FieldValue
 from verify.typeset import math
@@ -39,11 +39,16 @@ class Branch:
 
     @property
     def order(self) -> sympy.Expr:
-        return self.terms[0].order if self.terms else sympy.oo
+        return to_sympy(self.expansion[0][0]) if self.expansion else sympy.oo
 
     @property
     def coefficient(self) -> sympy.Expr:
-        return self.terms[0].coefficient if self.terms else sympy.S.Zero
+        return self.expansion[0][1].as_expr() if self.expansion else sympy.S.Zero
+
+    @property
+    def numeric_terms(self) -> tuple[tuple[sympy.Rational, complex], ...]:
+        """``terms`` with each coefficient as a complex number. SymPy is slow to build radicals and to evaluate them."""
+        return tuple((to_sympy(order), to_complex(number.ball())) for order, number in self.expansion)
 
     def as_expr(self) -> sympy.Expr:
         """The sum of the terms."""
