@@ -1,5 +1,7 @@
 """The entry point: finds the commands, and turns bad input into one line and status 2."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import signal
@@ -26,6 +28,9 @@ def application() -> typer.Typer:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwind, so that workers are stopped
+    # SymPy's modules and caches are most of the heap, and none of it is garbage: look seldom, and not on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         application()(prog_name="verify")
     except InputError as error:
