@@ -5,11 +5,13 @@ import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 from sympy.polys.matrices import DomainMatrix
 
-from verify import InputError, eps
+from verify import eps
 from verify.exact.charpoly import charpoly
 from verify.exact.convert import diagonal, identity, matrix_to_sympy, rational
+from verify.exact.entries import Entries
 from verify.exact.matrix import EpsMatrix
 from verify.exact.modular import _primes, modular_charpoly
+from verify.exact.radicals import RadicalMatrix
 
 s = sympy.Symbol("s")
 
@@ -67,7 +69,7 @@ def test_a_prime_that_divides_a_denominator_is_passed_over():
 
 
 def test_negative_powers_are_cleared():
-    polynomial = charpoly(EpsMatrix.from_sympy([[1 / sympy.sqrt(eps), 1], [1, 0]]))
+    polynomial = charpoly(RadicalMatrix.of(Entries.read([[1 / sympy.sqrt(eps), 1], [1, 0]])).packed)
     assert polynomial.ramification == 2
     assert polynomial.coefficients == (fmpq_poly([0, 0, -1]), fmpq_poly([0, -1]), fmpq_poly([0, 0, 1]))
 
@@ -75,8 +77,3 @@ def test_negative_powers_are_cleared():
 @pytest.mark.parametrize("n", [0, 1, 5])
 def test_the_zero_matrix(n):
     assert charpoly(EpsMatrix(n, 1, {})).coefficients == (*[fmpq_poly()] * n, fmpq_poly(1))
-
-
-def test_an_irrational_entry_is_no_rational_matrix():
-    with pytest.raises(InputError, match="rational"):
-        EpsMatrix.from_sympy([[sympy.sqrt(2) * eps]])

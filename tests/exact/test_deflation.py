@@ -4,10 +4,11 @@ from sympy import Matrix, sqrt
 from verify import eps
 from verify.exact.charpoly import charpoly
 from verify.exact.deflation import deflate
-from verify.exact.matrix import EpsMatrix
+from verify.exact.entries import Entries
 from verify.exact.newton import newton_polygon
+from verify.exact.radicals import RadicalMatrix
 
-POLYNOMIAL = charpoly(EpsMatrix.from_sympy(Matrix([[1 / eps + 3 * sqrt(eps), 1], [0, 2 * eps]])))
+POLYNOMIAL = charpoly(RadicalMatrix.of(Entries.read(Matrix([[1 / eps + 3 * sqrt(eps), 1], [0, 2 * eps]]))).packed)
 
 
 def test_an_exact_root_is_divided_out():

@@ -2,21 +2,22 @@ from flint import fmpq, fmpq_poly
 
 from verify import eps
 from verify.exact.charpoly import charpoly
-from verify.exact.matrix import EpsMatrix
+from verify.exact.entries import Entries
 from verify.exact.newton import Edge, newton_polygon, polygon_plot
+from verify.exact.radicals import RadicalMatrix
 from verify.exact.spectra import newton_plot
 
 M = [[2 / eps, 0, 0, 0], [0, 0, 1, 0], [0, 3 * eps, eps, 0], [0, 0, 0, 0]]
 
 
 def test_edges_give_orders_and_leading_coefficients():
-    polygon = newton_polygon(charpoly(EpsMatrix.from_sympy(M)))
+    polygon = newton_polygon(charpoly(RadicalMatrix.of(Entries.read(M)).packed))
     assert polygon.edges == (Edge(fmpq(-1), fmpq_poly([-2, 1])), Edge(fmpq(1, 2), fmpq_poly([-3, 0, 1])))
     assert polygon.zero_roots == 1
 
 
 def test_the_plot_shows_the_monic_polynomial():
-    plot = polygon_plot(newton_polygon(charpoly(EpsMatrix.from_sympy(M))))
+    plot = polygon_plot(newton_polygon(charpoly(RadicalMatrix.of(Entries.read(M)).packed)))
     drawn = [(series.x, series.y) for series in plot.series]
     assert drawn == [((1, 2, 3, 4), (0, 0, -1, 0)), ((3, 4), (-1, 0)), ((1, 3), (0, -1))]
     assert newton_plot(M) == plot
