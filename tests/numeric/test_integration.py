@@ -7,7 +7,9 @@ import pytest
 import sympy
 from sympy import Integral, S, exp, symbols
 
-from verify.numeric.flows import Unreliable, blow_up, integrate
+from verify.numeric.blow_up import blow_up
+from verify.numeric.compiled import Unreliable
+from verify.numeric.flows import integrate
 
 x, y, z, s = symbols("x y z s", real=True)
 
@@ -51,8 +53,9 @@ def test_chaos_is_not_trusted():
 
 def test_blow_up_is_told_from_exponential_growth():
     assert blow_up({x: x**2}, {x: S(2)}, 1)[0][-1] == pytest.approx(0.5, abs=1e-5)
-    assert blow_up({x: x}, {x: S(1)}, 100) is None
-    assert blow_up({x: -x}, {x: S(0)}, 100) is None
+    for velocity, start in ((x, 1), (-x, 0), (x * sympy.log(x), 2)):
+        with pytest.raises(Unreliable, match="no blow-up"):
+            blow_up({x: velocity}, {x: S(start)}, 1000)
     with pytest.raises(Unreliable):
         integrate({x: x**2}, {x: 2}, 1)
 

@@ -8,7 +8,8 @@ import sympy
 
 from verify.errors import InputError
 from verify.symbolic import sections
-from verify.symbolic.flows import Flow, along, derivative, in_exponentials
+from verify.symbolic.derivatives import derivative
+from verify.symbolic.flows import Flow, along, in_exponentials
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
 
@@ -103,7 +104,7 @@ class HiddenGame:
     @cached_property
     def reduced(self) -> Flow:
         """The flow of the outputs alone."""
-        return {x: self._direction(x) * self.weight(x) * self.payoff.diff(x) for x in self.outputs}
+        return {x: self._direction(x) * self.weight(x) * derivative(self.payoff, x) for x in self.outputs}
 
     def reduced_lyapunov(self, solution: Point) -> sympy.Expr:
         """H = Σ ∫ (z − p)/‖∇f(X(z))‖² dz from the ``solution`` p to the output, as a function of the outputs."""
@@ -148,7 +149,7 @@ class HiddenGame:
         """The one stationary point of a quadratic payoff."""
         outputs = list(self.outputs)
         try:
-            hessian, right = sympy.linear_eq_to_matrix([self.payoff.diff(x).expand() for x in outputs], outputs)
+            hessian, right = sympy.linear_eq_to_matrix([derivative(self.payoff, x).expand() for x in outputs], outputs)
             return dict(zip(outputs, hessian.solve(right, method="DM").applyfunc(sympy.factor), strict=True))
         except (ValueError, sympy.polys.matrices.exceptions.DMError):
             raise InputError(f"{self.payoff} is not a quadratic with exactly one stationary point") from None

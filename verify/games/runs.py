@@ -1,12 +1,13 @@
 """A run of a method on a concrete objective: made in floats, and spot-checked in mpmath."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
@@ -17,13 +18,21 @@ from verify.exact.convert import rational, to_sympy
 from verify.games.game import Game
 from verify.games.linearisation import Gradients
 from verify.games.methods import as_method
-from verify.numeric.flows import compiled
+from verify.games.regions import radii
+from verify.numeric.compiled import compiled
+from verify.symbolic.derivatives import derivative
 
 MAX_STEPS = 10**7
 DIGITS = 40
 _HESSIANS = 300
 # A run ends once its distance to the point leaves this range, well inside that of floats.
 NEAREST, FARTHEST = 1e-250, 1e100
+
+
+class _Blocks(NamedTuple):
+    A: sympy.Matrix
+    B: sympy.Matrix
+    C: sympy.Matrix
 
 
 def _group(value: Any) -> tuple[Any, ...]:
@@ -79,6 +88,8 @@ class Run:
         first = self.tau.subs(*sequence_in_k(self.tau, "tau"), 1)
         if not (self.eta.is_number and self.eta.is_positive and first.is_positive):
             raise InputError(f"eta and tau must be positive, not {self.eta} and {self.tau}")
+        if self.tau.has(*names):
+            raise InputError(f"tau is a formula in the number of the step, not in the variables of f: {self.tau}")
         if self.start == self.point:
             raise InputError("the run starts at the point that it is measured from")
 
@@ -90,23 +101,35 @@ class Run:
         return (*self.over[0], *self.over[1])
 
     @cached_property
-    def game(self) -> Game | None:
-        """The Hessian blocks at the point, if they are rational. A point that is not stationary is refused."""
+    def _blocks(self) -> _Blocks:
+        """The Hessian blocks at the point. A point that is not stationary is refused."""
         at = dict(zip(self.variables, self.point, strict=True))
-        if any(sympy.simplify(self.f.diff(name).subs(at)) != 0 for name in self.variables):
+        slopes = (slope.subs(at) for slope in self._gradient)
+        if any(slope != 0 and sympy.simplify(slope) != 0 for slope in slopes):
             raise InputError(f"{self.point} is not a stationary point of {self.f}")
         H, d = self._hessian.subs(at), len(self.over[0])
-        return Game(H[:d, :d], H[d:, d:], H[:d, d:]) if all(entry.is_Rational for entry in H) else None
+        return _Blocks(H[:d, :d], H[d:, d:], H[:d, d:])
 
     @cached_property
-    def attracts_everything(self) -> bool:
-        """Whether the step is one linear map, with a spectral radius clearly below 1."""
-        from verify.games.regions import radii
+    def game(self) -> Game | None:
+        """The game at the point, if its Hessian is rational."""
+        return Game(*self._blocks) if all(entry.is_Rational for block in self._blocks for entry in block) else None
 
-        polynomial = self.f.as_poly(*self.variables)
-        if self.tau.free_symbols or self.game is None or polynomial is None or polynomial.total_degree() > 2:
-            return False
-        return bool(radii(self.game, self.method, [float(self.eta)], float(self.tau))[0] < 1 - 1e-12)
+    @property
+    def is_linear(self) -> bool:
+        return not self._hessian.free_symbols
+
+    @cached_property
+    def radii(self) -> np.ndarray:
+        """The linearised step's spectral radius: at the last step, and long after it. NaN if it has none."""
+        if not all(entry.is_comparable and entry.is_finite for block in self._blocks for entry in block):
+            return np.array([math.nan])
+        schedule = compiled(sequence_in_k(self.tau, "tau"), self.tau, np)
+        with np.errstate(all="ignore"):
+            taus = np.atleast_1d(schedule(self.steps * np.geomspace(1, 1e6, 7)))
+        return (
+            radii(self._blocks, self.method, float(self.eta), taus[taus > 0]) if taus[0] > 0 else np.array([math.nan])
+        )
 
     def lipschitz_constant(self, path: np.ndarray) -> float:
         """√(L_x² + L_y²) from the Hessians at some points of a path and around the point. The true L is no smaller."""
@@ -122,33 +145,27 @@ class Run:
         return math.hypot(*(np.linalg.norm(part, 2, axis=(1, 2)).max() for part in rows))
 
     @cached_property
-    def _hessian(self) -> sympy.Matrix:
-        return sympy.hessian(self.f, self.variables)
+    def _gradient(self) -> tuple[sympy.Expr, ...]:
+        return tuple(derivative(self.f, name) for name in self.variables)
 
     @cached_property
-    def _compiled(self) -> dict[str, tuple[Gradients, Callable[[Any], Any]]]:
-        """The gradients and the schedule in each arithmetic: on scalars for a 1+1 game, and otherwise on arrays."""
+    def _hessian(self) -> sympy.Matrix:
+        return sympy.Matrix([[derivative(slope, name) for name in self.variables] for slope in self._gradient])
 
-        def gradient(player: Sequence[sympy.Symbol], module: str) -> Callable[[Any, Any], Any]:
-            if len(self.variables) == 2:
-                return sympy.lambdify(self.variables, self.f.diff(*player), module, docstring_limit=0)
-            entries = sympy.lambdify(self.over, [self.f.diff(name) for name in player], module, docstring_limit=0)
-            return lambda x, y: np.array(entries(x, y))
+    def _gradients(self, module: ModuleType) -> Gradients:
+        """On scalars for a 1+1 game, and otherwise on arrays."""
+        if len(self.variables) == 2:
+            return Gradients(*(compiled(self.variables, slope, module) for slope in self._gradient))
+        d = len(self.over[0])
+        in_x, in_y = (compiled(tuple(self.over), part, module) for part in (self._gradient[:d], self._gradient[d:]))
+        return Gradients(lambda x, y: np.array(in_x(x, y)), lambda x, y: np.array(in_y(x, y)))
 
-        return {
-            module: (
-                Gradients(*(gradient(player, module) for player in self.over)),
-                sympy.lambdify(sequence_in_k(self.tau, "tau"), self.tau, module, docstring_limit=0),
-            )
-            for module in ("math", "mpmath")
-        }
-
-    def _iterates(self, module: str, start: Sequence[float], done: int = 0) -> Iterator[Sequence[Any]]:
+    def _iterates(self, module: ModuleType, start: Sequence[float], done: int = 0) -> Iterator[Sequence[Any]]:
         """The points that follow ``start``, which was reached after ``done`` steps."""
-        number = float if module == "math" else mpmath.mpf
-        gradients, schedule = self._compiled[module]
+        number = float if module is math else mpmath.mpf
+        gradients, schedule = self._gradients(module), compiled(sequence_in_k(self.tau, "tau"), self.tau, module)
         eta = number(self.eta.evalf(DIGITS))
-        tau = (lambda k: schedule(number(k + done))) if self.tau.free_symbols else number(self.tau.evalf(DIGITS))
+        tau = (lambda k: schedule(number(k + done))) if self.tau.free_symbols else schedule(number(1))
         if len(self.variables) == 2:
             return self.method.iterates(gradients, *map(number, start), eta=eta, tau=tau)
         x, y = np.split(np.array(list(map(number, start))), [len(self.over[0])])
@@ -158,7 +175,7 @@ class Run:
         """The start and the points after it, one to a row. It is cut short before an overflow or an underflow."""
         points: list[Sequence[float]] = [tuple(map(float, self.start if start is None else start))]
         with np.errstate(all="ignore"), suppress(OverflowError):
-            points.extend(islice(self._iterates("math", points[0]), self.steps))
+            points.extend(islice(self._iterates(math, points[0]), self.steps))
         path = np.array(points, dtype=float)
         distances = self.distances(path)
         inside = (distances > NEAREST) & (distances < FARTHEST)
@@ -176,7 +193,7 @@ class Run:
             with mpmath.workdps(DIGITS):
                 rough, fine = (
                     np.array(list(islice(self._iterates(module, path[done].tolist(), done), length)), dtype=float)
-                    for module in ("math", "mpmath")
+                    for module in (math, mpmath)
                 )
             gap = math.dist(rough[-1], fine[-1]) / max(abs(fine).max(), NEAREST)
             worst = max(worst, gap if math.isfinite(gap) else math.inf)

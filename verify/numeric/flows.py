@@ -1,21 +1,20 @@
 """Flows in floating point: SciPy integrates them, and mpmath repeats a stretch at high precision."""
 
-import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from types import ModuleType
-from typing import Any
+from functools import cache
 
 import mpmath
 import numpy
 import sympy
-from sympy.printing.numpy import NumPyPrinter
-from sympy.printing.pycode import MpmathPrinter, PythonCodePrinter
+from numpy.lib.stride_tricks import sliding_window_view
+
+from verify.numeric.compiled import Unreliable, compiled
+from verify.numeric.quantities import evaluate
 
 Flow = Mapping[sympy.Symbol, sympy.Expr]
-Field = Callable[[Sequence[float], float], list[float]]
+Field = Callable[[Sequence[float], float], Sequence[float]]
 
 time = sympy.Symbol("t", nonnegative=True)
 
@@ -23,41 +22,38 @@ DIGITS = 25
 _FINEST, _FINE, _COARSE = 1e-13, 1e-11, 1e-9
 _SAMPLES = 600
 _DEGREE = 16
-_PRINTERS = {math: PythonCodePrinter, numpy: NumPyPrinter, mpmath: MpmathPrinter}
+# Two samples are too far apart if the solver took more steps than this between them.
+_CROWDED = 12
+_NEIGHBOURS = 8
 
 
-class Unreliable(ArithmeticError):
-    """The numbers lend no support: the solver gave up, two runs disagree, or a criterion is not met."""
-
-
-@lru_cache(maxsize=256)
-def compiled(arguments: tuple[object, ...], body: object, module: ModuleType = math) -> Callable[..., Any]:
-    """An expression, or nested tuples of them, as a function in ``math``, ``numpy`` or ``mpmath``."""
-    # Sorting the terms takes most of a printer's time. Given the name "numpy", SymPy would import every subpackage.
-    printer = _PRINTERS[module]({"fully_qualified_modules": False, "inline": True, "order": "none"})
-    try:
-        return sympy.lambdify(arguments, body, modules=[module], printer=printer, docstring_limit=0)
-    except NotImplementedError:
-        raise Unreliable(f"{body} holds a function that has no numerical value") from None
-
-
-def _solve(field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float) -> numpy.ndarray:
+def _solve(
+    field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float, scales: numpy.ndarray,
+    longest: float = 0.0,
+) -> numpy.ndarray:  # fmt: skip
     """The states at ``times``, by LSODA, which switches to an implicit method where the flow is stiff."""
     from scipy.integrate import ODEintWarning, odeint
 
-    scale = min(1.0, max(map(abs, start)) or 1.0)
     with warnings.catch_warnings():
         warnings.simplefilter("error", ODEintWarning)
         try:
             states = odeint(
                 lambda state, t: field(state.tolist(), t), start, times,
-                rtol=tolerance, atol=tolerance * scale / 100, mxstep=5000,
+                rtol=tolerance, atol=tolerance * scales / 100, hmax=longest, mxstep=5000,
             )  # fmt: skip
         except (ODEintWarning, ArithmeticError, ValueError, TypeError):
             raise Unreliable(f"the solver cannot follow the flow up to t = {times[-1]:g}") from None
     if not numpy.isfinite(states).all():
         raise Unreliable(f"the state is not finite up to t = {times[-1]:g}")
     return states
+
+
+def require_signs(coordinates: Sequence[sympy.Symbol], states: numpy.ndarray) -> None:
+    """SymPy has simplified by each coordinate's declared sign, so the formulas mean nothing beyond it."""
+    for x, values in zip(coordinates, states.T, strict=True):
+        sign = 1 if x.is_nonnegative else -1 if x.is_nonpositive else 0
+        if (sign * values < -_COARSE * abs(values[0])).any():
+            raise Unreliable(f"{x} does not keep the sign that it was declared with")
 
 
 @dataclass(frozen=True)
@@ -68,9 +64,22 @@ class Samples:
     slack: numpy.ndarray
 
 
+Sampler = Callable[[sympy.Expr], Samples]
+
+
+def _samples(fine: numpy.ndarray, coarse: numpy.ndarray) -> Samples:
+    """The slack is the largest error so far, but an early one may not hide what a quantity does once it is small."""
+    error = abs(fine - coarse) + _FINE * abs(fine)
+    nearby = sliding_window_view(numpy.pad(error, _NEIGHBOURS), len(error)).max(axis=0)
+    return Samples(fine, numpy.minimum(numpy.maximum.accumulate(error), 1000 * nearby))
+
+
 @dataclass(frozen=True)
 class Run:
-    """One trajectory, solved twice. The looser solution's distance from the tighter one estimates every error."""
+    """One trajectory, solved twice. The looser solution's distance from the tighter one estimates every error.
+
+    Below its entry in ``scales`` a coordinate is followed to an absolute tolerance, and above it to a relative one.
+    """
 
     flow: Flow
     start: Mapping[sympy.Symbol, sympy.Expr]
@@ -78,34 +87,38 @@ class Run:
     times: numpy.ndarray
     states: numpy.ndarray
     coarse: numpy.ndarray
+    scales: numpy.ndarray
 
     def sample(self, quantity: sympy.Expr) -> Samples:
-        """A function of the state and the time. Its integrals are taken by adaptive quadrature."""
-        columns = dict(zip(self.flow, numpy.concatenate([self.states, self.coarse]).T, strict=True))
-        fine, coarse = numpy.split(evaluate(quantity, columns | {time: numpy.tile(self.times, 2)}), 2)
-        return Samples(fine, numpy.maximum.accumulate(abs(fine - coarse) + _FINE * abs(fine)))
+        """A function of the state and the time."""
+        return self.sampler({}, {})(quantity)
 
-    def sampler(self, values: Mapping[sympy.Symbol, sympy.Expr]) -> Callable[[sympy.Expr], Samples]:
-        """``sample``, after putting ``values`` in for the symbols that are neither coordinates nor the time."""
-        return cache(lambda quantity: self.sample(sympy.S(quantity.xreplace(values))))
+    def sampler(self, constants: Mapping[sympy.Symbol, float], named: Mapping[sympy.Symbol, sympy.Expr]) -> Sampler:
+        """``sample``, for quantities that also hold ``constants``, and the names of other quantities."""
+        columns = dict(zip(self.flow, numpy.concatenate([self.states, self.coarse]).T, strict=True))
+        columns |= {time: numpy.tile(self.times, 2), **constants}
+        columns |= {name: evaluate(quantity, columns) for name, quantity in named.items()}
+        return cache(lambda quantity: _samples(*evaluate(quantity, columns).reshape(2, -1)))
 
     def period(self) -> float | None:
-        """The first time at which the state, having left the start, is back to within 10⁻⁶ of its excursion."""
+        """The first time at which every coordinate is back at its start, to within the solver's error."""
         from scipy.optimize import brentq
 
         start = self.states[0]
         heading = numpy.array(self.field(start, 0.0))
         ahead = (self.states - start) @ heading
 
-        def state_at(t: float, sample: int) -> numpy.ndarray:
-            return _solve(self.field, self.states[sample], numpy.array([self.times[sample], t]), _FINE)[-1]
+        def state_at(t: float, k: int) -> numpy.ndarray:
+            return _solve(self.field, self.states[k], numpy.array([self.times[k], t]), _FINE, self.scales)[-1]
 
         for k in numpy.flatnonzero((ahead[:-1] < 0) & (ahead[1:] >= 0)).tolist():
             left, right = self.times[k], self.times[k + 1]
             t = brentq(
                 lambda t, k=k, left=left: ahead[k] if t == left else (state_at(t, k) - start) @ heading, left, right
             )
-            if abs(state_at(t, k) - start).max() < 1e-6 * abs(self.states[: k + 1] - start).max():
+            error = 2 * abs(self.states - self.coarse)[: k + 2].max(axis=0)
+            excursion = abs(self.states[: k + 1] - start).max()
+            if (abs(state_at(t, k) - start) <= numpy.minimum(error, 1e-6 * excursion)).all():
                 return float(t)
         return None
 
@@ -125,86 +138,63 @@ class Run:
                 precise = numpy.array(solution(t), dtype=float)
                 if len(calls) > steps * _DEGREE:
                     break
-        states = _solve(self.field, self.states[0], numpy.array([0, t]), _FINE)
+        states = _solve(self.field, self.states[0], numpy.array([0, t]), _FINE, self.scales)
         difference = float(abs(precise - states[-1]).max() / (abs(states).max() or 1.0))
         if not difference < 1e-7:
             raise Unreliable(f"SciPy and mpmath differ by {difference:.1e} at t = {t:g}")
         return float(t), difference
 
 
-def integrate(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) -> Run:
-    """The trajectory from ``start``, sampled evenly up to ``until`` and more densely near t = 0."""
+def integrate(
+    flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float, *, dense: bool = False,
+    also: Sequence[float] = (),
+) -> Run:  # fmt: skip
+    """The trajectory from ``start``, sampled evenly up to ``until``, more closely near 0, and ``also`` at some times.
+
+    If ``dense``, samples are added wherever the solver takes many steps between two of them.
+    """
     field = compiled((tuple(flow), time), tuple(flow.values()))
-    times = numpy.union1d(numpy.linspace(0, until, _SAMPLES), numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4))
-    initial = [float(start[x]) for x in flow]
-    states = _solve(field, initial, times, _COARSE)
+    early = numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4)
+    times = numpy.unique(numpy.concatenate([numpy.linspace(0, until, _SAMPLES), early, [until * (1 - 1e-6)], also]))
+    initial = numpy.array([float(start[x]) for x in flow])
+    # A tiny coordinate gets a scale of its own, or an implicit step could damp it where it should grow.
+    scales = numpy.minimum(min(1.0, abs(initial).max() or 1.0), numpy.where(initial, 1000 * abs(initial), 1.0))
+    # The solver would step over a short pulse in time.
+    longest = until / _SAMPLES if any(velocity.has(time) for velocity in flow.values()) else 0.0
+    visited: list[float] = []
+
+    def watched(state: Sequence[float], t: float) -> Sequence[float]:
+        visited.append(t)
+        return field(state, t)
+
+    states = _solve(watched if dense else field, initial, times, _COARSE, scales, longest)
+    if len(missed := _between_samples(numpy.unique(visited), times)):
+        times = numpy.union1d(times, missed)
+        states = _solve(field, initial, times, _COARSE, scales, longest)
     for tolerance in (_FINE, _FINEST):  # a fast cycle loses phase, and needs the second
-        coarse, states = states, _solve(field, initial, times, tolerance)
-        if abs(states - coarse).max() <= 1e-4 * abs(states).max():
+        coarse, states = states, _solve(field, initial, times, tolerance, scales, longest)
+        if all(_agree(states[part], coarse[part], scales) for part in (times >= 0, times >= until / 2)):
             break
     else:
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
+    require_signs(tuple(flow), states)
     # Early on the two runs may share their error, so the looser one is also shaken by a fixed pattern.
-    coarse *= 1 + 10 * _FINE * numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
-    return Run(flow, start, field, times, states, coarse)
+    pattern = numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
+    coarse += _FINE * (10 * pattern * coarse + abs(pattern) * numpy.sign(coarse) * scales / 10)
+    return Run(flow, start, field, times, states, coarse, scales)
 
 
-def evaluate(quantity: sympy.Expr, columns: dict[sympy.Symbol, numpy.ndarray]) -> numpy.ndarray:
-    """A quantity at every row of ``columns``, one of which is the time."""
-    if quantity.is_Number and quantity.is_finite:
-        return numpy.full(columns[time].shape, float(quantity))
-    integrals = {
-        node: sympy.Symbol(f"_integral{k}") for k, node in enumerate(sympy.ordered(quantity.atoms(sympy.Integral)))
-    }
-    columns = columns | {name: _quadrature(integral, columns) for integral, name in integrals.items()}
-    with numpy.errstate(all="ignore"):
-        values = compiled(tuple(columns), quantity.xreplace(integrals), numpy)(*columns.values())
-    if numpy.iscomplexobj(values) or not numpy.isfinite(numpy.asarray(values, dtype=float)).all():
-        raise Unreliable(f"{quantity} is not a finite real number all along the trajectory")
-    return numpy.broadcast_to(numpy.asarray(values, dtype=float), columns[time].shape)
+def _between_samples(steps: numpy.ndarray, times: numpy.ndarray) -> numpy.ndarray:
+    """Some of the solver's steps, in the gaps between samples that hold many."""
+    steps = steps[(steps > times[1]) & (steps < times[-1])]
+    gap = numpy.searchsorted(times, steps)
+    return steps[numpy.bincount(gap)[gap] > _CROWDED][:: _CROWDED // 2]
 
 
-def _quadrature(integral: sympy.Integral, columns: dict[sympy.Symbol, numpy.ndarray]) -> numpy.ndarray:
-    from scipy.integrate import quad_vec
-
-    ((s, *bounds),) = integral.limits
-    low, high = (columns[end] if end in columns else evaluate(end, columns) for end in bounds)
-    u, others = sympy.Symbol("_u"), [x for x in columns if x != s and integral.function.has(x)]
-    integrand = compiled((u, *others), integral.function.xreplace({s: u}), numpy)
-    with numpy.errstate(all="ignore"):
-        values, _, info = quad_vec(
-            lambda part: (high - low) * integrand(low + part * (high - low), *(columns[x] for x in others)),
-            0, 1, epsrel=_FINE, norm="max", limit=50, full_output=True,
-        )  # fmt: skip
-    if not info.success:
-        raise Unreliable(f"the quadrature of {integral} does not converge")
-    return values
-
-
-def blow_up(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) -> tuple[numpy.ndarray, ...] | None:
-    """The times, states and speeds up to a blow-up before ``until``; None if none is seen.
-
-    A blow-up is seen when the speed has grown 10¹²-fold, and the last thousandfold took under 10⁻⁴ of the time. The
-    second condition tells it from exponential growth.
-    """
-    from scipy.integrate import solve_ivp
-
-    field = compiled((tuple(flow), time), tuple(flow.values()), numpy)
-    initial = [float(start[x]) for x in flow]
-    fastest = 1e12 * math.hypot(*field(initial, 0.0))
-
-    def escaped(t: float, state: numpy.ndarray) -> float:
-        return math.hypot(*field(state, t)) - fastest
-
-    escaped.terminal = True  # type: ignore[attr-defined]
-    with numpy.errstate(all="ignore"):
-        run = solve_ivp(
-            lambda t, state: field(state, t), (0, until), initial, "DOP853", events=escaped, rtol=1e-10, atol=1e-12
-        )
-        speeds = numpy.array([math.hypot(*field(state, t)) for t, state in zip(run.t, run.y.T, strict=True)])
-    if not speeds[-1] > fastest / 10 or run.t[-1] - run.t[speeds > fastest / 1000][0] > 1e-4 * run.t[-1]:
-        return None
-    return run.t, run.y.T, speeds
+def _agree(fine: numpy.ndarray, coarse: numpy.ndarray, scales: numpy.ndarray) -> bool:
+    """Whether the gap between two solutions is small against the motion, in each coordinate."""
+    allowed = 1e-4 * numpy.ptp(fine, axis=0) + 1e-6 * abs(fine).max(axis=0) + 10 * _COARSE * scales
+    return bool((abs(fine - coarse) <= allowed).all())
 
 
 def stochastic_steps(
@@ -212,16 +202,17 @@ def stochastic_steps(
     *, step: float, steps: int, batch: int, seed: int,
 ) -> numpy.ndarray:  # fmt: skip
     """Euler's iterates, each step averaging the field over ``batch`` fresh standard normal draws of the ``noise``."""
-    field = compiled((tuple(flow), tuple(noise)), tuple(flow.values()), numpy)
+    field = compiled((tuple(flow), tuple(noise), time), tuple(flow.values()), numpy)
     generator = numpy.random.default_rng(abs(seed))
     states = numpy.empty((steps + 1, len(flow)))
     states[0] = [float(start[x]) for x in flow]
     velocities = numpy.empty((len(flow), batch))
     with numpy.errstate(all="ignore"):
         for k in range(steps):
-            for row, velocity in enumerate(field(states[k], generator.standard_normal((len(noise), batch)))):
+            for row, velocity in enumerate(field(states[k], generator.standard_normal((len(noise), batch)), k * step)):
                 velocities[row] = velocity
             states[k + 1] = states[k] + step / batch * velocities.sum(axis=1)
     if not numpy.isfinite(states).all():
         raise Unreliable("the iterates overflow")
+    require_signs(tuple(flow), states)
     return states

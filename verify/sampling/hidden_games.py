@@ -1,7 +1,7 @@
 """Strategies for convex-concave payoffs, activations and safe starts: all constructed, never filtered for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -45,6 +45,11 @@ class SafeStart:
     start: Point
     strength: sympy.Expr = sympy.S.Zero
     strata: tuple[str, ...] = ()
+
+    def scaled(self, factor: sympy.Expr) -> "SafeStart":
+        """With the payoff multiplied by a positive factor, which keeps it in its class."""
+        game = replace(self.game, payoff=self.game.payoff * factor)
+        return replace(self, game=game, strength=self.strength * factor, strata=(f"payoff times {factor}",))
 
 
 def _convex(choose: Choose, offsets: Sequence[sympy.Expr], curvature: str) -> sympy.Expr:

@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
 import sympy
 
+from verify.numeric.compiled import compiled
 from verify.sampling import parameters
 from verify.symbolic.function_classes import Stationary
 from verify.symbolic.premises import Premises, difference
@@ -28,6 +29,13 @@ def hessian(size: int) -> tuple[sympy.ImmutableMatrix, ...]:
     A, B, C = (sympy.Matrix(size, size, lambda i, j: sympy.Dummy(real=True)) for _ in range(3))
     symmetric = [sympy.Matrix(size, size, lambda i, j, M=M: M[min(i, j), max(i, j)]) for M in (A, B)]
     return tuple(map(sympy.ImmutableMatrix, (*symmetric, C)))
+
+
+@cache
+def _rows(size: int) -> dict[str, list[list[sympy.Dummy]]]:
+    """The rows of the Hessian that give each player's gradient."""
+    A, B, C = hessian(size)
+    return {"x": A.row_join(C).tolist(), "y": C.T.row_join(B).tolist()}
 
 
 @cache
@@ -57,14 +65,16 @@ class Evaluator:
     def _evaluate(self, node: sympy.Expr) -> Any:
         if node in self.premises.definitions:
             return (self.vector if space_of(node) else self)(self.premises.definitions[node])
-        if node.is_number:
+        if node.is_Atom and node.is_number:
             return node if self.exact else np.float64(node.p / node.q if node.is_Rational else node)
         if isinstance(node, Evaluation):
             return self._objective(node)
         if isinstance(node, Dot):
             return _dot(*map(self.vector, node.args))
         if isinstance(node, Norm):
-            return sum(_dot(part, part) for part in map(self.vector, node.args)) ** self(sympy.S.Half)
+            return self(node**2) ** self(sympy.S.Half)
+        if node.is_Pow and isinstance(node.base, Norm) and node.exp == 2:
+            return sum(_dot(part, part) for part in map(self.vector, node.base.args))
         if space_of(node):
             if node.is_Symbol:
                 return [self.known[entry] for entry in coordinates(node, self.size)]
@@ -76,17 +86,16 @@ class Evaluator:
         if node.is_Add or node.is_Mul or node.is_Pow:
             return reduce(operator.add if node.is_Add else operator.mul if node.is_Mul else operator.pow, arguments)
         slots = sympy.symbols(f"a:{len(arguments)}")
-        return sympy.lambdify(slots, node.func(*slots), "numpy")(*arguments)
+        return compiled(slots, node.func(*slots), np)(*arguments)
 
     def _objective(self, node: Evaluation) -> Any:
         x, y = (
             [a - b for a, b in zip(self.vector(part), self.vector(centre), strict=True)]
             for part, centre in zip(node.operands, self.centre, strict=True)
         )
-        A, B, C = hessian(self.size)
         gradients = {
-            space: [_dot(list(map(self, row)), x + y) for row in left.row_join(right).tolist()]
-            for space, left, right in (("x", A, C), ("y", C.T, B))
+            space: [_dot(list(map(self, row)), x + y) for row in rows]
+            for space, rows in _rows(self.size).items()
             if node.space in (space, None)
         }
         if node.space:
@@ -108,7 +117,7 @@ class Evaluator:
 
 
 def _dot(a: Sequence[Any], b: Sequence[Any]) -> Any:
-    return sum(p * q for p, q in zip(a, b, strict=True))
+    return reduce(operator.add, map(operator.mul, a, b))
 
 
 def membership(premises: Premises, size: int) -> list[sympy.Basic]:
@@ -123,6 +132,11 @@ def _minors(source: Any, size: int) -> list[sympy.Basic]:
         minors += [M[i, i] for i in range(size)]
         minors += [M[i, i] * M[j, j] - M[i, j] ** 2 for i, j in combinations(range(size), 2)]
     return [sympy.Ge(minor, 0, evaluate=False) for minor in minors]
+
+
+@lru_cache(maxsize=1024)
+def _involving(conditions: tuple[sympy.Basic, ...], entry: sympy.Symbol) -> list[sympy.Basic]:
+    return [condition for condition in conditions if condition.has(entry)]
 
 
 class Draws:
@@ -160,10 +174,11 @@ class Draws:
     def _assign(self, symbol: sympy.Symbol, picks: np.ndarray) -> None:
         numbers, units, which = _split(self._pools[symbol])
         evaluate = self._evaluator()
+        values = numbers[picks]
         with np.errstate(all="ignore"):
-            scales = np.array([np.broadcast_to(evaluate(unit), len(picks)) for unit in units])
-        self._picks[symbol] = picks
-        self.floats[symbol] = numbers[picks] * scales[which[picks], np.arange(len(picks))]
+            for index, unit in enumerate(units[1:], 1):  # the first is 1
+                values *= np.where(which[picks] == index, evaluate(unit), 1)
+        self._picks[symbol], self.floats[symbol] = picks, values
 
     def _draw_game(self) -> None:
         """Few random matrices lie in a class. So start from multiples of I that do, and change one entry at a time."""
@@ -174,13 +189,13 @@ class Draws:
         diagonal = {block[-1, -1] for block in blocks}
         for entry, corner in others.items():
             self._assign(entry, self._picks[corner] * (entry in diagonal))  # the first share is 0
-        conditions = membership(self.premises, self.size)
+        conditions = tuple(membership(self.premises, self.size))
         self._keep(np.flatnonzero(self.where(conditions)))
         self._draw({})
         for entry in others:
             before = self._picks[entry]
             self._assign(entry, self._random.integers(len(shares), size=len(self)))
-            self._assign(entry, np.where(self.where(conditions), self._picks[entry], before))
+            self._assign(entry, np.where(self.where(_involving(conditions, entry)), self._picks[entry], before))
 
     def _favour_bounds(self, conditions: Sequence[sympy.Basic]) -> None:
         """Give half the draws to parameters near a joint bound such as η < 1/L. Most survivors lie far inside it."""
@@ -214,23 +229,27 @@ class Draws:
         self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple"
     ) -> Iterator[Instance]:
         """The chosen draws in exact values. A generic one has moderate, distinct parameters other than 0 and 1."""
-        values = np.abs(np.array(list(self.floats.values())))
+        if not len(rows := np.flatnonzero(chosen)):
+            return
+        kept = [column[rows] for symbol, column in self.floats.items() if first != "generic" or not symbol.is_Dummy]
+        values = np.abs(kept).reshape(len(kept), len(rows))
         if first == "generic":
-            named = values[[not symbol.is_Dummy for symbol in self.floats]]
-            ordered = np.sort(np.vstack([named, np.zeros(len(self)), np.ones(len(self))]), axis=0)
-            cost = (np.diff(ordered, axis=0) == 0).sum(axis=0) + (abs(np.log(named + 1e-9)) > 2.5).sum(axis=0)
+            ordered = np.sort(np.vstack([values, np.zeros(len(rows)), np.ones(len(rows))]), axis=0)
+            cost = (np.diff(ordered, axis=0) == 0).sum(axis=0) + (abs(np.log(values + 1e-9)) > 2.5).sum(axis=0)
         elif first == "simple":
             digits = sum(2 * ~np.isclose(scale * values, np.round(scale * values)) for scale in (1, 60, 60_000))
             cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + digits).sum(axis=0)
         else:
-            cost = np.zeros(len(self))
-        for row in np.flatnonzero(chosen)[np.argsort(cost[chosen], kind="stable")]:
+            cost = np.zeros(len(rows))
+        for row in rows[np.argsort(cost, kind="stable")]:
             instance: Instance = {}
             for symbol, pool in self._pools.items():
-                instance[symbol] = self.premises.resolved(pool[self._picks[symbol][row]]).xreplace(instance)
+                value = pool[self._picks[symbol][row]]
+                instance[symbol] = value if value.is_Rational else self.premises.resolved(value).xreplace(instance)
             yield instance
 
 
+@lru_cache(maxsize=256)
 def _moderate(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> tuple[sympy.Rational, ...]:
     """Values that floats can screen. The simplest come again, so that coincidences such as L_x = L_y are drawn."""
     alike = sympy.Symbol("p", **symbol.assumptions0)  # one cached list for all symbols of a kind

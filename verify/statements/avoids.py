@@ -5,10 +5,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import ClassVar
 
 import mpmath
+import numpy
 import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Values, Verdict, abstention
+from verify.numeric.compiled import compiled
 from verify.numeric.gap import distance
 from verify.sampling import parameters
 from verify.sampling.search import search
@@ -23,6 +25,11 @@ from verify.typeset import math, plain
 _U, _V = sympy.symbols("u v", real=True)
 # How far out a drawn point lies, in radii.
 _REACHES = tuple(map(sympy.Rational, ("0", "1/2", "9/10", "999/1000", "0.999999999999", "1")))
+
+
+def _is_free(symbol: object) -> bool:
+    """Whether SymPy takes a symbol for any real number, and so has simplified nothing by its sign."""
+    return isinstance(symbol, sympy.Symbol) and symbol.assumptions0 in (_U.assumptions0, {"commutative": True})
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class DiscAvoids(Statement):
             raise InputError(f"the region must be one inequality, not {self.region}")
         if len(self.plane) != 2 or self.shrinking not in self._parameters or {_U, _V} & set(self._parameters):
             raise InputError("plane is (x, y), shrinking is a parameter, and no parameter is called u or v")
+        if len(set(self.plane)) != 2 or not all(map(_is_free, self.plane)) or self.centre.has(*self.plane):
+            raise InputError("plane takes two real symbols of no declared sign, on which the disc does not depend")
         if not self.radius.is_positive:
             raise InputError(f"the symbols' assumptions must make the radius {self.radius} positive")
         x, y = self.centre.as_real_imag()
@@ -104,7 +113,6 @@ class DiscAvoids(Statement):
 
     def _picture(self, point: dict[sympy.Symbol, sympy.Rational]) -> Plot:
         """A few of the discs, and the region's edge near them."""
-        import numpy
         from contourpy import contour_generator
 
         shapes = [point | {self.shrinking: point[self.shrinking] / 2**k} for k in range(0, 6, 2)]
@@ -112,7 +120,7 @@ class DiscAvoids(Statement):
             (at[self.shrinking], complex(self.centre.xreplace(at)), float(self.radius.xreplace(at))) for at in shapes
         ]
         axis = numpy.linspace(-1.5, 1.5, 121) * max(abs(centre) + radius for _, centre, radius in discs)
-        level = sympy.lambdify(self.plane, (self.region.lts - self.region.gts).xreplace(point), [numpy])
+        level = compiled(tuple(self.plane), (self.region.lts - self.region.gts).xreplace(point), numpy)
         with numpy.errstate(all="ignore"):
             heights = numpy.broadcast_to(level(*numpy.meshgrid(axis, axis)), (axis.size, axis.size))
         edges = [numpy.asarray(edge) for edge in contour_generator(axis, axis, heights).lines(0)]
@@ -137,7 +145,7 @@ class DiscAvoids(Statement):
                     mpmath.mpmathify(part.xreplace(point).evalf(mpmath.mp.dps))
                     for part in (*self.centre.as_real_imag(), self.radius)
                 )
-                reach = distance(sympy.lambdify(self.plane, level.xreplace(point), "mpmath"), (x, y), radius)
+                reach = distance(compiled(tuple(self.plane), level.xreplace(point), mpmath), (x, y), radius)
                 if reach is not None:
                     gaps[depth] = float(reach / radius - 1)
         if not gaps:

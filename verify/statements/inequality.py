@@ -1,7 +1,6 @@
 """Inequalities and identities between inner products, norms and values of an objective, in any dimension."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from itertools import islice, product
@@ -56,13 +55,19 @@ class Inequality(Statement):
         names = {node.args[0].name for node in self._parts.atoms(Evaluation, FunctionClass)}
         if len(names) > 1:
             raise InputError(f"a statement is about one objective, not {' and '.join(sorted(names))}")
-        for symbol in authoring.free_symbols(self._parts):
+        if self._parts.has(sympy.I, sympy.oo, -sympy.oo):
+            raise InputError("the numbers in an Inequality must be real and finite")
+        for symbol in self._symbols:
             if is_parameter(symbol) and (not symbol.is_Symbol or not symbol.is_real):
                 raise InputError(f"{symbol} must be a vector, or a symbol that is declared real or positive")
 
-    @property
+    @cached_property
     def _parts(self) -> sympy.Tuple:
         return sympy.Tuple(self.then, *self.given)
+
+    @cached_property
+    def _symbols(self) -> tuple[sympy.Symbol, ...]:
+        return authoring.free_symbols(self._parts)
 
     @cached_property
     def _premises(self) -> Premises:
@@ -70,7 +75,7 @@ class Inequality(Statement):
 
     @cached_property
     def _free(self) -> list[sympy.Symbol]:
-        return [s for s in authoring.free_symbols(self._parts) if s not in self._premises.definitions]
+        return [s for s in self._symbols if s not in self._premises.definitions]
 
     def typeset(self) -> tuple[Formula, ...]:
         ranges = [domain(symbol) if is_parameter(symbol) else math(symbol) for symbol in self._free]
@@ -160,9 +165,7 @@ class Inequality(Statement):
 
     def _certificates(self, prover: Prover, relation: sympy.Rel) -> Iterator[Table]:
         goal, resolved = difference(relation), self._premises.resolved
-        for term in (term for side in relation.args for term in sympy.Add.make_args(side)):
-            with suppress(Unsupported):  # a term that cancels between the sides must have a value too
-                prover.gram.scalar(resolved(term))
+        prover.gram.field.conditions += self._premises.domain(relation)
         hints = [(weight, self._term(item)) for weight, item in self.by]
         stated = [(resolved(weight), term) for weight, term in hints if term and weight is not None]
         for gap in (goal.expression, -goal.expression) if goal.sign == "==" else (goal.expression,):

@@ -15,6 +15,8 @@ from verify.games.conditions import Condition
 from verify.games.runs import FARTHEST, NEAREST, Run, sequence_in_k
 from verify.games.step_symbols import L
 from verify.games.symbols import eta
+from verify.numeric.compiled import Unreliable, compiled
+from verify.numeric.flows import require_signs
 from verify.statements import authoring
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math as typeset
@@ -29,7 +31,8 @@ class Outcome(NamedTuple):
     seen: str
 
 
-_TRANSIENT = Outcome(False, "the step is linear with a spectral radius below 1, so every run converges in the end")
+_REPELS = Outcome(False, "the linearised step is unstable, now or later, so all but special runs leave the point again")
+_ATTRACTS = Outcome(False, "the linearised step is stable, now or later, so this may be a transient")
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Runs(Statement):
             if unmet := [part for part in self.given if not _satisfies(run, constant, part)]:
                 yield Evidence(Layer.EXACT, Verdict.UNDECIDED, f"{run} on {run.f} is not shown to satisfy {unmet[0]}")
                 return
-            outcomes = [self._judged(run, run.distances(path)) for path in paths]
+            outcomes = [self._judged(run, path) for path in paths]
             worst = next((index for index, outcome in enumerate(outcomes) if not outcome.met), 0)
             met, seen = outcomes[worst]
             rounding = run.rounding(paths[worst], effort.pick(quick=25, full=200), windows=3) if met else math.nan
@@ -99,9 +102,14 @@ class Runs(Statement):
         verdict = Verdict.UNDECIDED if failures else Verdict.OBSERVED
         yield Evidence(Layer.NUMERIC, verdict, scope, tables=(table,), plots=_plots(drawn))
 
-    def _judged(self, run: Run, distances: np.ndarray) -> Outcome:
+    def _judged(self, run: Run, path: np.ndarray) -> Outcome:
+        distances = run.distances(path)
         if len(distances) < 2 or np.isnan(distances).any():
             return Outcome(False, "the iterates are not numbers")
+        try:
+            require_signs(run.variables, path)
+        except Unreliable as error:
+            return Outcome(False, str(error))
         return self.judge(run, distances)
 
 
@@ -110,6 +118,16 @@ def _satisfies(run: Run, constant: float, hypothesis: Condition | sympy.Rel) -> 
         return run.game is not None and hypothesis.holds(run.game)
     # Rounded up, so that rounding cannot admit η = 1/L.
     return hypothesis.xreplace({eta: run.eta, L: sympy.Float(constant * (1 + 1e-12) + NEAREST)}) is sympy.true
+
+
+def _attracts(run: Run) -> bool:
+    """Whether the linearised step is clearly stable at the run's end or after it, and not unstable later on."""
+    return bool((run.radii < 1 - 1e-12).any() and not run.radii[-1] > 1 + ROUNDING)
+
+
+def _resolution(run: Run) -> float:
+    """The distance from the point below which floats may stall."""
+    return max(NEAREST, 1e-12 * math.hypot(*run.point))
 
 
 def _quarters(values: np.ndarray) -> list[float]:
@@ -141,16 +159,19 @@ class Converges(Runs):
         end = distances[-max(len(distances) // 20, 1) :].max() / distances[0]
         *_, third, last = _quarters(distances)
         seen = f"the distance ends at {end:.1e} of the first"
-        resolution = max(NEAREST, 1e-12 * math.hypot(*run.point))
-        if not (end < SHRINKAGE and last <= max(0.99 * third, resolution)):
+        if not (end < SHRINKAGE and last <= max(0.99 * third, _resolution(run))):
             return Outcome(False, seen if end >= SHRINKAGE else f"{seen}, and is not falling")
+        if (run.radii > 1 + ROUNDING).any():
+            return _REPELS
+        if not run.is_linear and distances[-1] > SHRINKAGE:  # from far away, another attractor looks like the point
+            return Outcome(False, f"{seen}, but is still {distances[-1]:.1e}")
         if self.rate is None:
             return Outcome(True, seen)
         # In logarithms, since a rate such as e^(−2√k) underflows.
         k = sympy.Dummy(positive=True)
         logarithm = sympy.expand_log(sympy.log(self.rate.subs(*sequence_in_k(self.rate, "the rate"), k)))
         with np.errstate(all="ignore"):
-            bound = sympy.lambdify(k, logarithm, "numpy")(np.arange(1.0, len(distances)))
+            bound = compiled((k,), logarithm, np)(np.arange(1.0, len(distances)))
             *_, third, last = _quarters(np.log(distances[1:]) - bound)
         rise = (last - third) / math.log(10)
         return Outcome(rise < ROUNDING, f"{seen}; its ratio to the rate changes by 10^{rise:.1f}")
@@ -165,10 +186,11 @@ class DoesNotConverge(Runs):
         return "in the last quarter the distance to the point reaches the first, and 99.9% of the third quarter's"
 
     def judge(self, run: Run, distances: np.ndarray) -> Outcome:
-        if run.attracts_everything:
-            return _TRANSIENT
+        # A nonlinear run may well stay away from a point that attracts, but it must be long enough to tell.
+        if _attracts(run) and (run.is_linear or not run.radii[0] ** (run.steps / 4) < 0.5):
+            return _ATTRACTS
         *_, third, last = _quarters(distances)
-        met = last >= max(distances[0], 0.999 * third) and distances[-1] > NEAREST
+        met = last >= max(distances[0], 0.999 * third) and distances[-1] > _resolution(run)
         return Outcome(met, f"the last quarter reaches {last / distances[0]:.1e} of the first distance")
 
 
@@ -187,8 +209,8 @@ class Escapes(Runs):
         return [run.path(start) for start in np.array(run.point, dtype=float) + offsets]
 
     def judge(self, run: Run, distances: np.ndarray) -> Outcome:
-        if run.attracts_everything:
-            return _TRANSIENT
+        if _attracts(run):
+            return _ATTRACTS
         nearest = -_quarters(-distances)[-1] / distances[0]
         return Outcome(nearest > 100, f"the last quarter stays beyond {nearest:.1e} of the first distance")
 

@@ -6,28 +6,14 @@ from functools import lru_cache
 import sympy
 from sympy.integrals.rationaltools import ratint
 
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.solver import prove
 
 Flow = Mapping[sympy.Symbol, sympy.Expr]
 
 _U = sympy.Dummy("u", real=True)
-
-
-@lru_cache(maxsize=4096)
-def derivative(expression: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
-    """``expression.diff(x)``. SymPy asks at every sum, product and power whether the result is zero, which is slow."""
-    if not expression.has(x):
-        return sympy.S.Zero
-    parts = expression.args
-    if expression.is_Add:
-        return sympy.Add(*(derivative(part, x) for part in parts))
-    if expression.is_Mul:
-        varying = [k for k, part in enumerate(parts) if part.has(x)]
-        return sympy.Add(*(sympy.Mul(*parts[:k], derivative(parts[k], x), *parts[k + 1 :]) for k in varying))
-    if expression.is_Pow and expression.exp.is_Integer:
-        base, power = parts
-        return sympy.Mul(power, derivative(base, x), base ** (power - 1))
-    return expression.diff(x)
+_SMOOTH = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh)
+_HARMLESS = (sympy.Symbol, sympy.Add, sympy.Mul, sympy.Pow, *_SMOOTH)
 
 
 def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
@@ -65,7 +51,7 @@ def _evaluated(integral: sympy.Integral) -> sympy.Expr:
             scale, bottom = sympy.factor_terms(bottom).as_independent(_U, as_Add=False)
             parts = (c / scale * _antiderivative(_U**k / bottom) for (k,), c in sympy.Poly(top, _U).terms())
             total = sympy.expand_mul(sympy.Add(*parts))
-            if not total.has(sympy.RootSum, sympy.I):
+            if not total.has(sympy.RootSum, sympy.I, sympy.nan):
                 ends = inner.subs(s, low), inner.subs(s, high)
                 return sympy.Add(*(_between(term, *ends) for term in sympy.Add.make_args(total)))
     return integral
@@ -73,7 +59,9 @@ def _evaluated(integral: sympy.Integral) -> sympy.Expr:
 
 @lru_cache(maxsize=256)
 def _antiderivative(rational: sympy.Expr) -> sympy.Expr:
-    return ratint(rational, _U, real=True)
+    """NaN if none is found. ``ratint`` drops the roots that it does not know to be real: it takes 1/(u² + a) to 0."""
+    found = ratint(rational, _U, real=True)
+    return found if sympy.cancel(derivative(found, _U) - rational) == 0 else sympy.nan
 
 
 def _between(term: sympy.Expr, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
@@ -92,25 +80,42 @@ def is_trap(flow: Flow, faces: Sequence[sympy.Expr]) -> bool:
 
 
 def smooth_where(*expressions: sympy.Expr) -> list[sympy.Basic] | None:
-    """Conditions under which expressions are continuously differentiable; None if one holds an unknown function.
+    """Conditions under which expressions are real and continuously differentiable; None if they are not known.
 
     An integral from a constant to a coordinate asks the same of its integrand, which is enough on a box.
     """
-    everywhere = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh)
-    conditions: list[sympy.Basic] = []
-    pending = list(expressions)
+    if (needs := _needs(expressions)) is None:
+        return None
+    conditions = (base > 0 if positive else sympy.Ne(base, 0) for base, positive in needs)
+    return [condition for condition in conditions if condition is not sympy.true]
+
+
+def smooth_at(point: Mapping[sympy.Symbol, sympy.Expr], *expressions: sympy.Expr) -> bool:
+    """Whether expressions are known to be continuously differentiable at an exact point."""
+    if (needs := _needs(expressions)) is None:
+        return False
+    values = ((base.xreplace(point), positive) for base, positive in needs)
+    return all(value.is_positive or (not positive and value.is_negative) for value, positive in values)
+
+
+def _needs(expressions: Sequence[sympy.Expr]) -> list[tuple[sympy.Expr, bool]] | None:
+    """The parts that must not vanish, each with whether it must be positive."""
+    needs, seen, pending = [], set(), list(expressions)
     while pending:
-        node = pending.pop()
+        if (node := pending.pop()) in seen:
+            continue
+        seen.add(node)
         if isinstance(node, sympy.Integral):
             if len(node.limits) != 1 or len(node.limits[0]) != 3:
                 return None
-            pending += [node.function.subs(node.limits[0][0], node.limits[0][2]), *node.limits[0][1:]]
+            s, low, high = node.limits[0]
+            pending += [node.function.subs(s, high), low, high]
             continue
         if isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer):
-            conditions.append(node.args[0] > 0)
-        elif node.is_Pow and node.exp < 0:
-            conditions.append(sympy.Ne(node.base, 0))
-        elif not (node.is_Atom or node.is_Add or node.is_Mul or node.is_Pow or isinstance(node, everywhere)):
+            needs.append((node.args[0], True))
+        elif node.is_Pow and node.exp.p < 0:
+            needs.append((node.base, False))
+        elif not (isinstance(node, _HARMLESS) or (node.is_Atom and node.is_real)):
             return None
         pending += node.args
-    return [condition for condition in dict.fromkeys(conditions) if condition is not sympy.true]
+    return list(dict.fromkeys(needs))

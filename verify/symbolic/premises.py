@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import permutations
 
 import sympy
 
 from verify.symbolic.certificate import Term
 from verify.symbolic.function_classes import FunctionClass
-from verify.symbolic.vectors import Evaluation, Norm, is_parameter, norm2, space_of
+from verify.symbolic.quotients import Unsupported
+from verify.symbolic.vectors import Evaluation, Norm, Operation, is_parameter, norm2, space_of
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
+@lru_cache(maxsize=4096)
 def difference(relation: sympy.Rel) -> Term:
     """A relation as a scalar that is positive, nonnegative or zero. Vectors are compared by their distance."""
     gap = relation.lhs - relation.rhs
@@ -61,6 +64,19 @@ class Premises:
             if is_parameter(symbol):
                 node = node.xreplace({symbol: value})
         return node
+
+    def domain(self, relation: sympy.Rel) -> Iterator[tuple[sympy.Expr, str]]:
+        """What it takes for a relation to have a value. Substituting and cancelling would lose some of this."""
+        for node in _nodes(sympy.Tuple(*relation.args), sympy.Expr):
+            polynomial = node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp.p > 0)
+            if polynomial or node.is_Atom or isinstance(node, Operation):
+                continue
+            if not is_parameter(node):
+                raise Unsupported(f"{node} is not linear in inner products, norms and values")
+            if node.is_Pow and node.exp.is_Rational:
+                yield self.resolved(node.base), "!=" if node.exp.is_Integer else ">" if node.exp.p < 0 else ">="
+            else:
+                yield node.func(*map(self.resolved, node.args), evaluate=False), "real"
 
     def candidates(self, gap: sympy.Expr) -> Iterator[Term]:
         """What is known to be nonnegative and may bear on a gap: hypotheses, their instances, and norms."""

@@ -7,6 +7,8 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Math
+from verify.numeric.flows import time
+from verify.sampling.parameters import admits
 from verify.statements import authoring, snippet
 from verify.typeset import math
 
@@ -17,6 +19,8 @@ def scalar(value: Any, what: str) -> sympy.Expr:
     result = authoring.expression(value, what)
     if not isinstance(result, sympy.Expr) or result.is_Matrix:
         raise InputError(f"{what} must be a scalar expression, not {result}")
+    if result.has(sympy.I):
+        raise InputError(f"{what} must be real, not {result}")
     return result
 
 
@@ -25,6 +29,14 @@ def assignment(values: Any, what: str) -> Assignment:
     if not isinstance(values, Mapping) or not values or not all(isinstance(key, sympy.Symbol) for key in values):
         raise InputError(f"{what} must be a dict from symbols to expressions, such as {{x: -y, y: x}}")
     return {symbol: scalar(value, f"{what}, at {symbol},") for symbol, value in values.items()}
+
+
+def flow(values: Any) -> Assignment:
+    result = assignment(values, "the flow")
+    for x in result:
+        if x.is_rational or x.is_real is False:
+            raise InputError(f"the coordinates of a flow range over real numbers, and {x} does not")
+    return result
 
 
 def point(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment:
@@ -37,12 +49,19 @@ def point(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment:
 
 
 def numbers(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment:
-    """A point whose values are real numbers that agree with their symbols' signs."""
+    """A point whose values are real numbers that agree with their symbols' assumptions."""
     result = point(values, what, needs)
     for symbol, value in result.items():
-        if not (value.is_number and value.is_real) or not all(part.subs(symbol, value) for part in signs(symbol)):
+        if not in_range(symbol, value):
             raise InputError(f"{what} gives {symbol} the value {value}, which is not a real number in its range")
     return result
+
+
+def in_range(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
+    """Whether a value is a real number that agrees with the symbol's sign, and is whole if the symbol is."""
+    if not (value.is_number and value.is_real) or (symbol.is_integer and not admits(symbol, value)):
+        return False
+    return all(part.subs(symbol, value) is sympy.true for part in signs(symbol))
 
 
 def positive(value: Any, what: str) -> sympy.Expr:
@@ -60,6 +79,17 @@ def activations(values: Any) -> tuple[sympy.Expr, ...]:
     return functions
 
 
+def start(
+    values: Any, flow: Assignment, parts: Iterable[sympy.Basic], noise: Iterable[sympy.Symbol] = ()
+) -> Assignment:
+    """Numbers for the coordinates, and for the parameters of the flow and of other ``parts``."""
+    symbols = authoring.free_symbols([*flow, *flow.values(), *parts], [time])
+    result = numbers(values, "the start", [symbol for symbol in symbols if symbol not in (time, *noise)])
+    if time in flow or time in result:
+        raise InputError("the time t is no coordinate and no parameter: it starts at 0")
+    return result
+
+
 def parameters(flow: Mapping[sympy.Symbol, sympy.Expr], start: Assignment) -> Assignment:
     """The part of a start that is not the state."""
     return {symbol: value for symbol, value in start.items() if symbol not in flow}
@@ -67,7 +97,8 @@ def parameters(flow: Mapping[sympy.Symbol, sympy.Expr], start: Assignment) -> As
 
 def instantiated(flow: Mapping[sympy.Symbol, sympy.Expr], start: Assignment) -> Assignment:
     """The flow, with the parameters that a start gives."""
-    return {x: velocity.xreplace(parameters(flow, start)) for x, velocity in flow.items()}
+    values = parameters(flow, start)
+    return {x: velocity.xreplace(values) for x, velocity in flow.items()}
 
 
 def signs(symbol: sympy.Symbol) -> list[sympy.Basic]:

@@ -9,14 +9,17 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Series, Verdict
-from verify.numeric.flows import DIGITS, Run, Samples
+from verify.numeric.compiled import Unreliable
+from verify.numeric.flows import DIGITS, Flow, Run, Sampler, Samples, integrate
 from verify.statements import authoring
 from verify.statements.flows import arguments
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math
 
-Sampler = Callable[[sympy.Expr], Samples]
 WITHIN = sympy.Rational(1, 10**6)
+# Where a criterion might fail between samples, they are taken this many times closer, up to that many times over.
+_CLOSER, _ZOOMS = 32, 6
+_MAX_SAMPLES = 200_000
 
 
 def tends(limits: Mapping[sympy.Expr, sympy.Expr]) -> list[Formula]:
@@ -50,7 +53,7 @@ def doubt(why: object) -> Evidence:
 class Behaviour(Statement):
     """Along a trajectory: what never rises, what is constant, what holds always or at some time, and the limits.
 
-    Each is judged at every sample, with the solver's estimated error as the only slack. A limit is met if the
+    Each is judged on samples, with the solver's estimated error as the only slack. A limit is met if the
     quantity is ``within`` that distance of it all through the last tenth of the run, and is still closing in.
     """
 
@@ -92,6 +95,35 @@ class Behaviour(Statement):
             *([Formula("to within", math(self.within))] if self.converges else []),
         )
 
+    def follow(
+        self, flow: Flow, start: Flow, until: float, sampler: Callable[[Run], Sampler], *, dense: bool = False
+    ) -> tuple[Run, Sampler]:
+        """A run whose samples are close enough to show a breach of the criteria, if there is one."""
+        dense, also = dense or bool(self.falls or self.conserved or self.always), numpy.empty(0)
+        for _ in range(_ZOOMS + 1):
+            run = integrate(flow, start, until, dense=dense, also=also.tolist())
+            sample = sampler(run)
+            gaps = numpy.unique([gap for found in self._doubtful(sample, run.times) for gap in found]).astype(int)
+            if not len(gaps) or next(self.breaches(sample, run.times), None):
+                return run, sample
+            closer = numpy.linspace(run.times[gaps], run.times[gaps + 1], _CLOSER + 1)[1:-1]
+            if len(also := numpy.append(also, closer)) > _MAX_SAMPLES:
+                break
+        raise Unreliable(f"a criterion comes too close to failing to be judged, near t = {run.times[gaps[0]]:.3g}")
+
+    def _doubtful(self, sample: Sampler, times: numpy.ndarray) -> Iterator[numpy.ndarray]:
+        """The gaps between samples, by number, in which a criterion might fail unseen."""
+        for relation in self.always:
+            margin = _margin(relation, sample)
+            dips, floors = _dips(times, margin.values)
+            dips = dips[floors <= margin.slack[dips] if _is_strict(relation) else floors < -margin.slack[dips]]
+            yield from (dips - 1, dips)
+        for quantity in self.falls:
+            seen, widths = sample(quantity), numpy.diff(times)
+            dips, floors = _dips(times[:-1] + widths / 2, -numpy.diff(seen.values) / widths)
+            dips = dips[-floors * widths[dips] > 8 * seen.slack[dips]]
+            yield from (dips - 1, dips, dips + 1)
+
     def breaches(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
         """The criteria that fail at some sample, which no longer run could mend."""
         for quantity in self.falls:
@@ -102,11 +134,15 @@ class Behaviour(Statement):
         for quantity in self.conserved:
             seen = sample(quantity)
             drift = abs(seen.values - seen.values[0])
-            if (bad := drift > 2 * seen.slack).any():
+            if (bad := drift > 2 * numpy.maximum.accumulate(seen.slack)).any():
                 yield f"{quantity} moves by {drift.max():.2g}, first at t = {times[bad][0]:.3g}"
         for relation in self.always:
             margin = _margin(relation, sample)
-            if (bad := margin.values <= 0 if relation.rel_op in "<>" else margin.values < -margin.slack).any():
+            bad = margin.values <= 0 if _is_strict(relation) else margin.values < -margin.slack
+            if _is_strict(relation):  # the two sides may touch
+                dips, _ = _dips(times, margin.values)
+                bad[dips] |= margin.values[dips] <= margin.slack[dips]
+            if bad.any():
                 yield f"{relation} fails at t = {times[bad][0]:.3g}"
 
     def shortfalls(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
@@ -122,6 +158,18 @@ class Behaviour(Statement):
                 yield f"{quantity} is still {gap:.2g} from {limit} near t = {times[-1]:g}"
             elif gap > max(0.99 * before, 2 * seen.slack[-1]):
                 yield f"{quantity} is {gap:.2g} from {limit} near t = {times[-1]:g}, and comes no closer"
+
+
+def _is_strict(relation: sympy.Rel) -> bool:
+    return relation.rel_op in ("<", ">")
+
+
+def _dips(times: numpy.ndarray, values: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """The samples that are local minima, and how low a convex function could go beside each: to the secants."""
+    widths = numpy.diff(times)
+    slopes = numpy.diff(values) / widths
+    k = numpy.flatnonzero((slopes[:-1] <= 0) & (slopes[1:] > 0))
+    return k + 1, values[k + 1] - numpy.maximum(-slopes[k] * widths[k + 1], slopes[k + 1] * widths[k])
 
 
 def _margin(relation: sympy.Rel, sample: Sampler) -> Samples:

@@ -6,19 +6,20 @@ from dataclasses import KW_ONLY, dataclass
 import sympy
 
 from verify.evidence import Evidence, Formula, Layer, Plot, Verdict
-from verify.numeric.flows import Unreliable, blow_up, integrate
-from verify.statements import authoring
+from verify.numeric.blow_up import FASTEST, blow_up
+from verify.numeric.compiled import Unreliable
+from verify.numeric.flows import integrate
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
 from verify.statements.flows.behaviour import cross_checked, curve, doubt
 from verify.statements.statement import Effort, Statement
-from verify.symbolic.flows import Flow
+from verify.symbolic.flows import Flow, smooth_where
 from verify.typeset import math
 
 
 @dataclass(frozen=True)
 class BlowsUp(Statement):
-    """From ``start`` the speed of the flow becomes infinite at some time ``before`` the given one."""
+    """From ``start`` the state becomes infinite at some time ``before`` the given one."""
 
     flow: Flow
     start: Assignment
@@ -26,9 +27,8 @@ class BlowsUp(Statement):
     before: sympy.Expr
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
-        needs = authoring.free_symbols([*self.flow, *self.flow.values()])
-        object.__setattr__(self, "start", arguments.numbers(self.start, "the start", needs))
+        object.__setattr__(self, "flow", arguments.flow(self.flow))
+        object.__setattr__(self, "start", arguments.start(self.start, dict(self.flow), ()))
         object.__setattr__(self, "before", arguments.positive(self.before, "before"))
 
     def typeset(self) -> tuple[Formula, ...]:
@@ -40,20 +40,22 @@ class BlowsUp(Statement):
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         flow = arguments.instantiated(self.flow, self.start)
-        if not (seen := blow_up(flow, self.start, float(self.before))):
-            yield doubt(f"no blow-up is seen before t = {self.before}")
-            return
-        times, states, speeds = seen
         try:
+            times, states, growth = blow_up(flow, self.start, float(self.before))
             agreement = cross_checked(integrate(flow, self.start, 0.9 * times[-1]), effort)
         except Unreliable as error:
             yield doubt(error)
             return
-        paths = tuple(curve(str(x), times, column) for x, column in zip(flow, states.T, strict=True))
+        # A field that is smooth everywhere is large only far away. Any other may have a pole.
+        if growth < 2 and smooth_where(*flow.values()) != []:
+            yield doubt(f"the speed becomes infinite near t = {times[-1]:.7g}, but the state seems to stay bounded")
+            return
+        shown = times < times[-1] * (1 - 1e-6)
+        paths = tuple(curve(str(x), times[shown], column[shown]) for x, column in zip(flow, states.T, strict=True))
         yield Evidence(
             Layer.NUMERIC,
             Verdict.OBSERVED,
-            f"the speed passes {speeds[-1]:.0e} as t approaches {times[-1]:.7g}",
+            f"the speed passes {FASTEST:.0e} as t approaches {times[-1]:.7g}",
             formulas=(Formula("blow-up time", f"{times[-1]:.7g}"), agreement),
             plots=(Plot("Up to the blow-up", "t", "state", paths),),
         )

@@ -13,6 +13,7 @@ from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.safety import section_recheck
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.flows import closed_form
 from verify.symbolic.sections import Section, is_complete, limit_at, sections
 from verify.typeset import math
@@ -62,7 +63,8 @@ class Diverges(Statement):
         rows: list[tuple[Cell, ...]] = []
         for f, section, rest in self._instances(effort):
             (s,) = f.free_symbols
-            pulled_back = self.integrand.xreplace({z: f, p: f.subs(s, rest), w: f.diff(s) ** 2}) * f.diff(s)
+            slope = derivative(f, s)
+            pulled_back = self.integrand.xreplace({z: f, p: f.subs(s, rest), w: slope**2}) * slope
             integral = closed_form(sympy.Integral(pulled_back, (s, rest, s)))
             if integral.has(sympy.Integral):
                 if self.activations:

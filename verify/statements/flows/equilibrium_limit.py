@@ -10,14 +10,15 @@ from sympy.polys.matrices import DomainMatrix
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Series, Verdict, Witness, abstention
+from verify.numeric.compiled import Unreliable
 from verify.numeric.continuation import shifts
-from verify.numeric.flows import Unreliable
 from verify.sampling import parameters
 from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
 from verify.statements.flows.behaviour import doubt
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.derivatives import derivative
 from verify.typeset import math
 
 _LADDER = (1e-3, 1e-6, 1e-12, 1e-18, 1e-24)
@@ -49,6 +50,8 @@ class EquilibriumLimit(Statement):
             raise InputError(
                 "variables and parameter must be symbols, and the unperturbed function free of the parameter"
             )
+        if self.parameter.is_integer:
+            raise InputError(f"the parameter {self.parameter} tends to 0, so it is no integer")
         if absent := [x for x in self.variables if not self.of.has(x)]:
             raise InputError(f"the unperturbed function does not depend on {absent[0]}, so its Hessian is singular")
         if self.at:
@@ -59,6 +62,11 @@ class EquilibriumLimit(Statement):
     def _constants(self) -> list[sympy.Symbol]:
         symbols = authoring.free_symbols([self.perturbed, self.of])
         return [symbol for symbol in symbols if symbol not in (self.parameter, *self.variables)]
+
+    @property
+    def _sides(self) -> str:
+        """The sides from which the parameter's sign lets it approach 0."""
+        return "+" if self.parameter.is_nonnegative else "-" if self.parameter.is_nonpositive else "+-"
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
@@ -91,15 +99,16 @@ class EquilibriumLimit(Statement):
                 yield Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, formulas=formulas)
                 yield self._observe(values | rest)
                 return
-            actual = [sympy.limit(value, self.parameter, 0) for value in self._solve(moved.xreplace(values)).values()]
-            if actual and actual != list(rest.values()):
-                yield self._refutation(values, rest, actual)
-                return
+            for side in self._sides if (path := self._solve(moved.xreplace(values))) else ():
+                actual = [sympy.limit(value, self.parameter, 0, side) for value in path.values()]
+                if any((a - b).is_zero is False for a, b in zip(actual, rest.values(), strict=True)):
+                    yield self._refutation(values, rest, actual, side)
+                    return
         yield abstention(Layer.RANDOM, "the limit was neither derived nor refuted at an invertible Hessian")
 
     def _system(self, function: sympy.Expr) -> sympy.Matrix:
         """The augmented matrix of the linear equations for a stationary point."""
-        gradient = [function.diff(x).expand() for x in self.variables]
+        gradient = [derivative(function, x).expand() for x in self.variables]
         return sympy.Matrix.hstack(*sympy.linear_eq_to_matrix(gradient, self.variables))
 
     def _solve(self, system: sympy.Matrix) -> Assignment:
@@ -112,10 +121,16 @@ class EquilibriumLimit(Statement):
     def _observe(self, point: Assignment) -> Evidence:
         constants = {symbol: point[symbol] for symbol in self._constants}
         perturbed, original = (part.xreplace(constants) for part in (self.perturbed, self.of))
+        at, ladders = {x: point[x] for x in self.variables}, {"+": _LADDER, "-": [-rung for rung in _LADDER]}
+        gradients = [tuple(derivative(part, x) for x in at) for part in (perturbed, original)]
+        fields = [
+            (gradient, tuple(tuple(derivative(part, x) for x in at) for part in gradient)) for gradient in gradients
+        ]
         try:
-            moved = shifts(perturbed, original, {x: point[x] for x in self.variables}, self.parameter, _LADDER)
+            sides = [shifts(fields[0], fields[1], at, self.parameter, ladders[side]) for side in self._sides]
         except Unreliable as error:
             return doubt(error)
+        moved = [max(distances) for distances in zip(*sides, strict=True)]
         name = sympy.pretty(self.parameter, use_unicode=True)
         series = Series("shift", _LADDER, tuple(max(value, 1e-40) for value in moved), "marked-line")
         return Evidence(
@@ -125,7 +140,7 @@ class EquilibriumLimit(Statement):
             plots=(Plot("Shift of the stationary point", name, "distance", (series,), "log", "log"),),
         )
 
-    def _refutation(self, values: Assignment, rest: Assignment, actual: list[sympy.Expr]) -> Evidence:
+    def _refutation(self, values: Assignment, rest: Assignment, actual: list[sympy.Expr], side: str) -> Evidence:
         perturbed, original = (snippet.source(part.xreplace(values)) for part in (self.perturbed, self.of))
         parameter = snippet.identifier(self.parameter)
         recheck = snippet.script(
@@ -135,7 +150,8 @@ class EquilibriumLimit(Statement):
                 f"assert hessian({original}, list(the_point)).det() != 0",
                 f"assert all(diff({original}, the_x).subs(the_point) == 0 for the_x in the_point)",
                 f"(the_root,) = linsolve([diff({perturbed}, the_x) for the_x in the_point], list(the_point))",
-                f"assert [limit(the_x, {parameter}, 0) for the_x in the_root] != list(the_point.values())",
+                f"the_limit = [limit(the_x, {parameter}, 0, '{side}') for the_x in the_root]",
+                "assert any((the_x - the_y).is_zero is False for the_x, the_y in zip(the_limit, the_point.values()))",
             ]
         )
         if not snippet.confirms(recheck):

@@ -23,7 +23,10 @@ INSTANCE = SafeStart(
     HiddenGame(x * y - y**2 / 2, minimiser={x: EXPLOSIVE.xreplace({s: theta})}, maximiser={y: phi}),
     at={theta: sympy.S.Zero, phi: sympy.S.Zero},
     start={theta: sympy.S.Zero, phi: sympy.Integer(-3)},
+    strata=("escapes",),
 )
+# θ becomes infinite just after this time.
+UNTIL = 0.25
 EDGE = -sympy.S.Half - 5 / (2 + 2 * theta)
 GAP = sympy.Rational(1, 4)
 

@@ -17,7 +17,7 @@ from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
 from verify.statements.statement import Effort, Role, Statement
-from verify.symbolic.flows import Flow, jacobian, smooth_where
+from verify.symbolic.flows import Flow, jacobian, smooth_at
 from verify.typeset import math
 
 
@@ -54,8 +54,10 @@ class LocalRate(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"equals": "conclusion"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.flow(self.flow))
         object.__setattr__(self, "at", arguments.point(self.at, "the equilibrium", self.flow))
+        if self.parameter in self.at:
+            raise InputError(f"the parameter {self.parameter} must not be a coordinate")
         values = (arguments.numbers({self.parameter: v}, "values", ()) for v in authoring.sequence(self.values))
         object.__setattr__(self, "values", tuple(sorted({point[self.parameter] for point in values})))
         if self.equals is not None:
@@ -78,13 +80,14 @@ class LocalRate(Statement):
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         linearised, rates, rows = jacobian(self.flow), {}, []
-        smooth = smooth_where(*self.flow.values())
         for value in self.values:
             point = {x: rest.subs(self.parameter, value) for x, rest in self.at.items()} | {self.parameter: value}
             matrix = linearised.xreplace(point)
-            if any(velocity.xreplace(point).equals(0) is not True for velocity in self.flow.values()):
+            if not all(arguments.in_range(x, rest) for x, rest in point.items()):
+                why = "the point is not real, or not of the declared signs"
+            elif any(velocity.xreplace(point).equals(0) is not True for velocity in self.flow.values()):
                 why = "the point is no equilibrium"
-            elif smooth is None or any(part.subs(point) is not sympy.true for part in smooth):
+            elif not smooth_at(point, *self.flow.values()):
                 why = "the flow is not known to be smooth at the equilibrium"
             elif not all(entry.is_Rational for entry in matrix):
                 why = "the Jacobian is not rational"

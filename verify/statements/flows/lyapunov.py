@@ -13,8 +13,9 @@ from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.forall import ForAll
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.flows import Flow, along, closed_form, smooth_where
-from verify.symbolic.solver import prove
+from verify.symbolic.solver import entails, prove
 from verify.typeset import math
 
 AT_REST, POSITIVE, FALLS = (
@@ -42,7 +43,7 @@ class Lyapunov(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"V": "subject", "flow": "subject", "at": "conclusion", "given": "hypothesis"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.flow(self.flow))
         object.__setattr__(self, "V", arguments.scalar(self.V, "V"))
         object.__setattr__(self, "at", arguments.point(self.at, "the equilibrium", self.flow))
         object.__setattr__(self, "given", authoring.hypotheses(self.given))
@@ -50,8 +51,6 @@ class Lyapunov(Statement):
             raise InputError(
                 "the equilibrium must give each coordinate of the flow, and nothing else, a constant value"
             )
-        if any(x.is_integer or x.is_rational for x in self.flow):
-            raise InputError("the coordinates of a flow range over real numbers")
         if any(str(x) == "t" for x in sympy.Tuple(self.V, *self.at.values()).free_symbols - self.flow.keys()):
             raise InputError("V and the equilibrium must not depend on the time t; give a parameter another name")
         authoring.free_symbols(self._parts)
@@ -87,7 +86,7 @@ class Lyapunov(Statement):
         return all(side is not None and side.total_degree() <= 1 for side in half_spaces)
 
     def _contains(self, point: Mapping[sympy.Symbol, sympy.Expr]) -> bool:
-        return _proves(self._on_parameters, sympy.And(*(part.subs(point) for part in self._domain)))
+        return entails(self._on_parameters, sympy.And(*(part.subs(point) for part in self._domain)))
 
     @cached_property
     def _ill_posed(self) -> str:
@@ -96,14 +95,14 @@ class Lyapunov(Statement):
             return "the hypotheses on the parameters are not known to be satisfiable"
         if not self._contains(self.at):
             return "the equilibrium is not known to lie in the domain"
-        for integral in sympy.ordered(self.V.atoms(sympy.Integral)):
+        for integral in sympy.ordered(sympy.Tuple(self.V, *self.flow.values()).atoms(sympy.Integral)):
             low, high = integral.limits[0][1:] if len(integral.limits[0]) == 3 else (None, None)
             plain = high in self.flow and not sympy.Tuple(low, integral.function).has(*self.flow)
             if not (plain and self._convex and self._contains({**self.at, high: low})):
                 return f"{integral} must run from a constant to a coordinate, within a domain cut out by half-spaces"
         for part in (self.V, *self.flow.values()):
             conditions = smooth_where(part)
-            if conditions is None or not all(_proves(self.given, condition) for condition in conditions):
+            if conditions is None or not all(entails(self.given, condition) for condition in conditions):
                 return f"{part} is not known to be defined and smooth on the whole domain"
         return ""
 
@@ -178,7 +177,7 @@ class Lyapunov(Statement):
         if name != POSITIVE or clause.then.lhs.is_rational_function(*self.flow):
             return _proves(clause.given, clause.then)
         # V rises along every ray from the equilibrium, where it vanishes, and a convex domain holds the whole ray.
-        slopes = {x: sympy.factor((x - value) * self.V.diff(x)) for x, value in self.at.items()}
+        slopes = {x: sympy.factor((x - value) * derivative(self.V, x)) for x, value in self.at.items()}
         return self._convex and (
             all(_proves([*self.given, sympy.Ne(x, self.at[x])], slope > 0) for x, slope in slopes.items())
             or _proves(clause.given, sum(slopes.values()) > 0)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from random import Random
 
 import numpy
@@ -10,14 +11,26 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Values, Verdict
-from verify.numeric.flows import Run, Unreliable, evaluate, integrate, time
-from verify.sampling.hidden_games import ACTIVATIONS, Payoffs, SafeStart, choose_safe_start, safe_starts, strata
+from verify.numeric.compiled import Unreliable
+from verify.numeric.flows import Run, Sampler, time
+from verify.numeric.quantities import evaluate
+from verify.sampling.hidden_games import (
+    ACTIVATIONS,
+    EXPLOSIVE,
+    Payoffs,
+    SafeStart,
+    choose_safe_start,
+    s,
+    safe_starts,
+    strata,
+)
+from verify.sampling.parameters import Choose
 from verify.sampling.search import search
 from verify.statements import authoring
 from verify.statements.flows import arguments, escape
-from verify.statements.flows.behaviour import Behaviour, Sampler, cross_checked, doubt
+from verify.statements.flows.behaviour import Behaviour, cross_checked, doubt
 from verify.statements.statement import Effort
-from verify.symbolic.sections import is_complete, sections
+from verify.symbolic.sections import is_complete, limit_at, sections
 from verify.typeset import math
 
 H, r, drift, residual = sympy.symbols("H r d rho", real=True)
@@ -35,6 +48,7 @@ _MEANINGS = {
     time: "the time",
 }
 _HORIZONS = (30, 300, 3000, 30000)
+_FAR, _FAST = sympy.Integer(1000), sympy.Integer(10**6)
 
 
 @dataclass(frozen=True)
@@ -61,6 +75,8 @@ class ForSafeStarts(Behaviour):
         for symbol in authoring.free_symbols(self.criteria, _MEANINGS):
             if symbol not in _MEANINGS:
                 raise InputError(f"unknown symbol {symbol}: write the criteria in the symbols of verify.flows")
+            if symbol == lam and self.payoffs != "regularised":
+                raise InputError('lam is the strength of the regularisation, so it needs payoffs="regularised"')
 
     def typeset(self) -> tuple[Formula, ...]:
         hypotheses = {
@@ -82,21 +98,36 @@ class ForSafeStarts(Behaviour):
     def replay(self, values: Values) -> Evidence | None:
         return self._escape()
 
+    @cached_property
+    def _among(self) -> list[sympy.Expr]:
+        """The activations to draw, as functions of ``s``."""
+        listed = (f.xreplace(dict.fromkeys(f.free_symbols, s)) for f in self.activations or ACTIVATIONS)
+        return [
+            f for f in listed if (not self.complete or is_complete(f)) and (not self.all_safe or len(sections(f)) == 1)
+        ]
+
+    @property
+    def _may_escape(self) -> bool:
+        return not (self.complete or self.local) and self.payoffs.endswith("convex-concave")
+
+    @property
+    def _admits_escape(self) -> bool:
+        """Whether the known instance that escapes meets the hypotheses."""
+        return self._may_escape and (not self.activations or {s, EXPLOSIVE} <= set(self._among))
+
     def _escape(self) -> Evidence | None:
-        """The known instance that escapes, if it meets the hypotheses and a stated limit rules it out."""
-        if self.activations or self.complete or self.local or not self.payoffs.endswith("convex-concave"):
-            return None
+        """That instance as a witness, if a stated limit rules it out."""
         vanishing = [x for x in (residual, r, drift) if self.converges.get(x) == 0]
-        return escape.refutation(vanishing[0], _quantity(vanishing[0], escape.INSTANCE)) if vanishing else None
+        if not (vanishing and self._admits_escape):
+            return None
+        return escape.refutation(vanishing[0], _quantity(vanishing[0], escape.INSTANCE))
 
     def _observe(self, effort: Effort) -> Evidence:
-        among = [
-            f
-            for f in self.activations or ACTIVATIONS
-            if (not self.complete or is_complete(f)) and (not self.all_safe or len(sections(f)) == 1)
-        ]
-        if not among:
+        if not (among := self._among):
             return doubt("no activation is known to satisfy the hypotheses")
+        if self.activations and self._may_escape and (self.converges or self.sometimes):
+            for f in filter(_is_steep, among):
+                return doubt(f"with {f}, H may stay bounded, and a far start then need not converge")
         shrink, choose = sympy.Rational(1, 10 if self.local else 1), Random(effort.seed).choice
         # One game from each stratum, so that even a few draws meet both cycles and damping.
         instances = [choose_safe_start(choose, self.payoffs, part, among, shrink) for part in strata(self.payoffs)]
@@ -108,45 +139,61 @@ class ForSafeStarts(Behaviour):
 
         if effort.profile != "quick":
             search(safe_starts(self.payoffs, among, shrink), collect, draws=12, seed=effort.seed)
+        horizons = _HORIZONS[bool(self.converges) :]
+        trials = [*((instance, horizons, True) for instance in instances), *self._hard_trials(choose, shrink)]
         agreement = []
-        for instance in instances:
+        for instance, times, to_the_end in trials:
             try:
-                run = self._passing_run(instance)
+                run = self._passing_run(instance, times, to_the_end)
                 if effort.profile != "quick" and instance is instances[0]:
                     agreement.append(cross_checked(run, effort))
             except Unreliable as error:
                 game = instance.game
                 return doubt(f"{error}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
-        counts = Counter(label for instance in instances for label in ("draws", *instance.strata))
-        scope = f"every criterion is met on {len(instances)} drawn games and safe starts, in floating point"
+        counts = Counter(label for instance, _, _ in trials for label in ("draws", *instance.strata))
+        scope = f"every criterion is met on {len(trials)} games and safe starts, in floating point"
         return Evidence(Layer.RANDOM, Verdict.OBSERVED, scope, counts=dict(counts), formulas=tuple(agreement))
 
-    def _passing_run(self, instance: SafeStart) -> Run:
-        """A run that meets every criterion. It is lengthened for as long as that might help."""
-        for until in _HORIZONS[bool(self.converges) :]:
-            run = integrate(instance.game.flow, instance.start, until)
-            sample = self._sampler(instance, run)
+    def _hard_trials(self, choose: Choose, shrink: sympy.Expr) -> Iterator[tuple[SafeStart, Sequence[float], bool]]:
+        """Drawn games and starts are moderate, and would let a constant such as 100 pass for a bound."""
+        if self._admits_escape:
+            yield escape.INSTANCE, [escape.UNTIL], True
+        if self.falls or self.conserved or self.always:
+            linear, stratum = s in self._among, strata(self.payoffs)[0]
+            for reach, speed in ((_FAR if linear and not self.local else shrink, 1 / _FAST), (1 / _FAR, _FAST)):
+                drawn = choose_safe_start(choose, self.payoffs, stratum, [s] if linear else self._among, reach)
+                yield drawn.scaled(speed), [float(_HORIZONS[0] / speed)], False
+
+    def _passing_run(self, instance: SafeStart, horizons: Sequence[float], to_the_end: bool) -> Run:
+        """A run with no breach and, ``to_the_end``, no shortfall. It is lengthened for as long as that might help."""
+        for until in horizons:
+            run, sample = self.follow(instance.game.flow, instance.start, until, partial(self._sampler, instance))
             if failure := next(self.breaches(sample, run.times), None):
                 break
-            if not (failure := next(self.shortfalls(sample, run.times), None)):
+            if not (to_the_end and (failure := next(self.shortfalls(sample, run.times), None))):
                 return run
         raise Unreliable(failure)
 
     def _sampler(self, instance: SafeStart, run: Run) -> Sampler:
-        used = authoring.free_symbols(self.criteria)
-        values = {x: _quantity(x, instance) for x in (H, r, drift, residual) if x in used} | {lam: instance.strength}
+        used, game = authoring.free_symbols(self.criteria), instance.game
+        constants, start = {lam: float(instance.strength)}, dict(zip(run.flow, run.states[:1].T, strict=True))
         for initial, quantity in ((H0, H), (r0, r)):
             if initial in used:
-                values[initial] = sympy.Float(run.sample(_quantity(quantity, instance)).values[0], 17)
+                constants[initial] = evaluate(_quantity(quantity, instance), start)[0]
         if kappa in used or K in used:
             weights = []
-            for output, states in zip(instance.game.outputs, run.states.T, strict=True):
-                (parameter,) = instance.game.parameters[output]
+            for output, (parameter, states) in zip(game.outputs, zip(run.flow, run.states.T, strict=True), strict=True):
                 reached = [float(instance.at[parameter]), states.min(), states.max()]
                 grid = numpy.linspace(min(reached), max(reached), 200)
-                weights.append(evaluate(instance.game.squared_gradient(output), {parameter: grid, time: grid}))
-            values |= {kappa: sympy.Float(numpy.min(weights), 17), K: sympy.Float(numpy.max(weights), 17)}
-        return run.sampler(values)
+                weights.append(evaluate(game.squared_gradient(output), {parameter: grid}))
+            constants |= {kappa: float(numpy.min(weights)), K: float(numpy.max(weights))}
+        return run.sampler(constants, {x: _quantity(x, instance) for x in (H, r, drift, residual) if x in used})
+
+
+def _is_steep(f: sympy.Expr) -> bool:
+    """Whether H is not known to be unbounded. It is if the gradient flow is complete, or its integrand is ≳ 1/s."""
+    ratios = (limit_at(s * f / f.diff(s), s, end, upper=end > 0) for end in (-sympy.oo, sympy.oo))
+    return not is_complete(f) and not all(ratio.is_extended_nonzero for ratio in ratios)
 
 
 def _quantity(symbol: sympy.Symbol, instance: SafeStart) -> sympy.Expr:

@@ -9,7 +9,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Plot, Series, Table, Verdict, Witness
-from verify.numeric.flows import compiled
+from verify.numeric.compiled import compiled
 from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.behaviour import curve
@@ -84,7 +84,9 @@ class Safety(Statement):
         for start, ends in self.images.items():
             section = section_of(self.f, start)
             if not section or not all(a == b or a.equals(b) for a, b in zip(section.image, ends, strict=True)):
-                test = f"image != Interval.open({', '.join(map(snippet.source, ends))})"
+                # Two spellings of one number differ as expressions.
+                gaps = zip(("image.inf", "image.sup"), map(snippet.source, ends), strict=True)
+                test = " or ".join(f"({end} - ({stated})).is_zero is False" for end, stated in gaps)
                 yield self._refutation(start, math(sympy.Tuple(*ends)), test)
                 return
         rows = tuple(

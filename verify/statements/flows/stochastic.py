@@ -9,7 +9,9 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Verdict
-from verify.numeric.flows import Unreliable, evaluate, stochastic_steps, time
+from verify.numeric.compiled import Unreliable
+from verify.numeric.flows import stochastic_steps, time
+from verify.numeric.quantities import evaluate
 from verify.statements import authoring
 from verify.statements.flows import arguments, behaviour
 from verify.statements.flows.arguments import Assignment
@@ -40,7 +42,7 @@ class StochasticSteps(Statement):
     roles: ClassVar[Mapping[str, Role]] = {"converges": "conclusion"}
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.flow(self.flow))
         object.__setattr__(self, "noise", authoring.sequence(self.noise))
         object.__setattr__(self, "converges", behaviour.limits(self.converges))
         for name in ("step", "within"):
@@ -51,12 +53,13 @@ class StochasticSteps(Statement):
             raise InputError(f"steps times batch may be at most {MAX_DRAWS:,}")
         if not self.converges:
             raise InputError("StochasticSteps needs a limit in converges")
-        symbols = authoring.free_symbols([*self.flow, *self.flow.values()])
-        needs = [symbol for symbol in symbols if symbol not in self.noise]
-        needs += authoring.free_symbols([*self.converges, *self.converges.values()])
-        object.__setattr__(self, "start", arguments.numbers(self.start, "the start", needs))
-        if not all(isinstance(z, sympy.Symbol) and z not in self.start for z in self.noise):
-            raise InputError("noise takes symbols that the start gives no value")
+        limits = [*self.converges, *self.converges.values()]
+        object.__setattr__(self, "start", arguments.start(self.start, dict(self.flow), limits, self.noise))
+        for z in self.noise:
+            if not isinstance(z, sympy.Symbol) or z in (time, *self.start) or any(part.has(z) for part in limits):
+                raise InputError("noise takes symbols that are not in the start or in a limit")
+            if arguments.signs(z) or z.is_rational:
+                raise InputError(f"the noise {z} takes every real value; declare it real, and nothing more")
 
     def typeset(self) -> tuple[Formula, ...]:
         return (
@@ -81,7 +84,7 @@ class StochasticSteps(Statement):
                 batch=self.batch,
                 seed=effort.seed,
             )
-            columns = {**dict(zip(flow, states.T, strict=True)), time: counts}
+            columns = {**dict(zip(flow, states.T, strict=True)), time: counts * float(self.step)}
             gaps = {
                 str(q - limit): evaluate((q - limit).xreplace(parameters), columns)
                 for q, limit in self.converges.items()

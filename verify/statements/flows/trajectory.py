@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+import mpmath
 import numpy
 import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Values, Verdict
-from verify.numeric.flows import Run, Unreliable, integrate, time
+from verify.numeric.compiled import Unreliable, compiled
+from verify.numeric.flows import Run, Sampler, time
 from verify.statements import authoring
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
-from verify.statements.flows.behaviour import Behaviour, Sampler, cross_checked, curve, doubt
+from verify.statements.flows.behaviour import Behaviour, cross_checked, curve, doubt
 from verify.statements.forall import ForAll
 from verify.statements.statement import Effort
-from verify.symbolic.flows import Flow, along, smooth_where
+from verify.symbolic.flows import Flow, along, smooth_at
 from verify.typeset import math
 
 
@@ -35,16 +38,15 @@ class Trajectory(Behaviour):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "flow", arguments.assignment(self.flow, "the flow"))
+        object.__setattr__(self, "flow", arguments.flow(self.flow))
         object.__setattr__(self, "until", arguments.positive(self.until, "until"))
         object.__setattr__(self, "plot", {str(k): arguments.scalar(v, f"the plot {k}") for k, v in self.plot.items()})
         if not self.criteria and not self.cycles:
             raise InputError("a Trajectory needs a criterion: falls, conserved, always, sometimes, converges or cycles")
-        parts = [*self.flow, *self.flow.values(), *self.criteria, *self.plot.values()]
-        needs = [symbol for symbol in authoring.free_symbols(parts, [time]) if symbol != time]
-        starts = tuple(arguments.numbers(start, "the start", needs) for start in authoring.sequence(self.start))
-        if not starts or time in self.flow or any(time in start for start in starts):
-            raise InputError("a Trajectory needs a start, and the time t is no coordinate: it starts at 0")
+        parts = [*self.criteria, *self.plot.values()]
+        starts = tuple(arguments.start(start, dict(self.flow), parts) for start in authoring.sequence(self.start))
+        if not starts:
+            raise InputError("a Trajectory needs a start")
         if self.cycles and any(velocity.has(time) for velocity in self.flow.values()):
             raise InputError("a flow that depends on the time need not repeat itself when it returns to its start")
         object.__setattr__(self, "start", starts)
@@ -66,9 +68,9 @@ class Trajectory(Behaviour):
             seen = self._simulate(effort)
         except Unreliable as error:
             seen = doubt(error)
-        if seen.verdict is Verdict.UNDECIDED and (refutation := self._refutation()):
+        if refutation := self._refutation():
             yield refutation
-            seen = replace(seen, abstains=True)
+            seen = replace(seen, verdict=Verdict.UNDECIDED, abstains=True)
         yield seen
 
     def replay(self, values: Values) -> Evidence | None:
@@ -78,9 +80,10 @@ class Trajectory(Behaviour):
         runs: dict[str, tuple[Run, Sampler]] = {}
         formulas = []
         for start in self._starts:
-            label, parameters = self._label(start), arguments.parameters(self.flow, start)
-            run = integrate(arguments.instantiated(self.flow, start), start, float(self.until))
-            sample = run.sampler(parameters)
+            label, flow = self._label(start), arguments.instantiated(self.flow, start)
+            constants = {symbol: float(value) for symbol, value in arguments.parameters(self.flow, start).items()}
+            sampler = partial(Run.sampler, constants=constants, named={})
+            run, sample = self.follow(flow, start, float(self.until), sampler, dense=self.cycles)
             runs[label] = run, sample
             failures = [*self.breaches(sample, run.times), *self.shortfalls(sample, run.times)]
             if self.cycles and (period := run.period()):
@@ -122,26 +125,40 @@ class Trajectory(Behaviour):
         """What the criteria imply at one exact point: at the start, or at the stated limit."""
         at_start = {**start, time: sympy.S.Zero}
         clock = {**self.flow, time: sympy.S.One}
-        for quantity in self.falls:
-            yield f"{quantity} rises at the start", sympy.Le(along(quantity, clock), 0, evaluate=False), at_start
-        for quantity in self.conserved:
-            yield f"{quantity} moves at the start", sympy.Eq(along(quantity, clock), 0, evaluate=False), at_start
+        for quantities, verb, sign in ((self.falls, "rises", "<="), (self.conserved, "moves", "==")):
+            for quantity in quantities:
+                if smooth_at(at_start, quantity, *self.flow.values()):
+                    rate = sympy.Rel(along(quantity, clock), 0, sign, evaluate=False)
+                    yield f"{quantity} {verb} at the start", rate, at_start
         for relation in self.always:
             yield f"{relation} fails at the start", relation, at_start
         parameters = arguments.parameters(self.flow, start)
         limit = {x: self.converges[x].xreplace(parameters) for x in self.flow if x in self.converges}
-        if len(limit) == len(self.flow) and all(value.is_number for value in limit.values()):
+        if len(limit) == len(self.flow) and all(value.is_number and value.is_real for value in limit.values()):
             for velocity in self.flow.values():
-                if not velocity.has(time) and smooth_where(velocity) is not None:
+                if not velocity.has(time) and smooth_at({**parameters, **limit}, velocity):
                     at_rest = sympy.Eq(velocity, 0, evaluate=False)
                     yield "the limit is no equilibrium", at_rest, {**parameters, **limit}
 
     def _refutation(self) -> Evidence | None:
         for start in self._starts:
             for why, relation, point in self._necessary(start):
-                if smooth_where(relation.lhs - relation.rhs) is None or relation.has(sympy.Integral):
+                if relation.has(sympy.Integral) or _plainly_holds(relation, point):
                     continue
                 found = ForAll(list(point), then=relation).replay({str(x): str(v) for x, v in point.items()})
                 if found and found.witness:
                     return replace(found, scope=why, formulas=(Formula("would need", math(relation)),))
         return None
+
+
+def _plainly_holds(relation: sympy.Rel, point: Assignment) -> bool:
+    """Whether mpmath finds the relation true at a point, to 40 digits. Exact arithmetic is kept for the others."""
+    with mpmath.workdps(60):
+        try:
+            values = compiled((), tuple(point.values()), mpmath)()
+            left, right = compiled(tuple(point), relation.args, mpmath)(*values)
+            if relation.rel_op == "==":
+                return bool(abs(left - right) < 1e-40)
+            return bool((left - right if ">" in relation.rel_op else right - left) > 1e-40)
+        except (ArithmeticError, TypeError, ValueError):
+            return False

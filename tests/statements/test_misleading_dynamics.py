@@ -1,0 +1,156 @@
+"""Statements about vectors, flows and runs that a careless check would judge wrongly."""
+
+from functools import partial
+
+import pytest
+from sympy import Abs, E, Eq, Ge, I, Integral, Rational, Symbol, atan, cosh, exp, log, pi, sqrt, symbols, tanh
+
+from verify import (
+    Converges,
+    DiscAvoids,
+    DoesNotConverge,
+    Escapes,
+    Inequality,
+    InputError,
+    Run,
+    check,
+    dot,
+    norm,
+    norm2,
+    vectors,
+)
+from verify.flows import (
+    H0,
+    BlowsUp,
+    EquilibriumLimit,
+    ForSafeStarts,
+    H,
+    LocalRate,
+    Lyapunov,
+    Safety,
+    StochasticSteps,
+    Trajectory,
+    closed_form,
+    lam,
+    r,
+    residual,
+    t,
+)
+
+x, y, z, a, b, s, e, k = symbols("x y z a b s e k", real=True)
+c, w = symbols("c w", positive=True)
+u, v = vectors("u v")
+tenth, tiny = Rational(1, 10), Rational(1, 10**7)
+circle, spring = {x: y, y: -x}, {x: y, y: -x - y}
+relaxation = {x: y, y: 100 * (1 - x**2) * y - x}
+lorenz = {x: 10 * (y - x), y: x * (28 - z) - y, z: x * y - 8 * z / 3}
+pole = Integral(1 / s**2, (s, -1, x**2 + 2))
+strict = partial(ForSafeStarts, payoffs="strictly convex-concave")
+run = partial(Run, over=(x, y), eta=tenth)
+slow_start = run("alt2-eg", -(x**2) + 2 * x * y, tau=k ** Rational(1, 4), steps=2000)
+noisy = partial(StochasticSteps, step=tenth, steps=100, converges={x: 0}, within=tenth)
+
+FALSE = {
+    "a definition cancels a denominator": Inequality(a / b * norm2(u) >= norm2(u), given=[Eq(a, b)]),
+    "a definition cancels a root": Inequality(sqrt(a) * sqrt(b) * norm2(u) >= a * norm2(u), given=[Eq(b, a)]),
+    "a pole on both sides": Inequality(Ge(1 / norm(u) + norm2(u), 1 / norm(u), evaluate=False)),
+    "a root on both sides": Inequality(Ge(sqrt(dot(u, v)) + norm2(u), sqrt(dot(u, v)), evaluate=False)),
+    "a pole inside a power": Inequality(Ge(norm(u / a) ** 4 + norm2(u), norm(u / a) ** 4, evaluate=False)),
+    "a divergent integral in the field": Lyapunov({x: y * pole, y: -x * pole}, x**2 + y**2, at={x: 0, y: 0}),
+    "a spike between samples": Trajectory(relaxation, {x: 2, y: 0}, until=400, always=[y**2 <= 2500]),
+    "a peak between samples": Trajectory(circle, {x: 0, y: 1}, until=3, always=[x <= 1 - tiny]),
+    "the sides touch": Trajectory({x: -x}, {x: 1}, until=5, always=[(x - tenth) ** 2 > 0]),
+    "a rise between samples": Trajectory(spring, {x: 1, y: 1}, until=300, falls=[x**2 + y**2 - x * y / 50]),
+    "a rise after a long fall": Trajectory({x: -x, y: y / 10}, {x: 1, y: 10 * tiny}, until=25, falls=[x**2 + y**2]),
+    "chaos beside a large coordinate": Trajectory(
+        {**lorenz, a: 0}, {x: 1, y: 1, z: 1, a: 10**7}, until=60, always=[x * (1 + tanh(100 * (t - 50))) <= 1]
+    ),
+    "a tiny unstable coordinate": Trajectory({x: -x, y: y}, {x: 1, y: tiny**9}, until=200, converges={y: 0}),
+    "a limit just beside": Trajectory({x: tiny - x}, {x: 1}, until=16, converges={x: 0}),
+    "a hair too large at the start": Trajectory({x: -x}, {x: 1}, until=1, always=[x <= 1 - tiny**2]),
+    "a helix": Trajectory({**circle, z: tiny}, {x: 1, y: 0, z: 0}, until=10, cycles=True),
+    "a tight spiral": Trajectory({x: y, y: -x - tiny * y}, {x: 1, y: 0}, until=10, cycles=True),
+    "a coordinate loses its sign": Trajectory({w: -1}, {w: 1}, until=3, falls=[Abs(w)]),
+    "a coordinate called e": Trajectory({e: -e}, {e: 1}, until=30, converges={E + e: 0}),
+    "a pulse in time": Trajectory({x: exp(-100 * (t - 50) ** 2)}, {x: 0}, until=100, conserved=[x]),
+    "a flame is bounded": BlowsUp({x: x**2 - x**3}, {x: tiny}, before=Rational(1_000_002, 10**6) / tiny),
+    "at the time and not before": BlowsUp({x: x**2}, {x: 1}, before=1),
+    "a field that fades in time": BlowsUp({x: x**2 * exp(-10 * t)}, {x: 1}, before=2),
+    "a field that drifts in time": noisy({x: t - x + z / 100}, {x: 1}, noise=[z]),
+    "a complex equilibrium": LocalRate({x: x**3 - a * x}, at={x: sqrt(a)}, parameter=a, values=[-1], equals=-2 * a),
+    "an equilibrium of the wrong sign": LocalRate({w: -c * (Abs(w) + 1)}, at={w: -1}, parameter=c, values=1, equals=c),
+    "a limit from one side": EquilibriumLimit(
+        cosh(x) + x * exp(-1 / a), of=cosh(x), variables=[x], parameter=a, at={x: 0}
+    ),
+    "the escape, in other words": strict(converges={2 * residual: 0}),
+    "the escape never comes near": strict(sometimes=[residual < tenth]),
+    "a steep activation": strict(activations=[s * exp(s**4)], converges={residual: 0}),
+    "a bound that only near starts meet": ForSafeStarts(always=[r <= 100]),
+    "a rate that only strong games have": ForSafeStarts(payoffs="regularised", always=[H0 * exp(-t / 1000) >= H]),
+    "passing a saddle": Converges(run("gda", x**2 / 2 + y**2 / 2000, steps=150, start=(1, tiny**2))),
+    "another attractor, from far away": Converges(
+        run("gda", x**2 / 2 - 9 * exp(-((x**2 - 4) ** 2)) - y**2 / 2, steps=150, start=(10**9, 1))
+    ),
+    "a schedule that turns unstable": Converges(run("gda", x**2 + 2 * x * y + y**2 / 2, steps=2000, tau=1 + k / 10**4)),
+    "a variable loses its sign": Converges(Run("gda", w * Abs(w) - y**2, over=(w, y), eta=8 * tenth, steps=200)),
+    "a transient of a schedule": DoesNotConverge(slow_start),
+    "no escape for good": Escapes(slow_start),
+    "a slow nonlinear decay": DoesNotConverge(run("eg", x * y + tiny * x**4, eta=tenth / 50, tau=4, steps=4000)),
+}
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_it_does_not_hold(name):
+    checked = check(FALSE[name])
+    assert not checked.verdict.holds
+    assert "crashed" not in checked.reason
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Trajectory(circle, {x: 0, y: 1}, until=100, always=[x <= 1], cycles=True, falls=[x**2 + y**2]),
+        Trajectory(spring, {x: 0, y: 1}, until=20, always=[x**2 + y**2 > 0], falls=[x**2 + y**2]),
+        Trajectory(relaxation, {x: 2, y: 0}, until=400, always=[y**2 <= 150**2]),
+        BlowsUp({x: y, y: x**3}, {x: 1, y: 0}, before=2),
+        BlowsUp({x: t * x**2}, {x: 1}, before=Rational(1415, 1000)),
+    ],
+)
+def test_a_true_neighbour_is_still_observed(statement):
+    assert check(statement).verdict == "observed"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        EquilibriumLimit(
+            x**2 / 2 - x * (sqrt(2) - 1) + c * x, of=(1 + sqrt(2)) * x**2 / 2 - x, variables=[x], parameter=c
+        ),
+        EquilibriumLimit(x**2 + x * exp(1 / (n := Symbol("n", negative=True))), of=x**2, variables=[x], parameter=n),
+        Safety(atan(x), value=0, images={0: (-pi / 2, 2 * atan(Rational(1, 2)) + 2 * atan(Rational(1, 3)))}),
+    ],
+)
+def test_a_true_statement_is_not_refuted(statement):
+    assert check(statement).verdict != "refuted"
+
+
+def test_an_antiderivative_that_sympy_gets_wrong_is_not_used():
+    unknown_sign = Integral(1 / (s**2 + a), (s, 0, x))
+    assert closed_form(unknown_sign) == unknown_sign
+    assert closed_form(Integral(2 * s / (s**2 + c), (s, 0, x))) == log((c + x**2) / c)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Lyapunov({x: I * y, y: -I * x}, x**2 + y**2, at={x: 0, y: 0}), "must be real"),
+        (lambda: Inequality(norm2(I * u) >= 0), "real and finite"),
+        (lambda: BlowsUp({x: t * x**2}, {x: 1, t: 1}, before=2), "starts at 0"),
+        (lambda: noisy({x: Abs(w) - x}, {x: 1}, noise=[w]), "every real value"),
+        (lambda: strict(always=[H0 * exp(-lam * t) >= H]), "regularised"),
+        (lambda: DiscAvoids(-2 * I * c, c, Abs(w) > c / 2, plane=(x, w), shrinking=c), "no declared sign"),
+    ],
+)
+def test_what_would_mean_something_else_is_refused(build, message):
+    with pytest.raises(InputError, match=message):
+        build()
