@@ -12,12 +12,14 @@ from sympy import (
     O,
     Product,
     Rational,
+    Subs,
     Sum,
     asinh,
     atan,
     conjugate,
     cos,
     exp,
+    floor,
     log,
     oo,
     pi,
@@ -25,6 +27,7 @@ from sympy import (
     sin,
     sqrt,
     symbols,
+    tan,
 )
 
 from verify import InputError
@@ -82,6 +85,11 @@ TRUE = {
     "Basel": (Sum(1 / j**2, (j, 1, oo)), pi**2 / 6),
     "divergent": (Sum(j ** (-1 / (1 + p)), (j, n, oo)), oo),
     "series": (sqrt(1 + a * p), 1 + a * p / 2 + O(p**2, p)),
+    "order from the side that is given": (exp(-1 / x), O(x), x > 0),
+    "squeezed": (Limit((x + sin(x)) / (x + cos(x)), x, oo), 1),
+    "bounded factor": (Limit(x * (2 + sin(x)), x, oo), oo),
+    "floor": (Limit(floor(x) / x, x, oo), 1),
+    "under the integral sign": (Derivative(Integral(f(s) * x * s, (s, 0, 1)), x), Integral(f(s) * s, (s, 0, 1))),
 }
 FALSE = {
     "tiny error": ((x + 1) ** 2, x**2 + 2 * x + 1 + tiny),
@@ -127,6 +135,21 @@ NEVER_PROVED = {
     "contradiction": (x, x + 1, x > 1, x < 0),
     "no value anywhere": (x / ((x + 1) ** 2 - x**2 - 2 * x - 1), x / ((x + 1) ** 2 - x**2 - 2 * x - 1)),
     "almost an integer": (exp(pi * sqrt(163)), 640320**3 + 744),
+    "complex term beside an infinite one": (Limit(x + sqrt(1 - x), x, oo), oo),
+    "complex term with a parameter": (Limit(x**2 + a * sqrt(-x), x, oo), oo),
+    "complex infinity inside": (Limit(exp(-exp(x + sqrt(a))), x, oo), 0),
+    "poles without end": (Limit(x + tan(x), x, oo), oo),
+    "zeros without end": (Limit(1 / (1 + x * sin(x) ** 2), x, oo), 0),
+    "complex point": (Subs(Abs(z) ** 2, z, I), -1),
+    "closed form at one point": (Derivative(Integral(a * s, (s, 0, x)), a), a**2 * x, Eq(a, 0)),
+    "singular under the integral sign": (
+        Derivative(Integral(f(s) * (kernel := x**3 / s**2 * exp(-(x**2) / s)), (s, 0, 1)), x),
+        Integral(f(s) * kernel.diff(x), (s, 0, 1)),
+    ),
+    "end of unknown sign": (Integral(Abs(p), (p, a, 1)), (1 - a**2) / 2),
+    "point of unknown sign": (Limit(Abs(p), p, a), a),
+    "positive index from 0": (Sum(sign(j), (j, 0, n)), n + 1),
+    "positive symbol at a negative point": (Subs(Abs(p), p, -1), -1),
 }
 
 

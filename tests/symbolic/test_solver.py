@@ -1,7 +1,10 @@
+import time
+
 import pytest
 import z3
 from sympy import Eq, Ge, Le, Ne, Rational, Symbol, atan, cos, exp, pi, sin, sqrt, symbols
 
+from verify.symbolic import search
 from verify.symbolic.axioms import TIERS, Graph, Graphs
 from verify.symbolic.solver import entails, prove
 
@@ -40,6 +43,19 @@ def test_an_exhausted_budget_is_no_proof():
     true = x**4 * y**2 + x**2 * y**4 + 1 >= 3 * x**2 * y**2
     assert entails([], true)
     assert not entails([], true, budgets=[8])
+
+
+def test_waiting_is_not_charged_to_a_query():
+    with search._processor_time(z3.Solver(), 0.05):
+        time.sleep(0.2)
+    with pytest.raises(TimeoutError), search._processor_time(z3.Solver(), 0):
+        time.sleep(0.2)
+
+
+def test_earlier_queries_do_not_change_a_model():
+    first = prove([x**2 + y**2 < 7, x * y > 2], x < y).point
+    assert entails([y > 3 * x, x * y**2 > 1], y > 0)
+    assert prove([x**2 + y**2 < 7, x * y > 2], x < y).point == first
 
 
 def test_roots_are_compared_without_losing_signs():

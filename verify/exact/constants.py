@@ -76,7 +76,10 @@ class Constants:
     def ball(self, expression: sympy.Expr, bits: int) -> arb:
         """An enclosure of a real constant, computed with this many bits."""
         with ctx.workprec(bits):
-            return enclose(expression, self.named).real
+            ball = enclose(expression, self.named)
+        if ball.is_finite() and not ball.imag.contains(0):
+            raise Inconclusive(f"{expression} is not real")
+        return ball.real
 
     def approximate(self, expression: sympy.Expr, digits: int) -> fmpq:
         """A short rational that agrees with a constant in this many digits."""

@@ -11,10 +11,11 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Layer, Math, Values, Verdict, Witness, abstention
 from verify.exact.convert import rational, to_sympy
 from verify.statements import snippet
-from verify.statements.points import Assignment, Points, substituted
+from verify.statements.points import Assignment, Points
 from verify.statements.statement import Effort
-from verify.symbolic.calculus import OPERATORS, Calculus
+from verify.symbolic.calculus import Calculus
 from verify.symbolic.complex_parts import Unsupported
+from verify.symbolic.substitution import OPERATORS, substituted
 from verify.typeset import math
 
 _RELATIONS = {"==": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar
 
 import sympy
@@ -11,12 +11,19 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
-from verify.statements.points import Points, substituted
+from verify.statements.points import Points
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.calculus import Calculus
+from verify.symbolic.domains import obligations
 from verify.symbolic.identity import cancels
-from verify.symbolic.solver import entails, prove, satisfy
+from verify.symbolic.solver import NO_VALUE, entails, prove, satisfy
+from verify.symbolic.substitution import by_symbols, substituted
 from verify.typeset import math
+
+
+def declared(symbol: sympy.Symbol, fact: str) -> sympy.Symbol:
+    """The symbol with one more assumption. It prints as before, so a Dummy stays apart from its namesake."""
+    return sympy.Symbol(str(symbol), **(symbol.assumptions0 | {fact: True}))
 
 
 def domain(symbol: sympy.Symbol) -> Math:
@@ -27,17 +34,6 @@ def domain(symbol: sympy.Symbol) -> Math:
     if bound:
         parts[1] = Math(f"{parts[1].text}{bound}", f"{parts[1].latex}_{{{bound}}}")
     return math(*parts)
-
-
-def values_needed(node: sympy.Basic, rule: Mapping[sympy.Basic, sympy.Expr]) -> Iterator[sympy.Basic]:
-    """That each root, reciprocal and call has a real value under the rule. In x/y at x = y, SymPy cancels the need."""
-    ranged = isinstance(node, sympy.Sum | sympy.Product | sympy.Integral)  # the solver looks inside these
-    for part in () if ranged else node.args:
-        yield from values_needed(part, rule)
-    natural = node.is_Pow and node.exp.is_integer and node.exp.is_nonnegative
-    if ranged or (isinstance(node, sympy.Pow | sympy.Function) and not natural and not isinstance(node, sympy.Abs)):
-        value = substituted(node, rule)
-        yield sympy.Le(value, value, evaluate=False)
 
 
 @dataclass(frozen=True)
@@ -91,33 +87,46 @@ class ForAll(Statement):
     @cached_property
     def _real(self) -> dict[sympy.Symbol, sympy.Symbol]:
         """A real symbol for each variable that was not declared so."""
-        return {v: sympy.Symbol(v.name, **(v.assumptions0 | {"real": True})) for v in self.variables if not v.is_real}
+        return {v: declared(v, "real") for v in self.variables if not v.is_real}
 
+    def _in_reals(self, part: sympy.Basic) -> sympy.Basic:
+        return substituted(part, self._real) if part.has(*self._real) else part
+
+    @cached_property
     def _evaluated(self) -> tuple[list[sympy.Basic], sympy.Basic]:
         """The hypotheses and the conclusion in real symbols, with derivatives, limits and integrals worked out."""
         parts: list[sympy.Basic] = []
         for part in (*self.given, self.then):
-            parts.append(Calculus(parts, fold=False).evaluate(substituted(part, self._real) if self._real else part))
+            parts.append(Calculus(parts, fold=False).evaluate(self._in_reals(part)))
         return parts[:-1], parts[-1]
 
-    def _unless_vacuous(self, inhabited: bool, scope: str, *formulas: Formula) -> Evidence:
-        """A proof, provided that something satisfies the hypotheses."""
+    def _keeps_its_value(self) -> bool:
+        """Whether the conclusion as written has a value wherever its evaluated form has one."""
+        given, then = self._evaluated
+        calculus = Calculus(given, fold=False)
+        evaluate = cache(lambda part: calculus.evaluate(self._in_reals(part)))
+        return then == self.then or all(entails(given, need) for need in obligations(by_symbols(self.then), evaluate))
+
+    def _concluded(self, inhabited: bool, scope: str, *formulas: Formula) -> Evidence:
+        """A proof, provided that the conclusion has a value and that something satisfies the hypotheses."""
+        if not self._keeps_its_value():
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, NO_VALUE)
         if not inhabited:
-            answer = satisfy(self._evaluated()[0])
+            answer = satisfy(self._evaluated[0])
             if answer.status == "vacuous" or (answer.status == "valid" and not self._points.is_inhabited()):
                 return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
         return Evidence(Layer.SOLVER, Verdict.PROVED, scope, formulas=formulas)
 
     def _prove(self, inhabited: bool) -> Evidence:
         """``inhabited`` says that a draw has satisfied the hypotheses."""
-        given, then = self._evaluated()
+        given, then = self._evaluated
         if isinstance(then, sympy.Eq) and cancels(then.lhs - then.rhs):
             defined = sympy.And(*(sympy.Eq(side, side, evaluate=False) for side in then.args))
             if entails(given, defined):
-                return self._unless_vacuous(inhabited, "both sides have a value, and their difference cancels")
+                return self._concluded(inhabited, "both sides have a value, and their difference cancels")
         answer = prove(given, then, inhabited=True)
         if answer.status == "proved":
-            return self._unless_vacuous(inhabited, "z3: the negation is unsatisfiable, and the hypotheses are not")
+            return self._concluded(inhabited, "z3: the negation is unsatisfiable, and the hypotheses are not")
         if answer.status != "candidate":
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, answer.why)
         guess = {v: answer.point[real] for v in self.variables if (real := self._real.get(v, v)) in answer.point}

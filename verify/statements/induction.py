@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import Any
 
 import sympy
@@ -9,10 +10,11 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
-from verify.statements.forall import ForAll, values_needed
-from verify.statements.points import substituted
+from verify.statements.forall import ForAll
 from verify.symbolic.calculus import Calculus
-from verify.symbolic.solver import BUDGETS, entails
+from verify.symbolic.domains import obligations
+from verify.symbolic.solver import BUDGETS, entails, has_value
+from verify.symbolic.substitution import substituted
 from verify.symbolic.translation import sign_of
 from verify.typeset import math
 
@@ -43,13 +45,14 @@ class Induction(ForAll):
             raise InputError(f"the start must be an integer in terms of the other variables, not {self.start}")
 
     def _prove(self, inhabited: bool) -> Evidence:
-        given, then = self._evaluated()
+        given, then = self._evaluated
         proof = self._induct(given, then, inhabited)
         if proof.verdict is Verdict.UNDECIDED and isinstance(then, sympy.Le | sympy.Ge) and then.lts.has(sympy.Product):
             # A product that changes sign is bounded only through its modulus.
             modulus = sympy.Le(sympy.Abs(then.lts, evaluate=False), then.gts, evaluate=False)
             stronger = self._induct(given, modulus, inhabited)
-            return stronger if stronger.verdict is Verdict.PROVED else proof
+            if stronger.verdict is Verdict.PROVED and entails(given, has_value(then.lts)):
+                return stronger
         return proof
 
     def _induct(self, given: list[sympy.Basic], then: sympy.Basic, inhabited: bool) -> Evidence:
@@ -63,24 +66,23 @@ class Induction(ForAll):
 
         above = [*at(n, *given), sympy.Ge(n, self.start + 1, evaluate=False)]
         base, before, after = (at(value, then)[0] for value in (self.start, n - 1, n))
-        stones = at(n, *(substituted(stone, self._real) for stone in self.via))
-        obligations = {
-            "the hypotheses keep to the start and above": (at(n, *given), sympy.Ge(n, self.start, evaluate=False)),
-            "the hypotheses pass down a step": (above, sympy.And(*at(n - 1, *given))),
-            "the base case has a value": (
-                at(self.start, *given),
-                sympy.And(*(need for need in values_needed(then, {self.on: self.start}) if not base.has(need.lhs))),
+        stones = at(n, *map(self._in_reals, self.via))
+        first = at(self.start, *given)
+        calculus = Calculus(first, fold=False)
+        steps = [
+            ("the hypotheses keep to the start and above", at(n, *given), sympy.Ge(n, self.start, evaluate=False)),
+            ("the hypotheses pass down a step", above, sympy.And(*at(n - 1, *given))),
+            *(
+                ("the base case has a value", first, need)
+                for need in obligations(then, cache(lambda part: calculus.evaluate(*at(self.start, part))))
             ),
-            "the base case holds": (
-                at(self.start, *given),
-                Calculus(at(self.start, *given), fold=False).evaluate(base),
-            ),
-            **{str(stone): (above, stone) for stone in stones},
-            "the step holds": ([*above, *stones, before], after),
-        }
-        for what, (hypotheses, conclusion) in obligations.items():
+            ("the base case holds", first, calculus.evaluate(base)),
+            *((str(stone), above, stone) for stone in stones),
+            ("the step holds", [*above, *stones, before], after),
+        ]
+        for what, hypotheses, conclusion in steps:
             if not entails(hypotheses, conclusion, BUDGETS):
                 return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {what}")
         step = sympy.Implies(at(self.on - 1, then)[0], then, evaluate=False)
         scope = f"z3: by induction on {self.on} from {self.start}"
-        return self._unless_vacuous(inhabited, scope, Formula("base", math(base)), Formula("step", math(step)))
+        return self._concluded(inhabited, scope, Formula("base", math(base)), Formula("step", math(step)))

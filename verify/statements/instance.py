@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 import sympy
 
@@ -10,12 +11,12 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import from_guess
-from verify.statements.forall import ForAll, values_needed
-from verify.statements.points import Assignment, substituted
-from verify.symbolic.calculus import OPERATORS
+from verify.statements.forall import ForAll
+from verify.statements.points import Assignment
+from verify.symbolic.domains import obligations
 from verify.symbolic.identity import cancels
-from verify.symbolic.jets import sidewise
-from verify.symbolic.solver import entails, prove
+from verify.symbolic.solver import entails, has_value, prove
+from verify.symbolic.substitution import OPERATORS, sidewise, substituted
 from verify.symbolic.translation import sign_of
 from verify.typeset import math
 
@@ -53,14 +54,14 @@ class Instance(ForAll):
         general = self.of._prove(inhabited=True)
         if general.verdict is not Verdict.PROVED:
             return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"the general statement is not proved: {general.scope}")
-        given, then = self._evaluated()
-        at = {variable: substituted(value, self._real) for variable, value in self.at.items()}
-        hypotheses, conclusion = self.of._evaluated()
+        given, then = self._evaluated
+        at = {variable: self._in_reals(value) for variable, value in self.at.items()}
+        hypotheses, conclusion = self.of._evaluated
         rule = {self.of._real.get(variable, variable): value for variable, value in at.items()}
-        obligations = [sympy.Le(value, value, evaluate=False) for value in at.values()]
-        obligations += [sympy.Rel(at[v], 0, op, evaluate=False) for v in at if (op := sign_of(v))]
-        obligations += [substituted(hypothesis, rule) for hypothesis in hypotheses]
-        obligations += [need for hypothesis in hypotheses for need in values_needed(hypothesis, rule)]
+        needs = [has_value(value) for value in at.values()]
+        needs += [sympy.Rel(at[v], 0, op, evaluate=False) for v in at if (op := sign_of(v))]
+        needs += [substituted(hypothesis, rule) for hypothesis in hypotheses]
+        needs += [need for part in hypotheses for need in obligations(part, partial(substituted, rule=rule))]
         special = sympy.And.make_args(substituted(conclusion, rule))
         scope = "z3: a special case of a proved statement"
         if not all(any(_alike(ours, theirs) for theirs in special) for ours in sympy.And.make_args(then)):
@@ -68,13 +69,13 @@ class Instance(ForAll):
             if failure := self._in_general_terms(then, hypotheses, conclusion, rule):
                 return failure
         # What cancelled in that comparison may have had no value.
-        obligations += values_needed(then, {})
-        for obligation in dict.fromkeys(obligations):
-            if not entails(given, obligation):
-                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {obligation}")
+        needs += obligations(then, lambda part: part, proved=False)
+        for need in dict.fromkeys(needs):
+            if not entails(given, need):
+                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, f"z3 could not show that {need}")
         values = math(*(math(variable, value, between="=") for variable, value in self.at.items()), between=",")
         lemma = [Formula(f"in general, {formula.label}", formula.body) for formula in self.of.typeset()]
-        return self._unless_vacuous(inhabited, scope, *lemma, Formula("with", values))
+        return self._concluded(inhabited, scope, *lemma, Formula("with", values))
 
     def _in_general_terms(
         self, then: sympy.Basic, hypotheses: list[sympy.Basic], conclusion: sympy.Basic, rule: Assignment

@@ -14,10 +14,10 @@ from verify.exact.algebraic import Algebraic, Inconclusive, Root
 from verify.exact.convert import rational, to_sympy
 from verify.exact.evaluate import Undefined, enclose, truth, value
 from verify.sampling import parameters
-from verify.symbolic.calculus import OPERATORS, Calculus
+from verify.symbolic.calculus import Calculus
 from verify.symbolic.complex_parts import Unsupported
-from verify.symbolic.jets import by_symbols, sidewise
 from verify.symbolic.solver import satisfy
+from verify.symbolic.substitution import OPERATORS, by_symbols, sidewise, substituted
 
 Assignment = Mapping[sympy.Symbol, sympy.Expr]
 # SymPy writes out a power or a product in full, so a symbol in an exponent or a range stays this small.
@@ -33,12 +33,6 @@ def exact(number: sympy.Expr) -> sympy.Expr:
 
 def _algebraic(number: sympy.Expr) -> Algebraic:
     return Algebraic.of(rational(number)) if number.is_Rational else value(exact(number), {})
-
-
-def substituted(node: sympy.Basic, rule: Mapping[sympy.Basic, sympy.Expr]) -> sympy.Basic:
-    """Put values in for free symbols, and keep SymPy from deciding a relation on the way."""
-    at_once = len(rule) > 1 and any(value.has(*rule) for value in rule.values())
-    return sidewise(node, lambda s: s.subs(rule, simultaneous=at_once) if s.has(*OPERATORS) else s.xreplace(rule))
 
 
 def _degree(call: AppliedUndef, integrands: sympy.Tuple) -> int:
@@ -183,10 +177,12 @@ class Points:
         """Whether a point that satisfies the hypotheses is found, near the solver's guess or by a longer search."""
         return any(True for _ in chain(self.near(satisfy(self.conditions[:-1]).point), self.draws(60, seed=0)))
 
-    def has_value_somewhere(self, seed: int) -> bool:
+    def has_value_somewhere(self, seed: int, divisors: Sequence[sympy.Expr]) -> bool:
         """Whether at some point the hypotheses hold and each side of the conclusion has a value."""
         *given, then = self.conditions
         sides = [side for relation in sympy.And.make_args(then) for side in relation.args if side not in _INFINITE]
+        # Evaluation may have cancelled a divisor.
+        sides += [sympy.Pow(d, -1, evaluate=False) for d in divisors if not d.has(*OPERATORS, AppliedUndef)]
 
         def has_values(point: Assignment) -> bool:
             numbers = {variable: _algebraic(number) for variable, number in point.items()}

@@ -12,11 +12,13 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
-from verify.statements.forall import domain
+from verify.statements.forall import declared, domain
 from verify.statements.points import Points
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.calculus import Calculus
+from verify.symbolic.domains import divisors
 from verify.symbolic.identity import vanishing
+from verify.symbolic.solver import entails
 from verify.typeset import math
 
 
@@ -38,7 +40,18 @@ def _shape(side: sympy.Basic) -> tuple[int, int]:
     return side.shape if isinstance(side, sympy.MatrixBase) else (len(_entries(side)), 1)
 
 
-def _relations(left: sympy.Expr, right: sympy.Expr) -> list[sympy.Rel]:
+def _sides(x: sympy.Symbol, at: sympy.Expr, given: Sequence[sympy.Basic]) -> str:
+    """The sides from which the hypotheses let x approach a point."""
+    if at in (oo, -oo) or (at == 0 and x.is_nonnegative):
+        return "+"
+    if at == 0 and x.is_nonpositive:
+        return "-"
+    real = [part for part in given if part.has(x) and all(symbol.is_real for symbol in part.free_symbols)]
+    bounds = {"+": sympy.Ge, "-": sympy.Le} if real else {}
+    return next((side for side, bound in bounds.items() if entails(real, bound(x, at, evaluate=False))), "+-")
+
+
+def _relations(left: sympy.Expr, right: sympy.Expr, given: Sequence[sympy.Basic] = ()) -> list[sympy.Rel]:
     """The equation; or, with an O(g) in it, that the difference over g does not grow without bound."""
     if not (left.has(sympy.Order) or right.has(sympy.Order)):
         return [sympy.Eq(left, right, evaluate=False)]
@@ -49,8 +62,7 @@ def _relations(left: sympy.Expr, right: sympy.Expr) -> list[sympy.Rel]:
     (x,), (at,) = order.variables, order.point
     if left.getO() and not order.contains(left.getO()):
         raise InputError(f"{left.getO()} on the left says too little to give {order} on the right")
-    sides = "+" if at in (oo, -oo) or (at == 0 and x.is_nonnegative) else "-" if at == 0 and x.is_nonpositive else "+-"
-    limits = (sympy.Limit(gap / order.expr, x, at, side) for side in sides)
+    limits = (sympy.Limit(gap / order.expr, x, at, side) for side in _sides(x, at, given))
     return [sympy.Ne(sympy.Abs(limit, evaluate=False), oo, evaluate=False) for limit in limits]
 
 
@@ -98,16 +110,15 @@ class ScalarEqual(Statement):
         facts = dict.fromkeys(bounded | {end for end, _ in ends}, "real") | {
             z: "integer" for z, integral in ends if not integral
         }
-        return {
-            z: sympy.Symbol(z.name, **{fact: True}) for z, fact in facts.items() if z.is_Symbol and z.is_real is None
-        }
+        return {z: declared(z, fact) for z, fact in facts.items() if z.is_Symbol and z.is_real is None}
 
     @cached_property
     def _conditions(self) -> tuple[list[sympy.Basic], list[sympy.Rel]]:
         """The hypotheses, and the relations that the entries must satisfy."""
         real = self._implied
         pairs = zip(_entries(self.lhs.xreplace(real)), _entries(self.rhs.xreplace(real)), strict=True)
-        return [part.xreplace(real) for part in self.given], [r for pair in pairs for r in _relations(*pair)]
+        given = [part.xreplace(real) for part in self.given]
+        return given, [relation for pair in pairs for relation in _relations(*pair, given)]
 
     @cached_property
     def _points(self) -> Points:
@@ -138,15 +149,15 @@ class ScalarEqual(Statement):
         if not all(reasons):
             found = from_guess(self._points, self._points.solver_guess())
             return found or Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, "found neither a proof nor a counterexample")
-        if not self._points.has_value_somewhere(effort.seed):
+        sides = sympy.Tuple(self.lhs, self.rhs)
+        free = sides.free_symbols
+        excluded = [d for d in sympy.ordered(divisors(sides)) if d.free_symbols <= free and d.is_zero is None]
+        if not self._points.has_value_somewhere(effort.seed, [d.xreplace(self._implied) for d in excluded]):
             why = "no point was found at which the hypotheses hold and both sides have a value"
             return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why)
         formulas = [Formula(how, math(node, value, between="=")) for node, value, how in calculus.steps]
-        powers = sympy.Tuple(self.lhs, self.rhs).atoms(sympy.Pow)
-        free = sympy.Tuple(self.lhs, self.rhs).free_symbols
-        divisors = {p.base for p in powers if p.exp.is_negative and p.base.is_zero is None and p.free_symbols <= free}
-        formulas += [Formula("where", math(divisor, Math("≠ 0", r"\neq 0"))) for divisor in sympy.ordered(divisors)]
-        scope = "; ".join(dict.fromkeys(map(str, reasons))) + (", wherever the sides have a value" if divisors else "")
+        formulas += [Formula("where", math(divisor, Math("≠ 0", r"\neq 0"))) for divisor in excluded]
+        scope = "; ".join(dict.fromkeys(map(str, reasons))) + (", wherever the sides have a value" if excluded else "")
         return Evidence(Layer.SYMBOLIC, Verdict.PROVED, scope, formulas=tuple(formulas))
 
 

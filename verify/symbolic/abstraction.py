@@ -143,7 +143,7 @@ class Abstraction(Translation):
             raise Unsupported(f"the limits of {node} may be reversed")
         if not self.holds(sympy.Le(body, body, evaluate=False), *inside):
             raise Unsupported(f"the terms of {node} may have no real value")
-        y, product = self.variable((node.func, body, low, high))[0], isinstance(node, sympy.Product)
+        y, product = self.variable((node.func, body, index, low, high))[0], isinstance(node, sympy.Product)
         for op in (">", ">=") if product else (">=", "<="):
             if self.holds(sympy.Rel(body, 0, op, evaluate=False), *inside):
                 self.facts.append(RELATIONS[op](y, 0))
@@ -165,7 +165,7 @@ class Abstraction(Translation):
             index, low, high = longer.limits[0]
             shorter = longer.func(longer.function, (index, low, high - 1))
             for other, part in self._folds:
-                if node in (longer, other) and other.dummy_eq(shorter):
+                if node in (longer, other) and other.as_dummy() == shorter.as_dummy():
                     last = self.term(longer.function.xreplace({index: high}))
                     joined = part * last.value if isinstance(node, sympy.Product) else part + last.value
                     self.facts.append(z3.Implies(self.every(*last.needs), whole == joined))

@@ -1,6 +1,6 @@
 """Real and imaginary parts, with principal roots, so that a solver for the reals can speak of complex values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 
 import sympy
@@ -10,7 +10,7 @@ from verify.symbolic.jets import Jet
 Parts = tuple[sympy.Expr, sympy.Expr]
 ZERO = sympy.S.Zero
 MAX_DEGREE = 200
-_REAL_ON_REALS = (
+REAL_ON_REALS = (
     *(sympy.sin, sympy.cos, sympy.tan, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh),
     *(sympy.sign, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, Jet),
 )
@@ -30,6 +30,17 @@ class Splitter:
     def __init__(self, holds: Callable[[sympy.Basic], bool]) -> None:
         self.holds = holds
 
+    def pieces(self, node: sympy.Expr) -> Iterator[sympy.Expr]:
+        """Real expressions that have a value where the node has one. In its parts they may have cancelled."""
+        if self.parts(node) == (node, ZERO):
+            yield node
+            return
+        for argument in node.args:
+            yield from self.pieces(argument)
+        if node.is_Pow and node.exp.is_negative:
+            a, b = self.parts(node.base)
+            yield sympy.Pow(a**2 + b**2, -1, evaluate=False)
+
     def parts(self, node: sympy.Expr) -> Parts:
         """An expression that is real throughout comes back as it is, so that nothing in it cancels."""
         if node is sympy.I:
@@ -42,7 +53,7 @@ class Splitter:
         real = all(pair == (argument, ZERO) for pair, argument in zip(arguments, node.args, strict=True))
         if node.is_Pow:
             return self._power(node, *arguments)
-        if real and (node.is_Add or node.is_Mul or isinstance(node, (sympy.exp, *_REAL_ON_REALS))):
+        if real and (node.is_Add or node.is_Mul or isinstance(node, (sympy.exp, *REAL_ON_REALS))):
             return node, ZERO
         if node.is_Add:
             return sympy.Add(*(a for a, _ in arguments)), sympy.Add(*(b for _, b in arguments))

@@ -4,6 +4,7 @@ SymPy answers for generic values: to it ax/(ax + 1) tends to 1, also when a = 0.
 of parameters, and mpmath checks each answer. The rest is the algebra of limits, with its side conditions proved.
 """
 
+import operator
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -12,16 +13,34 @@ from math import lcm
 import mpmath
 import sympy
 from sympy import oo
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
-from verify.symbolic.complex_parts import Unsupported
+from verify.symbolic.complex_parts import REAL_ON_REALS, Unsupported
 from verify.symbolic.derivatives import derivative
 from verify.symbolic.identity import cancels
 from verify.symbolic.jets import Jet
-from verify.symbolic.solver import entails
+from verify.symbolic.solver import entails, has_value
+from verify.symbolic.substitution import constant_parts
 
 _t = sympy.Dummy("t", positive=True)
 _CONTINUOUS = (sympy.exp, sympy.atan, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh, sympy.Abs)
-_MAX_ORDER = 12
+_REAL = (
+    *REAL_ON_REALS,
+    sympy.exp,
+    sympy.cot,
+    sympy.sec,
+    sympy.csc,
+    sympy.coth,
+    sympy.erf,
+    sympy.gamma,
+    sympy.factorial,
+)
+# A function of u that oscillates as u grows, in terms of u and some number between −1 and 1.
+_SWINGS = {
+    **dict.fromkeys((sympy.sin, sympy.cos, sympy.frac), lambda _, swing: swing),
+    **dict.fromkeys((sympy.floor, sympy.ceiling), operator.add),
+}
+_QUICK_ORDER, _MAX_ORDER = 3, 12
 
 
 def limit(
@@ -34,26 +53,14 @@ def limit(
     first, *others = (_Limits(given).of(expression.xreplace({variable: path})) for path in paths)
     if not all(other == first or cancels(other - first) for other in others):
         raise Unsupported(f"{expression} may have different limits on the two sides of {point}")
-    # The rules let ∞ absorb any finite term, but x + √a tends to ∞ only if √a is real.
-    if first in (oo, -oo) and not _are_real(_constants(expression, variable), given):
-        raise Unsupported(f"the infinite limit of {expression} needs its constant parts to be real")
     return first
-
-
-def _constants(node: sympy.Expr, variable: sympy.Symbol) -> list[sympy.Expr]:
-    """The largest parts that are free of the variable."""
-    return [part for argument in node.args for part in _constants(argument, variable)] if node.has(variable) else [node]
-
-
-def _are_real(values: Sequence[sympy.Expr], given: Sequence[sympy.Basic]) -> bool:
-    return all(value.is_Rational or entails(given, sympy.Le(value, value, evaluate=False)) for value in values)
 
 
 @cache
 def _without_parameters(expression: sympy.Expr) -> sympy.Expr:
     try:
         value = sympy.limit(expression, _t, 0, "+")
-    except (NotImplementedError, ValueError, sympy.PoleError) as error:
+    except (NotImplementedError, TypeError, ValueError, sympy.PoleError) as error:
         raise Unsupported(f"SymPy finds no limit: {error}") from None
     if value not in (oo, -oo) and (value.has(sympy.AccumBounds, sympy.Limit) or not value.is_finite):
         raise Unsupported("SymPy finds no limit")
@@ -83,6 +90,7 @@ class _Limits:
 
     def __init__(self, given: Sequence[sympy.Basic]) -> None:
         self.given = given
+        self._found: dict[tuple[sympy.Expr, bool], sympy.Expr] = {}
 
     def _sign(self, value: sympy.Expr) -> int:
         """±1 if the hypotheses show it, else 0."""
@@ -105,6 +113,15 @@ class _Limits:
             return node
         if node == _t:
             return sympy.S.Zero
+        if (node, continuous) not in self._found:
+            value = self._by_rules(node, continuous)
+            # The rules let ∞ absorb any finite term, but x + √(1 − x) does not tend to ∞.
+            if value in (oo, -oo) and not self._stays_real(node):
+                raise Unsupported("an infinite limit needs an expression that is real near the point")
+            self._found[node, continuous] = value
+        return self._found[node, continuous]
+
+    def _by_rules(self, node: sympy.Expr, continuous: bool) -> sympy.Expr:
         try:
             return self._compose(node, [self.of(argument, continuous=continuous) for argument in self._operands(node)])
         except Unsupported:
@@ -120,13 +137,58 @@ class _Limits:
             return self._sign(self.of(node, continuous=True)) == 1
         return False
 
+    def _stays_real(self, node: sympy.Expr) -> bool:
+        """Whether the node is real for every small t."""
+        if not node.has(_t):
+            return node.is_Rational or entails(self.given, has_value(node))
+        if node == _t or isinstance(node, sympy.Abs | sympy.re | sympy.im):
+            return True
+        if not all(map(self._stays_real, node.args)):
+            return False
+        if isinstance(node, (sympy.Add, sympy.Mul, *_REAL)) or (node.is_Pow and node.exp.is_integer):
+            return True
+        if not isinstance(node, sympy.Pow | sympy.log):
+            return False
+        if _plain(base := node.args[0]) and base.is_nonnegative:
+            return True
+        value = self.of(base)
+        return self._sign(value) == 1 or (value == 0 and self.of(1 / base) == oo)
+
+    def _oscillates(self, call: sympy.Function) -> bool:
+        with suppress(Unsupported):
+            return self.of(call.args[0]) in (oo, -oo)
+        return True
+
+    def _squeezed(self, node: sympy.Expr, calls: list[sympy.Function]) -> sympy.Expr:
+        """The limit with a parameter in a closed interval for each oscillation, if it does not depend on them.
+
+        SymPy has x + tan x tend to ∞, and mpmath's few points would agree.
+        """
+        rule, bounds, swings = {}, [], [sympy.Dummy(real=True) for _ in calls]
+        for call, swing in zip(calls, swings, strict=True):
+            if call.func not in _SWINGS or not self._stays_real(call.args[0]):
+                raise Unsupported(f"{call.func.__name__} may be unbounded near the point")
+            rule[call] = _SWINGS[call.func](call.args[0], swing)
+            bounds += [sympy.Le(-1, swing, evaluate=False), sympy.Le(swing, 1, evaluate=False)]
+        bounded, within = node.xreplace(rule), _Limits([*self.given, *bounds])
+        if all(within._stays_real(part) for part in constant_parts(bounded, _t) if part.has(*swings)):
+            value = within.of(bounded)
+            if not value.has(*swings):
+                return value
+        raise Unsupported("the expression oscillates, and may have no limit")
+
     def _indeterminate(self, node: sympy.Expr) -> sympy.Expr:
+        periodic = sympy.ordered(node.atoms(TrigonometricFunction, sympy.Mod, *_SWINGS))
+        if calls := [call for call in periodic if call.has(_t) and self._oscillates(call)]:
+            return self._squeezed(node, calls)
         if node.free_symbols == {_t} and not node.has(Jet):
+            with suppress(Unsupported):
+                return self._quotient(node, _QUICK_ORDER)
             return _without_parameters(node)
         constant, rest = node.as_independent(_t, as_Add=False)
         if constant != 1:
             return self._compose(node, [constant, self.of(rest)])
-        return self._quotient(node)
+        return self._quotient(node, _MAX_ORDER)
 
     @staticmethod
     def _operands(node: sympy.Expr) -> tuple[sympy.Expr, ...]:
@@ -154,7 +216,7 @@ class _Limits:
 
     def _is_continuous(self, node: sympy.Expr, values: list[sympy.Expr]) -> bool:
         """Off the real line atan and asinh have cuts, and tanh has poles."""
-        return not isinstance(node, sympy.atan | sympy.asinh | sympy.tanh) or _are_real(values, self.given)
+        return not isinstance(node, sympy.atan | sympy.asinh | sympy.tanh) or all(map(self._stays_real, values))
 
     def _power(self, node: sympy.Pow, base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
         if exponent in (oo, -oo):
@@ -165,7 +227,7 @@ class _Limits:
             return {1: base, -1: oo if base == 0 else sympy.S.Zero, 0: sympy.nan}[self._sign(exponent)]
         return base**exponent if self._sign(base) == 1 else sympy.nan
 
-    def _quotient(self, node: sympy.Expr) -> sympy.Expr:
+    def _quotient(self, node: sympy.Expr, orders: int) -> sympy.Expr:
         """L'Hôpital's rule, after t has been replaced by a power of itself that clears its roots."""
         roots = [power.exp.q for power in node.atoms(sympy.Pow) if power.exp.is_Rational and power.has(_t)]
         smooth = node.xreplace({_t: _t ** lcm(1, *roots)}).replace(
@@ -174,7 +236,7 @@ class _Limits:
         )
         top, bottom = smooth.as_numer_denom()
         lower: sympy.Expr | None = None  # the numerator's leading coefficient, if it comes before the denominator's
-        for _ in range(_MAX_ORDER):
+        for _ in range(orders):
             a, b = (self.of(part, continuous=True) for part in (top if lower is None else lower, bottom))
             if a.is_infinite or b.is_infinite:
                 break

@@ -30,6 +30,11 @@ class Answer:
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
 
 
+def has_value(expression: sympy.Expr) -> sympy.Basic:
+    """The condition that the expression is defined and real."""
+    return sympy.Le(expression, expression, evaluate=False)
+
+
 def _conjuncts(condition: sympy.Basic) -> list[sympy.Basic]:
     """The separate facts in a hypothesis: max(a, b) ≤ c says that a ≤ c and that b ≤ c."""
     parts = list(condition.args) if isinstance(condition, sympy.And) else []

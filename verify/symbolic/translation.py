@@ -38,12 +38,6 @@ def sign_of(node: sympy.Expr) -> str | None:
     return next((op for fact, op in SIGNS.items() if getattr(node, f"is_{fact}")), None)
 
 
-def _without_i(base: sympy.Expr) -> sympy.Expr:
-    """SymPy writes |z| as the root of z·z̄, half multiplied out. Expanding it shows that it is real."""
-    expanded = sympy.expand(base) if base.has(sympy.I) else base
-    return base if expanded.has(sympy.I) else expanded
-
-
 def needs_of(*terms: Term) -> tuple[z3.BoolRef, ...]:
     return tuple({need.get_id(): need for term in terms for need in term.needs}.values())
 
@@ -113,7 +107,7 @@ class Translation:
             )
             relation, needs = RELATIONS[node.rel_op](a.value, c.value), needs_of(a, c)
         elif node.rel_op in ("==", "!="):
-            (a, b), (c, d) = ([self.term(part) for part in self._splitter.parts(side)] for side in node.args)
+            (a, b), (c, d) = map(self._parts, node.args)
             equal = z3.And(a.value == c.value, b.value == d.value)
             relation, needs = equal if node.rel_op == "==" else z3.Not(equal), needs_of(a, b, c, d)
         else:
@@ -123,6 +117,12 @@ class Translation:
             gap = self.term(node.lhs).value - self.term(node.rhs).value
             self.facts.append(z3.Implies(self.every(*needs), self.whole(gap)))
         return Truth(self.every(*needs, relation), self.every(*needs, z3.Not(relation)))
+
+    def _parts(self, node: sympy.Expr) -> tuple[Term, Term]:
+        """The real and the imaginary part."""
+        a, b = map(self.term, parts := self._splitter.parts(node))
+        pieces = () if parts == (node, 0) else map(self.term, self._splitter.pieces(node))
+        return Term(a.value, needs_of(a, *pieces)), b
 
     def _comparable(self, *sides: sympy.Expr) -> list[Term]:
         """Terms in the same order as the sides. The increasing map s ↦ s·|s| spares z3 a variable for a whole root."""
@@ -138,12 +138,19 @@ class Translation:
     def _radicand(self, node: sympy.Expr) -> Term | None:
         """The square of a square root or of a complex number's modulus; None for any other node."""
         if node.is_Pow and node.exp == sympy.S.Half:
-            value, needs = self.term(_without_i(node.base))
+            value, needs = self._base(node)
             return Term(value, (*needs, value >= 0))
-        if isinstance(node, sympy.Abs) and (parts := self._splitter.parts(node.args[0]))[1] != 0:
-            a, b = map(self.term, parts)
+        if isinstance(node, sympy.Abs) and self._splitter.parts(node.args[0])[1] != 0:
+            a, b = self._parts(node.args[0])
             return Term(a.value * a.value + b.value * b.value, needs_of(a, b))
         return None
+
+    def _base(self, power: sympy.Pow) -> Term:
+        """SymPy writes |z| as the root of z·z̄, half multiplied out. Expanding it shows that it is real."""
+        if not power.base.has(sympy.I) or (expanded := sympy.expand(power.base)).has(sympy.I):
+            return self.term(power.base)
+        term = self.term(expanded)
+        return Term(term.value, needs_of(term, *map(self.term, self._splitter.pieces(power.base))))
 
     def whole(self, value: z3.ArithRef) -> z3.BoolRef:
         """What the reals can say of an integer. Relaxing integers keeps proofs sound."""
@@ -167,11 +174,11 @@ class Translation:
         if node.is_Symbol:
             return self._symbol(node)
         if node.is_Pow and node.exp.is_Rational:
-            return self.power(self.term(_without_i(node.base)), node.exp)
+            return self.power(self._base(node), node.exp)
         if isinstance(node, sympy.Abs) and (square := self._radicand(node)):
             return self.power(square, sympy.S.Half)
         if isinstance(node, sympy.Abs | sympy.re | sympy.im):
-            a, b = map(self.term, self._splitter.parts(node.args[0]))
+            a, b = self._parts(node.args[0])
             value = {sympy.re: a.value, sympy.im: b.value, sympy.Abs: z3.If(a.value >= 0, a.value, -a.value)}[node.func]
             return Term(value, needs_of(a, b))
         if isinstance(node, sympy.Piecewise):
