@@ -6,7 +6,8 @@ from sympy import Inverse, MatrixSymbol, Transpose, sqrt
 
 from verify import InputError, eps
 from verify.games import I1, I2, A, B, C, d1, eta
-from verify.symbolic.words import Letter, Misfit, evaluate, expand
+from verify.symbolic.fit import Misfit
+from verify.symbolic.words import Letter, evaluate, expand
 
 X = MatrixSymbol("X", d1, d1)
 

@@ -55,6 +55,10 @@ class Condition:
     def holds(self, game: Game) -> bool:
         return all(any(part.holds(game) for part in clause) for clause in self.clauses)
 
+    def conjuncts(self) -> list["Condition"]:
+        """Conditions that together say the same."""
+        return [Condition((clause,)) for clause in self.clauses]
+
     def typeset(self) -> Math:
         either = [[part.typeset() for part in clause] for clause in self.clauses]
         return math(

@@ -20,6 +20,9 @@ class _Negation(Condition):
     def holds(self, game: Game) -> bool:
         return not super().holds(game)
 
+    def conjuncts(self) -> list[Condition]:
+        return [self]
+
     def typeset(self) -> Math:
         inner = super().typeset()
         return Math(f"not ({inner.text})", rf"\text{{not }}\left({inner.latex}\right)")

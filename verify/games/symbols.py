@@ -2,6 +2,7 @@
 
 import sympy
 
+import verify.symbolic.typed  # noqa: F401 (arithmetic on these symbols must be watched from the start)
 from verify.symbolic.symmetric import SymmetricMatrix
 
 

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from verify.exact.convert import from_blocks, identity, matrix_to_sympy, rational, to_sympy
 from verify.symbolic.blocks import Blocks, Det
 from verify.symbolic.explicit import explicit
-from verify.symbolic.setting import by_substitution, parts
+from verify.symbolic.setting import is_continuous, parts
 
 Value: TypeAlias = fmpq | fmpq_mat
 
@@ -73,9 +73,10 @@ class Instance:
             return self.rational(node.matrix).det()
         if isinstance(node, sympy.Trace):
             return sum((row[i] for i, row in enumerate(self.rational(node.arg).tolist())), fmpq(0))
-        if isinstance(node, sympy.Limit) and (substituted := by_substitution(node)) is not None:
+        if isinstance(node, sympy.Limit) and is_continuous(node):
+            expression, variable, point, _ = node.args
             try:
-                return self.rational(substituted)
+                return Instance({**self.values, variable: self.rational(point)}).rational(expression)
             except ZeroDivisionError:
                 pass  # the limit may exist all the same
         raise NotRational(node)

@@ -97,6 +97,8 @@ class Space:
         self._landmarks = parameters.landmarks(self._conditions)
         self._roots = ramifications(nodes)
         self.symmetric = [m for m in self.matrices if m == m.T or m in map(setting.resolve, setting.symmetric)]
+        # SymPy has already read Aᵀ as A, so a definition of A that is not symmetric contradicts the statement.
+        self._mirrored = [setting.resolve(m) for m in setting.definitions if m.is_Matrix and m == m.T]
         self.diagonal, self._positive, self.orthogonal, self._invertible = (
             [setting.resolve(matrix) for matrix in setting.having(predicate)]
             for predicate in (Q.diagonal, Q.positive_definite, Q.orthogonal, Q.invertible)
@@ -109,6 +111,14 @@ class Space:
         corners = (corner for top in tops for corner in islice(product((top, 1, top + 1), repeat=len(self.sizes)), 81))
         admitted = (c for c in corners if all(map(parameters.admits, self.sizes, map(sympy.Integer, c))))
         return _fitting(admitted, self.lengths, self._on_sizes).small
+
+    def is_roomy(self, instance: Instance) -> bool:
+        """Whether the instance has as few sizes below 2 as any shape has. Matrices of size 1 commute."""
+        first, this = (
+            sum(sizes.size(length) < 2 for length in self.lengths)
+            for sizes in (Instance(self.shapes.distinct[0]), instance)
+        )
+        return this <= first
 
     def candidates(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Instance]:
         """A few instances of these sizes that satisfy the hypotheses."""
@@ -152,7 +162,7 @@ class Space:
                 all(parameters.admits(symbol, number) for symbol, number in numbers.items())
                 and _satisfies(self._conditions, scalars)
                 and all((values[m].nrows(), values[m].ncols()) == tuple(map(value, m.shape)) for m in self.matrices)
-                and all(value(m) == value(m).transpose() for m in self.symmetric)
+                and all(value(m) == value(m).transpose() for m in (*self.symmetric, *self._mirrored))
                 and all(value(m) == diagonal([value(m)[i, i] for i in range(value(m).nrows())]) for m in self.diagonal)
                 and all(inertia(value(m).charpoly())[2] == value(m).nrows() for m in self._positive)
                 and all(value(m).transpose() * value(m) == identity(value(m).nrows()) for m in self.orthogonal)

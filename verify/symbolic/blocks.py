@@ -11,14 +11,15 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Math
-from verify.symbolic.words import COLUMNS, ROWS, check_operands, fit
+from verify.symbolic.fit import COLUMNS, ROWS, Shaped, fit
+from verify.symbolic.typed import as_typed
 from verify.typeset import block_matrix, math
 
 # The lines of one proof share their blocks, and SymPy prints slowly.
 shown = lru_cache(maxsize=4096)(math)
 
 
-class Blocks(sympy.MatrixExpr):
+class Blocks(sympy.MatrixExpr, Shaped):
     """A matrix given by rows of blocks. A literal 0 takes its size from its neighbours."""
 
     def __new__(cls, *rows: Any) -> "Blocks":
@@ -47,6 +48,13 @@ class Blocks(sympy.MatrixExpr):
             for row, m in zip(self.args, self.heights, strict=True)
         ]
 
+    def check_fit(self) -> None:
+        for axis, lines in enumerate((self.args, zip(*self.args, strict=True))):
+            for number, line in enumerate(lines, 1):
+                cells = [cell for cell in line if cell.is_Matrix]
+                for cell in cells[1:]:
+                    fit(f"block {('row', 'column')[axis]} {number}", (cells[0], axis), (cell, axis))
+
     def doit(self, **_: Any) -> "Blocks":
         return self
 
@@ -60,7 +68,7 @@ class Blocks(sympy.MatrixExpr):
         return self._typeset().latex
 
 
-class Det(sympy.Expr):
+class Det(sympy.Expr, Shaped):
     """The determinant of a matrix expression, square or not."""
 
     is_commutative = True
@@ -68,6 +76,9 @@ class Det(sympy.Expr):
     @property
     def matrix(self) -> sympy.MatrixExpr:
         return self.args[0]
+
+    def check_fit(self) -> None:
+        fit("a determinant", (self.matrix, ROWS), (self.matrix, COLUMNS))
 
     def doit(self, **_: Any) -> "Det":
         return self
@@ -83,7 +94,7 @@ class Det(sympy.Expr):
 
 def _block(value: Any) -> sympy.Basic:
     if isinstance(value, sympy.MatrixExpr | sympy.MatrixBase):
-        return sympy.sympify(value)
+        return as_typed(sympy.sympify(value))
     if isinstance(value, int | sympy.Integer) and value == 0:
         return sympy.S.Zero
     raise InputError(f"a block is a matrix expression or 0, not {value!r}; write t*Identity(n) for a scalar t")
@@ -107,7 +118,7 @@ def _partition(node: Blocks) -> tuple[tuple[sympy.Expr, ...], ...]:
 def blocks(rows: Any) -> sympy.MatrixExpr:
     """The matrix with these rows of blocks. It takes part in sums, products and transposes like any other."""
     if isinstance(rows, sympy.MatrixExpr | sympy.MatrixBase):
-        return sympy.sympify(rows)
+        return as_typed(sympy.sympify(rows))
     if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
         raise InputError(f"expected a matrix expression or a list of rows of blocks, not {rows!r}")
     cells = [cell for row in rows for cell in row]
@@ -123,25 +134,10 @@ def det(matrix: Any) -> sympy.Expr:
 
 
 def adopt(expression: sympy.Basic) -> sympy.Basic:
-    """The expression with our nodes in place of SymPy's ``BlockMatrix`` and ``Determinant``."""
+    """The expression as it was typed, with our nodes in place of SymPy's ``BlockMatrix`` and ``Determinant``."""
+    expression = as_typed(expression)
     if not expression.has(sympy.BlockMatrix, sympy.Determinant):
         return expression
     if isinstance(expression, sympy.BlockMatrix):
         return Blocks(*([adopt(cell) for cell in row] for row in expression.blocks.tolist()))
     return (Det if isinstance(expression, sympy.Determinant) else expression.func)(*map(adopt, expression.args))
-
-
-@lru_cache(maxsize=4096)
-def check_shapes(node: sympy.Basic) -> None:
-    """Raise ``Misfit`` for the innermost sum, product, block or determinant whose sizes do not agree."""
-    for part in node.args:
-        check_shapes(part)
-    check_operands(node)
-    if isinstance(node, Det | sympy.Trace):
-        fit("a determinant or trace", (node.args[0], ROWS), (node.args[0], COLUMNS))
-    if isinstance(node, Blocks):
-        for axis, lines in enumerate((node.args, zip(*node.args, strict=True))):
-            for number, line in enumerate(lines, 1):
-                cells = [cell for cell in line if cell.is_Matrix]
-                for cell in cells[1:]:
-                    fit(f"block {('row', 'column')[axis]} {number}", (cells[0], axis), (cell, axis))

@@ -44,7 +44,9 @@ class Powers:
 
 
 def _parity(polynomial: sympy.Expr) -> sympy.Expr:
-    """An integer polynomial modulo 2, where n² = n."""
+    """An integer polynomial modulo 2, where n² = n. Any other exponent, such as a size n/2 or 2ⁿ, stays as it is."""
+    if not polynomial.is_polynomial() or not all(c.is_Integer for c in polynomial.atoms(sympy.Number)):
+        return polynomial
     terms = sympy.Add(*(c * sympy.Mul(*term.free_symbols) for term, c in polynomial.as_coefficients_dict().items()))
     return sympy.Add(*(term for term, c in terms.as_coefficients_dict().items() if c % 2))
 

@@ -15,7 +15,7 @@ from verify.symbolic.blocks import Blocks, Det
 from verify.symbolic.coefficients import Coefficients, Powers, Unsupported
 from verify.symbolic.elimination import Step
 from verify.symbolic.grids import Grid, grid
-from verify.symbolic.setting import Setting, by_substitution, columns_of, has_matrix, parts
+from verify.symbolic.setting import Setting, columns_of, has_matrix, is_continuous, written_inverses
 
 MAX_BLOCKS = 8
 MAX_MOVES = 120
@@ -122,13 +122,6 @@ def reduce_until(start: Quotient, done: Callable[[Quotient], bool]) -> Quotient:
     raise Unsupported(f"no sequence of block operations was found among {len(seen)} forms")
 
 
-def written_inverses(sides: Sequence[sympy.Basic]) -> list[sympy.MatrixExpr]:
-    """The matrices that the sides invert outside a limit, inner ones first."""
-    nodes = {part for side in sides if not isinstance(side, sympy.Limit) for part in parts(side)}
-    bases = {node.base for node in nodes if isinstance(node, sympy.MatPow) and node.exp.is_negative}
-    return sorted(bases, key=lambda base: (len(parts(base)), str(base)))
-
-
 class Prover:
     """The algebra of one statement. Its sides and hints are what ``quotient`` and ``matrix`` may be asked about."""
 
@@ -150,14 +143,15 @@ class Prover:
         side = self._resolve(side)
         if not isinstance(side, sympy.Limit):
             return side
-        value = by_substitution(side)
-        if value is None:
+        if not is_continuous(side):
             raise Unsupported("the limit is not found by substitution")
-        for base in written_inverses([value]):
-            form = grid(self.algebra, base)
+        # The inverses are listed first: substitution turns ε·det(M⁻¹) into 0 even where M becomes singular.
+        expression, variable, point, _ = side.args
+        for base in written_inverses([expression]):
+            form = grid(self.algebra, base.xreplace({variable: point}))
             if not form.is_single or not self.algebra.surely_invertible(form[0, 0]):
                 raise Unsupported(f"nothing says that {base} is invertible at the limit")
-        return value
+        return expression.xreplace({variable: point})
 
     def matrix(self, side: sympy.Basic) -> Grid:
         return grid(self.algebra, self._value(side))

@@ -9,7 +9,7 @@ import sympy
 from sympy import Q
 
 from verify.errors import InputError
-from verify.symbolic.blocks import Blocks
+from verify.symbolic.blocks import Blocks, Det, shown
 
 _OF_SYMBOLS = (Q.symmetric, Q.diagonal, Q.positive_definite)
 
@@ -84,6 +84,11 @@ class Setting:
         return self.having(*_OF_SYMBOLS)
 
     @cached_property
+    def invertible(self) -> list[sympy.MatrixExpr]:
+        """The matrices that a hypothesis makes invertible."""
+        return self.having(Q.invertible, Q.positive_definite, Q.orthogonal)
+
+    @cached_property
     def definitions(self) -> dict[sympy.Basic, sympy.Basic]:
         """Each defined symbol's value as it was written, after those that it mentions."""
         equations = list(filter(_is_definition, self.given))
@@ -116,23 +121,30 @@ class Setting:
 
 
 @lru_cache(maxsize=1024)
-def by_substitution(limit: sympy.Limit) -> sympy.Basic | None:
-    """The expression at the limit point. It is the limit if its inverses exist there; None if it may not be."""
+def is_continuous(limit: sympy.Limit) -> bool:
+    """Whether the limit is the value at its point, provided that each inverse written in it exists there."""
     expression, variable, point, direction = limit.args
-    if not point.is_finite:
-        return None
-    for part in parts(expression):
-        if isinstance(part, sympy.MatPow) and not part.exp.is_Integer:
-            return None
+    from_above = variable.is_positive and point == 0 and str(direction) == "+"
+
+    def continuous(part: sympy.Basic) -> bool:
+        if isinstance(part, sympy.MatPow):
+            return bool(part.exp.is_Integer)
         if variable not in parts(part) or part == variable or part.is_Matrix or isinstance(part, sympy.Tuple):
-            continue
+            return True
         if part.is_Pow:
-            root = part.base == variable and variable.is_positive and point == 0 and str(direction) == "+"
-            if not (part.exp.is_Integer or (root and part.exp.is_Rational)) or part.exp < 0:
-                return None
-        elif not (part.is_Add or part.is_Mul or part.args[0].is_Matrix):
-            return None
-    return expression.xreplace({variable: point})
+            root = part.base == variable and from_above and part.exp.is_Rational
+            return bool((part.exp.is_Integer or root) and part.exp >= 0)
+        return bool(part.is_Add or part.is_Mul or part.args[0].is_Matrix)
+
+    return bool(point.is_finite) and all(map(continuous, parts(expression)))
+
+
+def written_inverses(sides: Iterable[sympy.Basic]) -> list[sympy.MatrixExpr]:
+    """The matrices that the sides invert, or divide by the determinant of, outside a limit. Inner ones first."""
+    nodes = {part for side in sides if not isinstance(side, sympy.Limit) for part in parts(side)}
+    powers = (node for node in nodes if isinstance(node, sympy.MatPow) or (node.is_Pow and isinstance(node.base, Det)))
+    bases = {node.base if node.is_Matrix else node.base.matrix for node in powers if node.exp.is_negative}
+    return sorted(bases, key=lambda base: (len(parts(base)), shown(base).text))
 
 
 def ramifications(nodes: Iterable[sympy.Basic]) -> dict[sympy.Symbol, int]:

@@ -1,20 +1,19 @@
 """Matrix expressions as sums of noncommutative words, with every shape checked.
 
-SymPy accepts ``A + C`` and ``C*A`` at symbolic sizes, and its ``simplify`` reorders products, so we only expand.
+SymPy's ``simplify`` reorders products, so we only expand.
 """
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
-from itertools import pairwise
 from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
 from verify.errors import InputError
+from verify.symbolic.fit import check_shapes
 
 T = TypeVar("T")
-ROWS, COLUMNS = 0, 1
 
 
 class Letter(NamedTuple):
@@ -28,53 +27,17 @@ class Letter(NamedTuple):
 Word = tuple[Letter, ...]
 
 
-class Misfit(InputError):
-    """Two sizes that must agree and do not. Each of ``edges`` is a matrix with one of its axes."""
-
-    def __init__(self, place: str, first: tuple[sympy.MatrixExpr, int], second: tuple[sympy.MatrixExpr, int]) -> None:
-        self.place, self.edges = place, (first, second)
-        counts = [f"{matrix} has {matrix.shape[axis]} {('rows', 'columns')[axis]}" for matrix, axis in self.edges]
-        super().__init__(f"in {place}, {counts[0]} but {counts[1]}")
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Misfit, (self.place, *self.edges)
-
-
-def same_size(first: sympy.Expr, second: sympy.Expr) -> bool:
-    return bool(first == second or sympy.expand(first - second) == 0)
-
-
-def fit(place: object, first: tuple[sympy.MatrixExpr, int], second: tuple[sympy.MatrixExpr, int]) -> None:
-    """Raise ``Misfit`` unless the two edges have the same length in every dimension."""
-    if not same_size(*(matrix.shape[axis] for matrix, axis in (first, second))):
-        raise Misfit(str(place), first, second)
-
-
-def check_operands(node: sympy.Basic) -> None:
-    """Check that the operands of one sum, product or power fit. Their own insides are not looked at."""
-    matrices = [part for part in node.args if isinstance(part, sympy.MatrixExpr)]
-    if isinstance(node, sympy.MatAdd):
-        for term in matrices[1:]:
-            fit(node, (matrices[0], ROWS), (term, ROWS))
-            fit(node, (matrices[0], COLUMNS), (term, COLUMNS))
-    elif isinstance(node, sympy.MatMul):
-        for left, right in pairwise(matrices):
-            fit(node, (left, COLUMNS), (right, ROWS))
-    elif isinstance(node, sympy.MatPow):
-        fit(node, (node.base, ROWS), (node.base, COLUMNS))
-
-
 def expand(expression: sympy.MatrixExpr) -> dict[Word, sympy.Expr]:
     """{word: scalar coefficient}, with no zero coefficient. The result has the shape ``expression.shape``."""
     if not isinstance(expression, sympy.MatrixExpr):
         raise InputError(f"{expression} is not a matrix expression")
+    check_shapes(expression)
     terms = {word: sympy.expand(coefficient) for word, coefficient in _expand(expression, False).items()}
     return {word: coefficient for word, coefficient in terms.items() if coefficient != 0}
 
 
 @lru_cache(maxsize=4096)
 def _expand(node: sympy.MatrixExpr, transposed: bool) -> Mapping[Word, sympy.Expr]:
-    check_operands(node)
     if isinstance(node, sympy.MatrixSymbol):
         return {(Letter(node, transposed and node != node.T),): sympy.S.One}
     if isinstance(node, sympy.Identity | sympy.ZeroMatrix):

@@ -9,13 +9,13 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from verify.epsilon import refuse_look_alikes
 from verify.errors import InputError
-from verify.games.conditions import Condition
-from verify.games.symbols import A, B, C, H, S_res, q, r
+from verify.games.conditions import Condition, invertible
+from verify.games.symbols import A, B, B_pinv, C, H, S_res, q, r
 from verify.sampling.matrices import MAX_SIZE
 from verify.statements import authoring
-from verify.symbolic.blocks import Blocks, adopt, blocks, check_shapes
+from verify.symbolic.blocks import Blocks, adopt, blocks
+from verify.symbolic.fit import COLUMNS, ROWS, check_shapes, fit
 from verify.symbolic.setting import Setting, parts, symbols_of
-from verify.symbolic.words import COLUMNS, ROWS, fit
 
 MAX_EXPONENT = 64
 _JACOBIAN = sympy.Eq(H, Blocks([A, C], [-C.T, -B]), evaluate=False)
@@ -30,6 +30,11 @@ class Hypotheses(NamedTuple):
 
     setting: Setting
     on_game: tuple[Condition, ...]
+
+    @property
+    def game(self) -> tuple[sympy.MatrixSymbol, ...]:
+        """The blocks that every instance needs for them."""
+        return (A, B, C) if self.on_game else ()
 
 
 def side(value: Any, what: str) -> sympy.Basic:
@@ -53,29 +58,49 @@ def sort(given: Sequence[Any], sides: Sequence[sympy.Basic]) -> Hypotheses:
     written = [part for part in given if not isinstance(part, Condition)]
     defined = {part.lhs for part in written if isinstance(part, sympy.Eq)}
     on_game = []
-    for clause in (clause for part in given if isinstance(part, Condition) for clause in part.clauses):
-        if len(clause) == 1 and clause[0].quality == "invertible" and clause[0].matrix in {A, B, H, *defined}:
-            written.append(Q.invertible(clause[0].matrix))
+    for condition in (conjunct for part in given if isinstance(part, Condition) for conjunct in part.conjuncts()):
+        matrix = condition.clauses[0][0].matrix
+        if condition == invertible(matrix) and matrix in {A, B, H, *defined}:
+            written.append(Q.invertible(matrix))
         else:
-            on_game.append(Condition((clause,)))
-    mentioned = [*symbols_of([*sides, *written]), *(part.matrix for c in on_game for part in c.clauses[0])]
+            on_game.append(condition)
+    decided = [part.matrix for condition in on_game for clause in condition.clauses for part in clause]
+    mentioned = [*symbols_of([*sides, *written]), *decided]
     if H in mentioned and H not in defined:
         written.append(_JACOBIAN)
     return Hypotheses(Setting(written), tuple(on_game))
 
 
-def check(sides: Sequence[sympy.Basic], setting: Setting, bound: Sequence[sympy.Symbol]) -> None:
+def degenerate(inverted: Sequence[sympy.MatrixExpr], setting: Setting) -> sympy.MatrixSymbol | None:
+    """A square matrix of the game that is inverted, perhaps in a product, with no hypothesis that allows it."""
+    for base in inverted:
+        matrices = [symbol for symbol in symbols_of([base]) if symbol.is_Matrix]
+        product = not any(isinstance(part, sympy.MatAdd | Blocks) for part in parts(base))
+        if product and base not in setting.invertible and set(matrices) <= {A, B, H, S_res}:
+            for matrix in matrices:
+                if matrix not in setting.invertible:
+                    return matrix
+    return None
+
+
+def check(sides: Sequence[sympy.Basic], hypotheses: Hypotheses, bound: Sequence[sympy.Symbol]) -> None:
     """Refuse what cannot be checked. Sides whose blocks do not fit are not refused: they are false."""
+    setting = hypotheses.setting
     nodes = [*sides, *setting.given]
     symbols = symbols_of(nodes)
-    refuse_look_alikes(symbols)
+    refuse_look_alikes({*symbols, *bound, *hypotheses.game})
     # These belong to a game. Taken as free symbols, they would give witnesses that are none.
-    if S_res in symbols and S_res not in setting.definitions:
-        raise InputError("S_res needs a definition here: add Eq(S_res, …) to given")
+    for derived in (S_res, B_pinv):
+        if derived in symbols and derived not in setting.definitions:
+            raise InputError(f"{derived} needs a definition here: add Eq({derived}, …) to given")
     if {r, q} & set(symbols) and B in symbols and B not in setting.definitions:
         raise InputError("r and q are ranks only once B is defined from blocks of those sizes: add Eq(B, …) to given")
     for node in nodes:
         _check_parts(node, node in sides)
+    sizes = symbols_of(size for symbol in symbols if symbol.is_Matrix for size in symbol.shape)
+    for variable in bound:
+        if variable in setting.definitions or variable in sizes:
+            raise InputError(f"{variable} is the statement's own variable, and cannot also be defined or be a size")
     for part in (*setting.predicates, *setting.conditions, *(s for s in sides if not isinstance(s, sympy.Limit))):
         for variable in bound:
             if variable in parts(setting.resolve(part)) and (part not in sides or sympy.Limit in map(type, sides)):

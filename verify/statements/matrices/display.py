@@ -12,8 +12,8 @@ from verify.sampling.instances import Instance
 from verify.statements.forall import domain
 from verify.symbolic.blocks import shown
 from verify.symbolic.elimination import Step
+from verify.symbolic.fit import Misfit
 from verify.symbolic.setting import Setting, symbols_of
-from verify.symbolic.words import Misfit
 from verify.typeset import math
 
 

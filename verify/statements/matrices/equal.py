@@ -14,14 +14,14 @@ from verify.sampling.instances import Instance
 from verify.sampling.matrices import Sizes
 from verify.statements.matrices import arguments
 from verify.statements.matrices.snippet import Script
-from verify.statements.matrices.statement import MatrixStatement, Mismatch
-from verify.symbolic.blocks import check_shapes, shown
+from verify.statements.matrices.statement import GENERIC, MatrixStatement, Mismatch
+from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
-from verify.symbolic.determinants import reduce_until, written_inverses
+from verify.symbolic.determinants import reduce_until
 from verify.symbolic.explicit import entries, explicit, symbolic_entries
+from verify.symbolic.fit import COLUMNS, ROWS, check_shapes, fit
 from verify.symbolic.identity import vanishing
-from verify.symbolic.setting import parts
-from verify.symbolic.words import COLUMNS, ROWS, fit
+from verify.symbolic.setting import parts, written_inverses
 from verify.typeset import block_matrix, math
 
 # The most symbolic entries in one shape, without and with inverses. SymPy's gcd is slow in many variables.
@@ -115,7 +115,7 @@ class MatrixEqual(MatrixStatement):
     def without_proof(self, drawn: Evidence) -> Iterator[Evidence]:
         yield self._on_shapes()
         rational = all(map(_is_rational, frozenset().union(*map(parts, self.resolved))))
-        yield from [drawn] if rational else super().without_proof(drawn)
+        yield from [drawn] if rational and drawn.counts[GENERIC] else super().without_proof(drawn)
 
     def _symbolic(self, sizes: Sizes) -> dict[sympy.Basic, sympy.Basic]:
         space, instance = self.space, Instance(sizes)
@@ -128,8 +128,11 @@ class MatrixEqual(MatrixStatement):
 
     def _on_shapes(self) -> Evidence:
         """An identity in symbolic entries holds wherever both sides are defined, degenerate cases included."""
-        if self.space.orthogonal or self.bound:
-            return abstention(Layer.SYMBOLIC, "symbolic entries do not cover orthogonal matrices or limits")
+        powers = (part for side in self.resolved for part in parts(side) if isinstance(part, sympy.MatPow))
+        if self.space.orthogonal or self.bound or not all(power.exp.is_Integer for power in powers):
+            return abstention(
+                Layer.SYMBOLIC, "symbolic entries do not cover orthogonal matrices, limits or general powers"
+            )
         room = MAX_ENTRIES[bool(written_inverses(self.resolved))]
         covered: list[str] = []
         for sizes in islice(self.space.shapes.small, 4 * MAX_SHAPES):
@@ -148,6 +151,8 @@ class MatrixEqual(MatrixStatement):
         if not covered:
             return abstention(Layer.SYMBOLIC, f"every shape has more than {room} entries")
         if not self.space.sizes:
-            return Evidence(Layer.SYMBOLIC, Verdict.PROVED, "an identity in the entries of matrices of fixed sizes")
-        scope = "symbolic entries at " + "; ".join(covered)
+            return Evidence(
+                Layer.SYMBOLIC, Verdict.PROVED, "an identity in the entries of matrices of fixed sizes" + self.proviso
+            )
+        scope = "symbolic entries at " + "; ".join(covered) + self.proviso
         return Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, covers=tuple(covered))

@@ -20,9 +20,9 @@ from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until
 from verify.symbolic.factors import degree, is_polynomial
+from verify.symbolic.fit import same_size
 from verify.symbolic.setting import has_matrix, parts
 from verify.symbolic.solver import entails
-from verify.symbolic.words import same_size
 from verify.typeset import math
 
 

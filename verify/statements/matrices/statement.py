@@ -23,14 +23,13 @@ from verify.statements import snippet
 from verify.statements.matrices import arguments, display
 from verify.statements.matrices.snippet import Script
 from verify.statements.statement import Effort, Statement
-from verify.symbolic.blocks import check_shapes
+from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
-from verify.symbolic.determinants import Prover, Quotient, written_inverses
-from verify.symbolic.setting import Setting
-from verify.symbolic.words import Misfit
-from verify.typeset import math
+from verify.symbolic.determinants import Prover, Quotient
+from verify.symbolic.fit import Misfit, check_shapes
+from verify.symbolic.setting import Setting, written_inverses
 
-_GAME = (game_symbols.A, game_symbols.B, game_symbols.C)
+GENERIC = "generic entries and distinct sizes"
 
 
 class Mismatch(NamedTuple):
@@ -73,7 +72,7 @@ class MatrixStatement(Statement):
 
     def validate(self) -> None:
         object.__setattr__(self, "given", arguments.hypotheses(self.given))
-        arguments.check(self.sides, self.setting, self.bound)
+        arguments.check(self.sides, self._hypotheses, self.bound)
 
     @cached_property
     def _hypotheses(self) -> arguments.Hypotheses:
@@ -90,7 +89,7 @@ class MatrixStatement(Statement):
 
     @cached_property
     def space(self) -> Space:
-        return Space([*self.sides, *(_GAME if self._hypotheses.on_game else ())], self.setting, self.bound)
+        return Space([*self.sides, *self._hypotheses.game], self.setting, self.bound)
 
     def check_shapes(self) -> None:
         for side in self.sides:
@@ -104,6 +103,9 @@ class MatrixStatement(Statement):
         if drawn.verdict is not Verdict.CERTIFIED:
             yield drawn
             return
+        if singular := arguments.degenerate(self._inverses, self.setting):
+            why = f"it inverts {singular}, which a game may have singular; add invertible({singular}) to given"
+            yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why)
         try:
             proof = self.prove()
         except Unsupported as reason:
@@ -114,10 +116,23 @@ class MatrixStatement(Statement):
             yield proof
             yield drawn
 
+    @cached_property
+    def _inverses(self) -> list[sympy.MatrixExpr]:
+        """The matrices that are inverted in the sides, and in the definitions."""
+        return written_inverses([*self.sides, *self.setting.definitions.values()])
+
+    @property
+    def proviso(self) -> str:
+        """The end of a verdict's reason, if an inverse that no hypothesis provides limits the statement."""
+        needed = [shown(base).text for base in self._inverses if base not in self.setting.invertible]
+        return f"; only where {' and '.join(needed)} {'are' if needed[1:] else 'is'} invertible" if needed else ""
+
     def proof(self, scope: str, quotient: Quotient | None = None) -> Evidence:
-        inverses = [Formula("where invertible", math(base)) for base in written_inverses(self.sides)]
+        inverses = [Formula("where invertible", shown(base)) for base in self._inverses]
         steps = display.derivation(quotient.steps) if quotient else ()
-        return Evidence(Layer.SYMBOLIC, Verdict.PROVED, f"all dimensions: {scope}", formulas=(*inverses, *steps))
+        return Evidence(
+            Layer.SYMBOLIC, Verdict.PROVED, f"all dimensions: {scope}{self.proviso}", formulas=(*inverses, *steps)
+        )
 
     def prover(self, hint: Sequence[sympy.MatrixExpr] = ()) -> Prover:
         return Prover(self.sides, self.setting, hint)
@@ -133,7 +148,7 @@ class MatrixStatement(Statement):
         return filter(self._in_game, self.space.candidates(sizes, spread, random))
 
     def _game(self, instance: Instance) -> Game:
-        return Game(*(instance.rational(self.setting.resolve(block)) for block in _GAME))
+        return Game(*(instance.rational(self.setting.resolve(block)) for block in self._hypotheses.game))
 
     def _in_game(self, instance: Instance) -> bool:
         return all(condition.holds(self._game(instance)) for condition in self._hypotheses.on_game)
@@ -155,6 +170,7 @@ class MatrixStatement(Statement):
         """Each round tries distinct sizes, an empty block, and small sizes with degenerate and extreme values."""
         random, shapes = Random(effort.seed), self.space.shapes
         passed: list[Instance] = []
+        generic = 0
         plans: list[tuple[Sequence[Sizes], Spread, int]] = [
             (shapes.distinct, "generic", rounds),
             (shapes.empty, "generic", rounds),
@@ -176,10 +192,11 @@ class MatrixStatement(Statement):
                         Layer.RANDOM, *next(((i, m) for i, m in smaller if m), (instance, mismatch))
                     )
                 passed.append(instance)
+                generic += choices is shapes.distinct and self.space.is_roomy(instance)
         if not passed:
             return abstention(Layer.RANDOM, "no instance satisfied the hypotheses and gave every side an exact value")
-        scope = f"{len(passed)} exact instances" + display.size_ranges(self.space.sizes, passed)
-        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": len(passed)})
+        scope = f"{len(passed)} exact instances" + display.size_ranges(self.space.sizes, passed) + self.proviso
+        return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": len(passed), GENERIC: generic})
 
     def replay(self, values: Values) -> Evidence | None:
         try:

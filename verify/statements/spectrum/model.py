@@ -34,7 +34,8 @@ def _words(block: sympy.Basic, place: str, shape: tuple[sympy.Expr, ...] | None 
     terms = words.expand(block)
     if shape and block.shape != shape:
         raise InputError(f"{place}, {block}, is {block.rows}×{block.cols} where {shape[0]}×{shape[1]} fits")
-    for symbol in sorted({letter.symbol for word in terms for letter in word} - {A, B, C, B_pinv}, key=str):
+    matrices = block.atoms(sympy.MatrixSymbol) | {power for power in block.atoms(sympy.MatPow) if power.exp < 0}
+    for symbol in sorted(matrices - {A, B, C, B_pinv}, key=str):
         raise InputError(f"unknown matrix {symbol} in {place}: use A, B, C, B_pinv, I1 and I2 from verify.games")
     return terms
 

@@ -19,6 +19,7 @@ from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import KEYS, Model
 from verify.statements.spectrum.refutation import refutation, series
 from verify.statements.statement import Effort, Role, Statement
+from verify.symbolic.blocks import adopt
 from verify.typeset import block_matrix, math
 
 _MEANINGS = {sigma: "nonzero singular value", mu: "eigenvalue", nu: "nonzero eigenvalue"}
@@ -68,7 +69,7 @@ class Spectrum(Statement):
             raise InputError("nonzero is 'always', 'eventually', or {key: 'eventually'} for some of the keys")
         given = authoring.sequence(self.given)
         normalised = {
-            "matrix": tuple(tuple(authoring.expression(block, "the matrix") for block in row) for row in rows),
+            "matrix": tuple(tuple(adopt(authoring.expression(block, "the matrix")) for block in row) for row in rows),
             "branches": {
                 key: tuple(_scalar(branch, f"a branch of {key}") for branch in authoring.sequence(listed))
                 for key, listed in self.branches.items()
@@ -76,7 +77,7 @@ class Spectrum(Statement):
             "rest": _scalar(self.rest, "rest"),
             "given": tuple(part for part in given if isinstance(part, Condition))
             + authoring.hypotheses([part for part in given if not isinstance(part, Condition)]),
-            "where": {key: authoring.expression(value, f"the matrix for {key}") for key, value in self.where.items()},
+            "where": {key: adopt(authoring.expression(m, f"the matrix for {key}")) for key, m in self.where.items()},
         }
         for name, value in (normalised | {"_model": Model(**normalised, nonzero=self.nonzero)}).items():
             object.__setattr__(self, name, value)

@@ -1,0 +1,56 @@
+"""Statements about block matrices that a careless author could get past the provers, or wrongly refuted."""
+
+import pytest
+import sympy
+from sympy import Eq, Identity, Limit, MatrixSymbol, Q, Symbol
+
+from verify import Degree, Equal, InputError, Nonzero, SameRoots, check, det, eps
+from verify.games import I2, A, B, B_pinv, d1, positive_semidefinite, strict_non_minimax
+from verify.symbolic.coefficients import Powers, Unsupported
+
+n, lam = Symbol("n", integer=True, positive=True), Symbol("lambda")
+X = MatrixSymbol("X", n, n)
+pencil = det(lam * Identity(n) - X)
+
+
+def test_a_vanishing_factor_does_not_hide_an_inverse_that_blows_up():
+    statement = Equal(Limit(det(A) + eps * det((B + eps * I2).I), eps, 0), det(A))
+    assert check(statement).verdict == "refuted"
+    with pytest.raises(Unsupported):
+        statement._kind.prove()
+
+
+def test_a_negated_condition_stays_negated():
+    # B = 1 is a strict non-minimax point, and no B ⪯ 0 makes det(I − B) vanish.
+    assert check(Nonzero(det(I2 - B), given=[strict_non_minimax])).verdict == "refuted"
+
+
+def test_a_definition_that_breaks_a_symmetry_gives_no_witness_and_no_certificate():
+    Z, P = MatrixSymbol("Z", d1, d1), MatrixSymbol("P", d1, d1)
+    assert check(Equal(Z.T, Z, given=[Eq(A, Z)])).verdict == "undecided"
+    assert check(Equal(Z * P, P * Z, given=[Eq(A, Z * Z * P), Q.orthogonal(P)])).verdict in ("undecided", "refuted")
+
+
+def test_a_symbolic_power_does_not_stall_on_symbolic_entries():
+    k = Symbol("k", integer=True)
+    assert check(Equal(X**k * X**-k, Identity(n))).verdict == "certified"
+
+
+@pytest.mark.parametrize("exponent", [2**n - n, (n + 3 * n**2) / 2])
+def test_only_an_integer_polynomial_is_reduced_modulo_two(exponent):
+    assert Powers({sympy.S.NegativeOne: exponent}).reduced()
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: Equal(B * B_pinv * B, B),
+        lambda: Degree(pencil, lam, 0, given=[Eq(lam, 0), Q.invertible(X)]),
+        lambda: Degree(det(X), n, 0, given=[Q.invertible(X)]),
+        lambda: SameRoots(pencil, 2 * pencil, Symbol("lambda", real=True)),
+        lambda: Nonzero(det(MatrixSymbol("A", n, n) + Identity(n)), given=[positive_semidefinite(A)]),
+    ],
+)
+def test_a_symbol_that_would_lose_its_meaning_is_refused(build):
+    with pytest.raises(InputError):
+        build()
