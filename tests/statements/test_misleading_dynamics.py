@@ -3,7 +3,7 @@
 from functools import partial
 
 import pytest
-from sympy import Abs, E, Eq, Ge, I, Integral, Rational, Symbol, atan, cosh, exp, log, pi, sqrt, symbols, tanh
+from sympy import Abs, E, Eq, Ge, I, Integral, Rational, Symbol, atan, cosh, exp, log, oo, pi, sqrt, symbols, tanh
 
 from verify import (
     Converges,
@@ -15,6 +15,7 @@ from verify import (
     Run,
     check,
     dot,
+    flows,
     norm,
     norm2,
     vectors,
@@ -22,6 +23,7 @@ from verify import (
 from verify.flows import (
     H0,
     BlowsUp,
+    Diverges,
     EquilibriumLimit,
     ForSafeStarts,
     H,
@@ -87,6 +89,7 @@ FALSE = {
     "a steep activation": strict(activations=[s * exp(s**4)], converges={residual: 0}),
     "a bound that only near starts meet": ForSafeStarts(always=[r <= 100]),
     "a rate that only strong games have": ForSafeStarts(payoffs="regularised", always=[H0 * exp(-t / 1000) >= H]),
+    "an integral with no closed form converges": Diverges((flows.z - flows.p + 1) / flows.w, to=(oo, oo)),
     "passing a saddle": Converges(run("gda", x**2 / 2 + y**2 / 2000, steps=150, start=(1, tiny**2))),
     "another attractor, from far away": Converges(
         run("gda", x**2 / 2 - 9 * exp(-((x**2 - 4) ** 2)) - y**2 / 2, steps=150, start=(10**9, 1))

@@ -87,7 +87,7 @@ def test_a_peak_is_measured():
 
 def test_convergence_that_is_only_rounding_is_caught():
     # In floats x + 10²⁰ − 10²⁰ is 0; in truth x stays where it is.
-    lossy = Method("lossy", lambda f, eta, tau, x, y: (x + 10**20 - 10**20, y / 2))
+    lossy = Method("lossy", lambda f, eta, tau, x, y: (abs(x) + 10**20 - 10**20, y / 2))
     checked = examine(Converges(replace(halving, method=lossy)), Effort())
     assert checked.verdict is Verdict.UNDECIDED
     assert "mpmath" in checked.reason

@@ -128,7 +128,8 @@ class HiddenGame:
         return sympy.Add(*terms)
 
     def outputs_at(self, point: Point) -> Point:
-        return {x: f.subs(point) for x, f in self.outputs.items()}
+        exact = {symbol: sympy.sympify(value, strict=True) for symbol, value in point.items()}
+        return {x: f.xreplace(exact) for x, f in self.outputs.items()}
 
     def distance(self, solution: Point) -> sympy.Expr:
         """r, the squared distance of the outputs from a ``solution``, as a function of the parameters."""

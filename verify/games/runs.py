@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import islice
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from verify.errors import InputError
 from verify.exact.convert import rational, to_sympy
 from verify.games.game import Game
 from verify.games.linearisation import Gradients
-from verify.games.methods import as_method
+from verify.games.methods import Method, as_method
 from verify.games.regions import radii
 from verify.numeric.compiled import compiled
 from verify.symbolic.derivatives import derivative
@@ -48,6 +48,23 @@ def sequence_in_k(expression: sympy.Expr, what: str) -> tuple[sympy.Symbol]:
     if len(expression.free_symbols) > 1:
         raise InputError(f"{what} may hold one symbol, the number of the step, but it is {expression}")
     return (next(iter(expression.free_symbols), sympy.Dummy()),)
+
+
+def _is_linear(method: Method) -> bool:
+    try:
+        return bool(method.jacobian)
+    except InputError:
+        return False
+
+
+@lru_cache(maxsize=64)
+def _unrolled(method: Method, module: ModuleType) -> Method:
+    """The method with its rule as straight-line code. A rule is built of small functions, whose calls cost the most."""
+    if not _is_linear(method):
+        return method
+    gradients = Gradients(sympy.Function("gradient_x"), sympy.Function("gradient_y"))
+    arguments = (gradients, *sympy.symbols(f"a:{4 + 2 * method.memory}", cls=sympy.Dummy))
+    return replace(method, rule=compiled(arguments, tuple(method.rule(*arguments)), module))
 
 
 @dataclass(frozen=True)
@@ -122,14 +139,13 @@ class Run:
     @cached_property
     def radii(self) -> np.ndarray:
         """The linearised step's spectral radius: at the last step, and long after it. NaN if it has none."""
-        if not all(entry.is_comparable and entry.is_finite for block in self._blocks for entry in block):
-            return np.array([math.nan])
+        smooth = all(entry.is_comparable and entry.is_finite for block in self._blocks for entry in block)
         schedule = compiled(sequence_in_k(self.tau, "tau"), self.tau, np)
         with np.errstate(all="ignore"):
             taus = np.atleast_1d(schedule(self.steps * np.geomspace(1, 1e6, 7)))
-        return (
-            radii(self._blocks, self.method, float(self.eta), taus[taus > 0]) if taus[0] > 0 else np.array([math.nan])
-        )
+        if not (smooth and taus[0] > 0 and _is_linear(self.method)):
+            return np.array([math.nan])
+        return radii(self._blocks, self.method, float(self.eta), taus[taus > 0])
 
     def lipschitz_constant(self, path: np.ndarray) -> float:
         """√(L_x² + L_y²) from the Hessians at some points of a path and around the point. The true L is no smaller."""
@@ -166,10 +182,11 @@ class Run:
         gradients, schedule = self._gradients(module), compiled(sequence_in_k(self.tau, "tau"), self.tau, module)
         eta = number(self.eta.evalf(DIGITS))
         tau = (lambda k: schedule(number(k + done))) if self.tau.free_symbols else schedule(number(1))
+        method = _unrolled(self.method, module)
         if len(self.variables) == 2:
-            return self.method.iterates(gradients, *map(number, start), eta=eta, tau=tau)
+            return method.iterates(gradients, *map(number, start), eta=eta, tau=tau)
         x, y = np.split(np.array(list(map(number, start))), [len(self.over[0])])
-        return ((*x, *y) for x, y in self.method.iterates(gradients, x, y, eta=eta, tau=tau))
+        return ((*x, *y) for x, y in method.iterates(gradients, x, y, eta=eta, tau=tau))
 
     def path(self, start: Sequence[float] | None = None) -> np.ndarray:
         """The start and the points after it, one to a row. It is cut short before an overflow or an underflow."""

@@ -51,7 +51,7 @@ class _Program:
         if node not in self.names:
             template, operands = self._operation(node)
             names = list(map(self._name, operands))
-            if all(name in self.constants for name in names):
+            if node.func not in self.names and all(name in self.constants for name in names):
                 self.names[node] = self._constant(eval(template.format(*names), dict(self.constants)))
             else:
                 self.lines.append(f"{self.target(node)} = {template.format(*names)}")
@@ -69,6 +69,8 @@ class _Program:
             return self._constant(mpmath.power if module is mpmath else module.pow) + "({}, {})", node.args
         if isinstance(node, _ELEMENTARY) and len(node.args) == 1:
             return self._constant(getattr(module, type(node).__name__)) + "({})", node.args
+        if node.func in self.names:
+            return self.names[node.func] + "({})".format(", ".join(["{}"] * len(node.args))), node.args
         if node.is_Symbol:
             raise Unreliable(f"{node} has no value")
         symbols = tuple(sympy.ordered(node.free_symbols))
@@ -85,7 +87,7 @@ class _Program:
 def compiled(arguments: tuple[Any, ...], body: Any, module: ModuleType = math) -> Callable[..., Any]:
     """An expression, or nested tuples of them, as a function in ``math``, ``numpy`` or ``mpmath``.
 
-    An argument is a symbol, or a tuple of symbols for which the function takes a sequence.
+    An argument is a symbol, an undefined function, or a tuple of them for which the function takes a sequence.
     """
     program, parameters = _Program(module), []
     for k, argument in enumerate(arguments):

@@ -39,22 +39,51 @@ def closed_form(expression: sympy.Expr) -> sympy.Expr:
 
 
 @lru_cache(maxsize=256)
+def _rational_form(function: sympy.Expr, s: sympy.Symbol) -> tuple[sympy.Expr, sympy.Poly, sympy.Poly] | None:
+    """function·ds as top(u)/bottom(u)·du in lowest terms, and that u: s or exp(s)."""
+    integrand = in_exponentials(function)
+    for inner, inverse, slope in ((s, _U, 1), (sympy.exp(s), sympy.log(_U), _U)):
+        top, bottom = sympy.fraction(sympy.cancel(sympy.together(integrand.xreplace({s: inverse}) / slope)))
+        if top.is_polynomial(_U) and bottom.is_polynomial(_U):
+            return inner, sympy.Poly(top, _U), sympy.Poly(bottom, _U)
+    return None
+
+
+@lru_cache(maxsize=256)
 def _evaluated(integral: sympy.Integral) -> sympy.Expr:
     if len(integral.limits) != 1 or len(integral.limits[0]) != 3:
         return integral
     s, low, high = integral.limits[0]
-    integrand = in_exponentials(integral.function)
-    for inner, pulled_back in ((s, integrand.subs(s, _U)), (sympy.exp(s), integrand.subs(s, sympy.log(_U)) / _U)):
-        top, bottom = sympy.fraction(sympy.cancel(sympy.together(pulled_back)))
-        if top.is_polynomial(_U) and bottom.is_polynomial(_U):
-            # Power by power, with the parameters outside: ratint is many times slower with them inside.
-            scale, bottom = sympy.factor_terms(bottom).as_independent(_U, as_Add=False)
-            parts = (c / scale * _antiderivative(_U**k / bottom) for (k,), c in sympy.Poly(top, _U).terms())
-            total = sympy.expand_mul(sympy.Add(*parts))
-            if not total.has(sympy.RootSum, sympy.I, sympy.nan):
-                ends = inner.subs(s, low), inner.subs(s, high)
-                return sympy.Add(*(_between(term, *ends) for term in sympy.Add.make_args(total)))
-    return integral
+    if not (form := _rational_form(integral.function, s)):
+        return integral
+    inner, top, bottom = form
+    # Power by power, with the parameters outside: ratint is many times slower with them inside.
+    scale, bottom = sympy.factor_terms(bottom.as_expr()).as_independent(_U, as_Add=False)
+    total = sympy.expand_mul(sympy.Add(*(c / scale * _antiderivative(_U**k / bottom) for (k,), c in top.terms())))
+    if total.has(sympy.RootSum, sympy.I, sympy.nan):
+        return integral
+    ends = inner.subs(s, low), inner.subs(s, high)
+    return sympy.Add(*(_between(term, *ends) for term in sympy.Add.make_args(total)))
+
+
+def divergence(integrand: sympy.Expr, s: sympy.Symbol, end: sympy.Expr, *, upper: bool) -> sympy.Expr | None:
+    """±∞ if the integrand's leading term shows that its integral tends there as s nears ``end``, and otherwise None."""
+    if not (form := _rational_form(integrand, s)) or form[1].is_zero:
+        return None
+    inner, *polynomials = form
+    edge, outwards = inner.subs(s, end), 1 if upper else -1
+    if not (edge.is_infinite or edge.is_Rational):
+        return None
+    # Each as c·vᵏ, where v > 0 is |u| at an infinite end and the distance to a finite one.
+    if edge.is_infinite:
+        leading = [(part.degree(), part.LC() * outwards ** part.degree()) for part in polynomials]
+    else:
+        lowest = (part.shift(edge).terms()[-1] for part in polynomials)
+        leading = [(k, c * (-outwards) ** k) for (k,), c in lowest]
+    (m, above), (n, below) = leading
+    if (m - n < -1 if edge.is_infinite else m - n > -1) or not (above.is_nonzero and below.is_nonzero):
+        return None
+    return sympy.oo * outwards * sympy.sign(above) * sympy.sign(below)
 
 
 @lru_cache(maxsize=256)

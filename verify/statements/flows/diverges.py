@@ -4,17 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
+import mpmath
 import sympy
 
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Table, Verdict, Witness
+from verify.numeric.compiled import compiled
 from verify.sampling.hidden_games import ACTIVATIONS, EXPLOSIVE
 from verify.statements import authoring, snippet
 from verify.statements.flows import arguments
 from verify.statements.flows.safety import section_recheck
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.derivatives import derivative
-from verify.symbolic.flows import closed_form
+from verify.symbolic.flows import closed_form, divergence
 from verify.symbolic.sections import Section, is_complete, limit_at, sections
 from verify.typeset import math
 
@@ -66,12 +68,14 @@ class Diverges(Statement):
             slope = derivative(f, s)
             pulled_back = self.integrand.xreplace({z: f, p: f.subs(s, rest), w: slope**2}) * slope
             integral = closed_form(sympy.Integral(pulled_back, (s, rest, s)))
+            limits = self.to if section.rises else self.to[::-1]
             if integral.has(sympy.Integral):
-                if self.activations:
+                if self.activations or not _seems_to_diverge(pulled_back, s, section, limits):
                     yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"the integral has no closed form for {f}")
                 continue
-            for side, claimed in zip((0, 1), self.to if section.rises else self.to[::-1], strict=True):
-                actual = limit_at(integral, s, section.ends[side], upper=bool(side))
+            for side, claimed in enumerate(limits):
+                end, upper = section.ends[side], bool(side)
+                actual = divergence(pulled_back, s, end, upper=upper) or limit_at(integral, s, end, upper=upper)
                 if actual != claimed:
                     yield self._refutation(f, section, rest, side, pulled_back, integral, claimed, actual)
                     return
@@ -120,3 +124,15 @@ class Diverges(Statement):
         formulas = (Formula("activation", math(f)), Formula("integral", math(integral)))
         scope = f"for f = {f} the integral is {integral}, which tends to {actual}"
         return Evidence(Layer.SYMBOLIC, Verdict.REFUTED, scope, witness=witness, formulas=formulas)
+
+
+def _seems_to_diverge(integrand: sympy.Expr, s: sympy.Symbol, section: Section, limits: Sequence[sympy.Expr]) -> bool:
+    """Whether, very near each end, the integrand has the right sign and about the size of a divergent one."""
+    function = compiled((s,), integrand, mpmath)
+    with mpmath.workdps(50):
+        for outwards, end, limit in zip((-1, 1), section.ends, limits, strict=True):
+            reach = mpmath.mpf(10) ** (6 if end.is_infinite else -12)
+            point = outwards * reach if end.is_infinite else mpmath.mpf(end.evalf(50)) - outwards * reach
+            if not function(point) * reach * outwards * (1 if limit > 0 else -1) > 1e-3:
+                return False
+    return True
