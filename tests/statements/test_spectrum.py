@@ -85,7 +85,7 @@ def test_a_true_theorem_holds_in_every_layer():
 def test_the_full_profile_draws_500_games_in_every_stratum():
     counts = Spectrum(REGULARISED, shifted(c), rest=2 * c * root).draw(Effort("full")).counts
     assert counts.pop("draws") == 500
-    assert len(counts) == 12
+    assert len(counts) == 15
 
 
 def test_negative_powers_and_parameters_in_denominators():

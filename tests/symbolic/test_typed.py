@@ -54,7 +54,7 @@ def test_sizes_that_a_hypothesis_equates_fit():
 def test_a_cancelled_inverse_limits_the_proof(sides):
     result = check(Equal(*sides))
     assert result.verdict == "proved"
-    assert "only where W " in result.reason
+    assert result.reason.endswith("only where W is invertible")
     assert "only where" not in check(Equal(*sides, given=[Q.invertible(W)])).reason
 
 

@@ -1,7 +1,9 @@
 """Rational games with chosen ranks. Every degeneracy is constructed, then hidden by a rational rotation."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement, groupby, product
+from operator import itemgetter
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 from hypothesis import strategies
@@ -12,9 +14,12 @@ from verify.games.game import Game, Shape
 from verify.sampling.parameters import Choose, choosing
 
 MAX_DIMENSION = 6
+WITH_REST = "d₂ − r − q > 0"
 
 _SIZES = tuple(map(rational, ("1", "2", "3", "1/2", "4", "3/2", "5", "1/3", "7/4")))
 _ENTRIES = (0, 1, -1, 2, -2, 3)
+_PAIRS = sorted(product(_ENTRIES, repeat=2), key=lambda pair: sum(map(_ENTRIES.index, pair)))
+_REPEATED_AND_SHEARED = sorted(product((False, False, True), repeat=2))
 _SCALES = tuple(map(rational, ("1e6", "1e-6", "1e30", "1e-30")))
 _SELDOM = (False, False, False, False, True)
 _BADLY_SCALED = 10**5
@@ -32,38 +37,54 @@ def shapes(largest: int = MAX_DIMENSION) -> tuple[Shape, ...]:
 
 def choose_shape(choose: Choose, among: Sequence[Shape]) -> Shape:
     """One number at a time, so that each shrinks by itself."""
-    for field in range(len(Shape._fields)):
-        picked = choose(sorted({shape[field] for shape in among}))
-        among = [shape for shape in among if shape[field] == picked]
-    return among[0]
+    left = tuple(among)
+    while len(left) > 1:
+        left = choose(_groups(left))
+    return left[0]
+
+
+@lru_cache(maxsize=4096)
+def _groups(among: tuple[Shape, ...]) -> list[tuple[Shape, ...]]:
+    """The shapes by the first number in which they differ."""
+    field = next(field for field, values in enumerate(zip(*among, strict=True)) if len(set(values)) > 1)
+    return [tuple(group) for _, group in groupby(sorted(among), key=itemgetter(field))]
+
+
+def _entries(choose: Choose, count: int) -> list[int]:
+    """Two at a time, since a choice costs Hypothesis more than an entry costs us."""
+    return [entry for _ in range(count // 2) for entry in choose(_PAIRS)] + [choose(_ENTRIES) for _ in range(count % 2)]
 
 
 def _dense(choose: Choose, rows: int, columns: int) -> fmpq_mat:
-    return fmpq_mat(rows, columns, [choose(_ENTRIES) for _ in range(rows * columns)])
+    return fmpq_mat(rows, columns, _entries(choose, rows * columns))
 
 
 def _symmetric(choose: Choose, size: int) -> fmpq_mat:
-    matrix = fmpq_mat(size, size)
-    for i in range(size):
-        for j in range(i + 1):
-            matrix[i, j] = matrix[j, i] = choose(_ENTRIES)
+    matrix, places = fmpq_mat(size, size), list(combinations_with_replacement(range(size), 2))
+    for (i, j), entry in zip(places, _entries(choose, len(places)), strict=True):
+        matrix[i, j] = matrix[j, i] = entry
     return matrix
 
 
-def _spectrum(choose: Choose, count: int, signs: Sequence[Sequence[int]], scaled: bool) -> fmpq_mat:
+def _spectrum(
+    choose: Choose, count: int, signs: Sequence[Sequence[int]], scaled: bool, sizes: Sequence[fmpq]
+) -> fmpq_mat:
     """An invertible congruence of a diagonal matrix, which keeps rank and inertia and makes eigenvalues irrational."""
     if not count:
         return fmpq_mat(0, 0)
-    allowed = choose(signs)
-    values = [choose(_SIZES) * choose(allowed) for _ in range(count)]
-    if count > 1 and choose((False, False, True)):
+    allowed = choose(signs) if len(signs) > 1 else signs[0]
+    options = [size * sign for size in sizes for sign in allowed]
+    values = [choose(options) for _ in range(count)]
+    repeated, sheared = choose(_REPEATED_AND_SHEARED) if count > 1 else (False, False)
+    if repeated:
         values[1] = values[0]
     if scaled and choose((False, True)):
         values[-1] *= choose(_SCALES)
+    if not sheared:
+        return diagonal(values)
     shear = identity(count)
-    if count > 1 and choose((False, False, True)):
-        for i in range(count - 1):
-            shear[i, i + 1] = choose(_ENTRIES)
+    for i, entry in enumerate(_entries(choose, count - 1)):
+        shear[i, i + 1] = entry
     return shear.transpose() * diagonal(values) * shear
 
 
@@ -74,13 +95,16 @@ def _rotation(choose: Choose, size: int) -> fmpq_mat:
     return identity(size) - normal * normal.transpose() * (2 / length) if length else identity(size)
 
 
-def construct(choose: Choose, shape: Shape) -> Game:
-    """A game of this shape: its normal form, with S_res set first and A solved from it, in rotated bases."""
+def construct(choose: Choose, shape: Shape, landmarks: Sequence[fmpq] = ()) -> Game:
+    """A game of this shape: its normal form, with S_res set first and A solved from it, in rotated bases.
+
+    Half of the games take their σ, μ and ν, up to sign, from the positive ``landmarks``, if there are any.
+    """
     d1, d2, r, q = shape
-    scaled = choose(_SELDOM)
-    D = _spectrum(choose, r, [(1,), (1, -1), (1, -1), (-1,)], scaled)
-    singular_values = _spectrum(choose, q, [(1,)], scaled)
-    restricted = _spectrum(choose, d1 - q, [(0, 1, -1), (1,), (1, -1), (1, -1), (1, 0)], scaled)
+    scaled, sizes = choose(_SELDOM), choose((_SIZES, landmarks)) if landmarks else _SIZES
+    D = _spectrum(choose, r, [(1,), (1, -1), (1, -1), (-1,)], scaled, sizes)
+    singular_values = _spectrum(choose, q, [(1,)], scaled, sizes)
+    restricted = _spectrum(choose, d1 - q, [(0, 1, -1), (1,), (1, -1), (1, -1), (1, 0)], scaled, sizes)
     C1, coupling = _dense(choose, d1, r), _dense(choose, q, d1 - q)
     schur = from_blocks([[_symmetric(choose, q), coupling], [coupling.transpose(), restricted]])
     L = from_blocks([[singular_values], [fmpq_mat(d1 - q, q)]])
@@ -90,6 +114,17 @@ def construct(choose: Choose, shape: Shape) -> Game:
     C = from_blocks([[C1, L, fmpq_mat(d1, shape.rest)]])
     U, V = _rotation(choose, d1), _rotation(choose, d2)
     return Game(U * A * U, V * B * V, U * C * V)
+
+
+@cache
+def smallest_games() -> tuple[Game, ...]:
+    """Every sign of A, B and S_res on 1+1 games, and of a μ or a ν beside a σ. A few dozen draws can miss one."""
+    one_each = [
+        Game([[a]], [[b]], [[c]]) for c in (0, 1) for b in (0, -1, 1) for a in (0, 1, -1, 2 * b)[: 3 + abs(b * c)]
+    ]
+    with_mu = [Game([[0, 0], [0, mu]], [[0]], [[1], [0]]) for mu in (0, 1, -1)]
+    with_nu = [Game([[0]], [[-nu, 0], [0, 0]], [[0, 1]]) for nu in (1, -1)]
+    return (*one_each, *with_mu, *with_nu)
 
 
 def games(
@@ -131,7 +166,7 @@ def strata(game: Game) -> Iterator[str]:
         "indefinite B": negative and positive,
         "C₂ = 0": game.q == 0 and zero,
         "q = d₁": game.q == game.d1,
-        "d₂ − r − q > 0": game.shape.rest > 0,
+        WITH_REST: game.shape.rest > 0,
         "singular S_res": game.inertia("S_res")[1],
         "repeated σ": has_repeated_root(game.polynomials["sigma"]),
         "repeated μ": has_repeated_root(game.polynomials["mu"]),

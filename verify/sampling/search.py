@@ -1,14 +1,15 @@
 """A seeded Hypothesis search that shrinks its first failure."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, strategies
 from hypothesis.errors import Unsatisfiable
+from hypothesis.internal.conjecture import providers
 
 T = TypeVar("T")
 
@@ -29,6 +30,19 @@ class _Failed(Exception):
     pass
 
 
+@contextmanager
+def _without_local_constants() -> Iterator[None]:
+    """Hypothesis parses every imported module of the project for constants to draw, and has no setting against it.
+
+    That takes half a second, writes a cache into the working directory, and makes a seed's draws depend on imports.
+    """
+    harvest, providers._get_local_constants = providers._get_local_constants, providers.Constants
+    try:
+        yield
+    finally:
+        providers._get_local_constants = harvest
+
+
 def search(
     strategy: strategies.SearchStrategy[T],
     holds: Callable[[T], bool | None],
@@ -37,11 +51,7 @@ def search(
     seed: int,
     strata: Callable[[T], Iterable[str]] = lambda _: (),
 ) -> Search[T]:
-    """Test up to ``draws`` draws. ``holds`` returns None for a draw that does not satisfy the hypotheses.
-
-    For one seed to give one result, a strategy draws integers only between −99 and 99: into wider ranges Hypothesis
-    mixes constants from whichever modules happen to be imported.
-    """
+    """Test up to ``draws`` draws. ``holds`` returns None for a draw that does not satisfy the hypotheses."""
     counts: Counter[str] = Counter()
     failures: list[T] = []
 
@@ -68,6 +78,6 @@ def search(
         if not failures:
             counts.update(["draws", *strata(instance)])
 
-    with suppress(_Failed, Unsatisfiable):
+    with suppress(_Failed, Unsatisfiable), _without_local_constants():
         test()
     return Search(failures[0] if failures else None, dict(counts))

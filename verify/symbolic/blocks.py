@@ -94,7 +94,7 @@ class Det(sympy.Expr, Shaped):
 
 def _block(value: Any) -> sympy.Basic:
     if isinstance(value, sympy.MatrixExpr | sympy.MatrixBase):
-        return as_typed(sympy.sympify(value))
+        return sympy.sympify(value)
     if isinstance(value, int | sympy.Integer) and value == 0:
         return sympy.S.Zero
     raise InputError(f"a block is a matrix expression or 0, not {value!r}; write t*Identity(n) for a scalar t")
@@ -125,7 +125,7 @@ def blocks(rows: Any) -> sympy.MatrixExpr:
     scalars = all(isinstance(cell, int | sympy.Expr) and not getattr(cell, "is_Matrix", False) for cell in cells)
     if cells and scalars and len({len(row) for row in rows}) == 1:
         return sympy.ImmutableMatrix(rows)
-    return Blocks(*rows)
+    return as_typed(Blocks(*rows))
 
 
 def det(matrix: Any) -> sympy.Expr:

@@ -5,9 +5,10 @@ is left makes the lower right block of A diagonal.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import sympy
+from flint import fmpq, fmpq_mpoly_ctx
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.rings import PolyElement
 
@@ -30,6 +31,8 @@ class NormalForm:
         self.domain = sympy.QQ[(LAMBDA, S, *nu, *reciprocal, *sigma, *a.values(), *c.values(), *parameters)]
         self.ring = self.domain.ring
         self._r = r
+        self.sigma, self.nu = sigma, nu
+        self.entries = [*a.values(), *c.values()]
         self._charpolys: dict[object, PolyElement] = {}  # a theorem and its clauses share a matrix
         self.matrices = {
             "A": self._matrix(d1, d1, a | {(j, i): entry for (i, j), entry in a.items()}),
@@ -57,9 +60,11 @@ class NormalForm:
         """C₂C₂ᵀ."""
         return self.matrices["C"] * self._kernel_projector * self.matrices["C"].transpose()
 
-    def restricted_schur_complement(self) -> DomainMatrix:
+    @cached_property
+    def schur_polynomial(self) -> PolyElement:
+        """The characteristic polynomial of S_res."""
         A, _, B_pinv, C = self.matrices.values()
-        return (A - C * B_pinv * C.transpose())[self.q :, self.q :]
+        return self.charpoly((A - C * B_pinv * C.transpose())[self.q :, self.q :])
 
     def charpoly(self, matrix: DomainMatrix) -> PolyElement:
         """det(λ − matrix), times the powers of the ν that clear its denominators."""
@@ -73,13 +78,17 @@ class NormalForm:
         for coefficient in matrix.charpoly():
             polynomial = polynomial * self.ring.gens[0] + coefficient
         for j in range(2, 2 + self._r):
-            polynomial = self._rewrite(polynomial, _cancelling(j, j + self._r, polynomial.degree(j + self._r)))
+            polynomial = self._cleared(polynomial, j, j + self._r)
         return polynomial
 
-    def _rewrite(self, polynomial: PolyElement, change: Callable[[list[int]], list[int]]) -> PolyElement:
-        result = self.ring.zero
+    def _cleared(self, polynomial: PolyElement, variable: int, reciprocal: int) -> PolyElement:
+        """Times the least power of a variable that cancels its reciprocal."""
+        result, degree = self.ring.zero, polynomial.degree(reciprocal)
         for monomial, coefficient in polynomial.items():
-            key = tuple(change(list(monomial)))
+            powers = list(monomial)
+            powers[variable] += degree - powers[reciprocal]
+            powers[reciprocal] = 0
+            key = tuple(powers)
             result[key] = result.get(key, 0) + coefficient
         result.strip_zero()
         return result
@@ -95,20 +104,20 @@ class NormalForm:
 normal_form = lru_cache(maxsize=300)(NormalForm)
 
 
-def _cancelling(variable: int, reciprocal: int, degree: int) -> Callable[[list[int]], list[int]]:
-    """Multiply a monomial by variable^degree, and cancel the reciprocal against it."""
-
-    def change(monomial: list[int]) -> list[int]:
-        monomial[variable] += degree - monomial[reciprocal]
-        monomial[reciprocal] = 0
-        return monomial
-
-    return change
-
-
 def coefficient(polynomial: PolyElement, power: int | None = None) -> PolyElement:
     """The coefficient of λ^power; by default the leading one."""
     return polynomial.coeff_wrt(0, polynomial.degree(0) if power is None else power)
+
+
+def factor_list(polynomial: PolyElement) -> tuple[sympy.Rational, list[tuple[PolyElement, int]]]:
+    """The constant, and the irreducible factors with their powers. SymPy's own is slow in many variables."""
+    ring = polynomial.ring
+    terms = {monomial: fmpq(int(c.numerator), int(c.denominator)) for monomial, c in polynomial.items()}
+    constant, factors = fmpq_mpoly_ctx.get(("g", ring.ngens)).from_dict(terms).factor()
+    return sympy.Rational(int(constant.p), int(constant.q)), [
+        (ring.from_dict({tuple(map(int, m)): ring.domain(int(c.p), int(c.q)) for m, c in factor.terms()}), int(power))
+        for factor, power in factors
+    ]
 
 
 def without_zero_roots(polynomial: PolyElement) -> PolyElement:

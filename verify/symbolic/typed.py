@@ -85,7 +85,7 @@ def _watched(operator: Callable[..., Any], unsimplified: Callable[..., sympy.Bas
         if not isinstance(result, sympy.MatrixExpr):
             return result
         try:
-            form = unsimplified(*(as_typed(sympy.sympify(part, strict=True)) for part in operands))
+            form = unsimplified(*(getattr(part, _FORM, sympy.sympify(part, strict=True)) for part in operands))
             if not _loses(form, result):
                 return result
         except (TypeError, ValueError):  # an operand with no shape, or of another library

@@ -124,7 +124,8 @@ class MatrixStatement(Statement):
     @property
     def proviso(self) -> str:
         """The end of a verdict's reason, if an inverse that no hypothesis provides limits the statement."""
-        needed = [shown(base).text for base in self._inverses if base not in self.setting.invertible]
+        provided = [*self.setting.invertible, *map(sympy.Inverse, self._inverses)]
+        needed = [shown(base).text for base in self._inverses if base not in provided]
         return f"; only where {' and '.join(needed)} {'are' if needed[1:] else 'is'} invertible" if needed else ""
 
     def proof(self, scope: str, quotient: Quotient | None = None) -> Evidence:

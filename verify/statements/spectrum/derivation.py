@@ -4,7 +4,6 @@ Put λ = κεᵖ for each power p that a branch starts at. If the limit polynomi
 that the hypotheses keep nonzero, then every game of the shape has the predicted leading terms.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
@@ -17,8 +16,7 @@ from verify.games.game import Shape
 from verify.games.symbols import mu, sigma
 from verify.statements.spectrum.model import Model, Words, sizes
 from verify.statements.spectrum.prediction import Family, T
-from verify.symbolic.normal_form import LAMBDA, S, coefficient, normal_form, over_roots, without_zero_roots
-from verify.symbolic.solver import prove
+from verify.symbolic.normal_form import LAMBDA, S, coefficient, factor_list, normal_form, over_roots, without_zero_roots
 from verify.typeset import power_of_eps
 
 
@@ -96,10 +94,6 @@ class Derivation:
         self._assumed.append(coefficient(factor))
         return quotient
 
-    @cached_property
-    def _schur_polynomial(self) -> PolyElement:
-        return self.form.charpoly(self.form.restricted_schur_complement())
-
     def _key_polynomial(self, key: sympy.Symbol) -> PolyElement:
         """The polynomial whose roots are the key's values (for σ, their squares)."""
         if key in self.model.where:
@@ -110,7 +104,7 @@ class Derivation:
             square = (matrix * matrix.transpose(), denominator**2) if key == sigma else (matrix, denominator)
             polynomial = self._charpoly(*square)
         elif key == mu:
-            return self._schur_polynomial
+            return self.form.schur_polynomial
         else:
             polynomial = self.form.charpoly(self.form.coupling() if key == sigma else -self.form.matrices["B"])
         if key != mu:
@@ -155,26 +149,18 @@ class Derivation:
             self._assumed.append(coefficient(self.reduced, 0))
         return limits
 
-    def doubts(self) -> Iterator[sympy.Expr]:
-        """After ``limits``: the factors that were taken to be nonzero and that the hypotheses may let vanish."""
-        determinant = coefficient(self._schur_polynomial, 0) if self.model.has_invertible_S_res(self.shape) else None
-        for polynomial in self._assumed:
-            while determinant and polynomial and len(determinant) > 1 and not polynomial.rem(determinant):
-                polynomial = polynomial.exquo(determinant)
-            expression = polynomial.as_expr()
-            factors = [expression] if len(polynomial) > 50 else sympy.Mul.make_args(sympy.factor_terms(expression))
-            for factor in (factor.base if factor.is_Pow else factor for factor in factors):
-                known = determinant is not None and len(determinant) == 1 and determinant.as_expr().has(factor)
-                if not (known and factor.is_Symbol) and not self._is_nonzero(factor):
-                    yield factor
-
-    def _is_nonzero(self, factor: sympy.Expr) -> bool:
-        if factor.is_nonzero or not factor.free_symbols <= set(self.model.parameters):
-            return bool(factor.is_nonzero)
-        given = tuple(part for part in self.model.relations if part.free_symbols <= set(self.model.parameters))
-        return _never_zero(given, factor)
+    def doubts(self) -> list[PolyElement]:
+        """After ``limits``: the irreducible factors that were taken to be nonzero, and are not plainly so."""
+        form = self.form
+        known = set(map(form.ring, (S, *form.sigma, *form.nu)))
+        if self.model.has_invertible_S_res(self.shape):
+            known.update(_factors(coefficient(form.schur_polynomial, 0)))
+        factors = dict.fromkeys(factor for polynomial in self._assumed for factor in _factors(polynomial))
+        return [factor for factor in factors if factor not in known and not factor.as_expr().is_nonzero]
 
 
-@lru_cache(maxsize=256)
-def _never_zero(given: tuple[sympy.Basic, ...], factor: sympy.Expr) -> bool:
-    return prove(given, sympy.Ne(factor, 0, evaluate=False)).status == "proved"
+def _factors(polynomial: PolyElement) -> list[PolyElement]:
+    """Zero counts as a factor of itself."""
+    if len(polynomial) == 1:
+        return [variable for variable, power in zip(polynomial.ring.gens, polynomial.LM, strict=True) if power]
+    return [factor for factor, _ in factor_list(polynomial)[1]] if polynomial else [polynomial]

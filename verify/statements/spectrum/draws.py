@@ -1,14 +1,15 @@
 """The Hypothesis layer of a ``Spectrum``: degenerate games, each decided exactly."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 import sympy
 
 from verify.evidence import Evidence, Layer, Verdict
-from verify.exact.convert import to_sympy
+from verify.exact.convert import rational, to_sympy
 from verify.games.game import Shape
+from verify.games.symbols import mu, nu, sigma
 from verify.sampling import games, parameters
 from verify.sampling.parameters import Choose, choosing
 from verify.sampling.search import Search, search
@@ -19,6 +20,7 @@ from verify.statements.spectrum.refutation import refutation
 from verify.statements.statement import Effort
 
 DOUBLE_ROOT = "double root"
+_WITH = {sigma: "with a σ", mu: "with a μ", nu: "with a ν"}
 
 
 def _rational_values(instance: Instance, expression: sympy.Expr) -> list[dict[sympy.Symbol, sympy.Rational]]:
@@ -30,9 +32,9 @@ def _rational_values(instance: Instance, expression: sympy.Expr) -> list[dict[sy
 
 class Sampler:
     """Builds instances. Some have a parameter set to where a statement is most likely to fail: where two branches
-    meet, a coefficient or a denominator vanishes, a hypothesis is tight, or one of ``doubts`` is zero."""
+    meet, a coefficient or a denominator vanishes, or a hypothesis is tight. Some have a key there."""
 
-    def __init__(self, model: Model, doubts: Iterable[sympy.Expr] = ()) -> None:
+    def __init__(self, model: Model) -> None:
         self.model = model
         self.landmarks = parameters.landmarks(model.relations)
         sums = [*model.coefficients.values(), *(branch.terms for branch in model.branches)]
@@ -42,7 +44,6 @@ class Sampler:
             *scalars,
             *(power.base for scalar in scalars for power in sorted(scalar.atoms(sympy.Pow), key=str)),
             *(rel.lhs - rel.rhs for part in model.relations for rel in sorted(part.atoms(sympy.Rel), key=str)),
-            *doubts,
         ]
         numerators = dict.fromkeys(sympy.numer(sympy.together(expression)) for expression in special)
         self.coincidences = [
@@ -51,9 +52,14 @@ class Sampler:
             for parameter in model.parameters
             if expression.has(parameter) and expression.is_polynomial() and expression.is_nonzero is not True
         ][:99]
+        on_keys = [part for part in model.relations if part.has(*KEYS)]
+        in_a_key = (e.as_poly(key) for e in numerators for key in KEYS if e.free_symbols == {key} and e.is_polynomial())
+        roots = [root for polynomial in in_a_key for root in polynomial.ground_roots() if root.is_Rational]
+        near = [*roots, *(bound * k for bound in parameters.landmarks(on_keys) for k in (1, 2))]
+        self._sizes = [rational(size) for size in dict.fromkeys(map(abs, near)) if size]
 
     def build(self, choose: Choose, among: Sequence[Shape]) -> Instance:
-        game = games.construct(choose, games.choose_shape(choose, among))
+        game = games.construct(choose, games.choose_shape(choose, among), self._sizes)
         point = parameters.choose_point(choose, self.model.parameters, self.landmarks)
         instance = Instance(self.model, game, point)
         if not self.coincidences or choose((True, False)):
@@ -72,9 +78,27 @@ class Sampler:
 
 def strata(instance: Instance) -> Iterator[str]:
     yield from games.strata(instance.game)
+    yield from (_WITH[key] for key in KEYS if instance.polynomials[key].degree() > 0)
     discriminants = [family.discriminant for family in instance.model.families if family.discriminant.free_symbols]
     if any(d.xreplace(instance.scalars | keys) == 0 for d in discriminants for keys in _rational_values(instance, d)):
         yield DOUBLE_ROOT
+
+
+def blind_spot(model: Model, counts: Mapping[str, int]) -> str | None:
+    """Why draws with these strata cannot certify the statement without a derivation, if they cannot."""
+    for branch in model.branches:
+        for node in (node for term in branch.terms.values() for node in sympy.preorder_traversal(term)):
+            of_a_symbol = isinstance(node, sympy.Abs) and node.args[0].is_Symbol  # draws take both signs
+            if isinstance(node, sympy.Function | sympy.Max | sympy.Min) and not of_a_symbol:
+                return f"no counterexample was found, but draws may miss a piece of {node}"
+    for shape in model.shapes:
+        for key, count in zip(KEYS, (shape.q, shape.d1 - shape.q, shape.r), strict=True):
+            written = any(branch.key == key for branch in model.branches)
+            if count and written and not counts.get(_WITH[key]):
+                return f"no game {_WITH[key]} that satisfies the hypotheses was drawn, so its branches are untested"
+        if shape.rest and not counts.get(games.WITH_REST):
+            return f"no game with {games.WITH_REST} that satisfies the hypotheses was drawn, so rest is untested"
+    return None
 
 
 def drawn(model: Model, effort: Effort) -> Evidence:

@@ -54,7 +54,10 @@ class Model:
     ) -> None:
         self.matrix, self.definitions = matrix, where
         self.conditions = tuple(part for part in given if isinstance(part, Condition))
-        self.relations = tuple(part for part in given if not isinstance(part, Condition))
+        # A relation on a key says nothing where the key has no value, so it must not take other conjuncts with it.
+        self.relations = tuple(
+            relation for part in given if not isinstance(part, Condition) for relation in sympy.And.make_args(part)
+        )
         self.blocks = [
             [_words(matrix[i][j], f"block ({i + 1}, {j + 1})", (SIZES[i], SIZES[j])) for j in range(2)]
             for i in range(2)

@@ -2,56 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from random import Random
 
 import sympy
 
-from verify.epsilon import eps
-from verify.evidence import Evidence, Formula, Layer, Math, Table, Verdict, abstention
+from verify.evidence import Evidence, Layer, Verdict, abstention
 from verify.games.game import Shape
 from verify.statements.spectrum.decision import holds
-from verify.statements.spectrum.derivation import Derivation, Limit, Mismatch
+from verify.statements.spectrum.derivation import Derivation, Mismatch
+from verify.statements.spectrum.doubts import Doubt
 from verify.statements.spectrum.draws import Sampler
-from verify.statements.spectrum.model import Model
+from verify.statements.spectrum.model import SIZES, Model
 from verify.statements.spectrum.refutation import refutation
+from verify.statements.spectrum.worked import readable, worked_example
 from verify.statements.statement import Effort
-from verify.symbolic.normal_form import LAMBDA, S, coefficient
-from verify.typeset import math, power_of_eps
-
-_KAPPA = sympy.Symbol("kappa")
 
 
 def kinds_of_eigenvalue(shape: Shape) -> int:
     return sum(map(bool, (shape.q, shape.d1 - shape.q, shape.r)))
-
-
-def _readable(model: Model, expression: sympy.Basic, variable: sympy.Symbol) -> sympy.Basic:
-    names = {dummy: sympy.Symbol(dummy.name) for dummy in expression.atoms(sympy.Dummy)}
-    return expression.xreplace(names | {S: eps ** sympy.Rational(1, model.ramification), LAMBDA: variable})
-
-
-def _worked_example(derivation: Derivation, limits: Sequence[Limit]) -> tuple[tuple[Formula, ...], Table]:
-    model, lam = derivation.model, sympy.Symbol("lambda")
-
-    def shown(expression: sympy.Basic, variable: sympy.Symbol = lam) -> Math:
-        return math(_readable(model, expression, variable))
-
-    numerator, denominator = derivation.matrix
-    polynomial, degree = derivation.charpoly, derivation.charpoly.degree(0)
-    lead = coefficient(polynomial).as_expr()
-    determinant = sympy.factor((-1) ** degree * coefficient(polynomial, 0).as_expr() / lead)
-    formulas = [
-        Formula(f"normal form at {derivation.shape}", shown(numerator.to_Matrix() / denominator)),
-        Formula("determinant", shown(determinant)),
-    ]
-    for limit in reversed(limits):
-        label = f"limit at λ = κ·{power_of_eps(limit.order)}".removesuffix("·1")
-        label += f", over {power_of_eps(limit.taken_out)}" if limit.taken_out else ""
-        formulas.append(Formula(label, shown(sympy.factor(limit.derived.as_expr()), _KAPPA)))
-    rows = tuple(
-        (math(lam**k), shown(sympy.collect(sympy.expand(coefficient(polynomial, k).as_expr() / lead), S)))
-        for k in range(degree, -1, -1)
-    )
-    return tuple(formulas), Table(f"Characteristic polynomial at {derivation.shape}", ("term", "coefficient"), rows)
 
 
 def _after_mismatch(model: Model, shape: Shape, why: str, effort: Effort) -> Evidence:
@@ -59,20 +27,35 @@ def _after_mismatch(model: Model, shape: Shape, why: str, effort: Effort) -> Evi
     if found.failure:
         return refutation(Layer.SYMBOLIC, found.failure, f"at {shape}, {why}; exactly: ")
     # Generic entries need not speak for radicals that simplify, or for games that an equation ties down.
-    special = any(f.polynomial is None for f in model.families) or bool(model.relations) or not found.draws
+    tied = any(part.has(sympy.Eq) and not part.free_symbols <= set(SIZES) for part in model.relations)
+    special = bool(found.draws) and (tied or any(family.polynomial is None for family in model.families))
     return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"at {shape}, {why}, but no instance fails", abstains=special)
 
 
-def _after_doubts(model: Model, doubts: dict[Shape, list[sympy.Expr]], effort: Effort) -> Evidence:
-    """Look where a factor may vanish: first at each shape's most degenerate game, then by drawing."""
-    factors = [factor for listed in doubts.values() for factor in listed]
-    sampler = Sampler(model, (factor for factor in factors if factor.free_symbols <= set(model.parameters)))
-    simplest = (sampler.build(lambda options: options[0], [shape]) for shape in doubts)
-    failure = next((instance for instance in simplest if holds(instance) is False), None)
-    failure = failure or sampler.search(list(doubts), draws=effort.pick(quick=60, full=200), seed=effort.seed).failure
-    shape = failure.game.shape if failure else next(iter(doubts))
-    why = f"at {shape}, the hypotheses may let {_readable(model, doubts[shape][0], _KAPPA)} vanish"
-    return refutation(Layer.SYMBOLIC, failure, f"{why}; exactly: ") if failure else abstention(Layer.SYMBOLIC, why)
+def _after_doubts(model: Model, doubts: Sequence[Doubt], effort: Effort) -> Evidence | None:
+    """Decide games on which each factor vanishes. The layer abstains if they pass, and objects if it finds none."""
+
+    def why(doubt: Doubt) -> str:
+        return f"at {doubt.shape}, the hypotheses may let {readable(doubt.factor, model.ramification)} vanish"
+
+    random, met, unmet = Random(effort.seed), [], []
+    for doubt in doubts:
+        if doubt.is_in_parameters(model) and doubt.is_unfounded(model):
+            continue
+        found = False
+        for instance in doubt.instances(model, random):
+            if holds(instance) is False:
+                return refutation(Layer.SYMBOLIC, instance, f"{why(doubt)}; exactly: ")
+            found = True
+        if found or not doubt.is_unfounded(model):
+            (met if found else unmet).append(doubt)
+    if not met and not unmet:
+        return None
+    first, among = [*unmet, *met][0], list(dict.fromkeys(doubt.shape for doubt in met + unmet))
+    if failure := Sampler(model).search(among, draws=effort.pick(quick=60, full=200), seed=effort.seed).failure:
+        return refutation(Layer.SYMBOLIC, failure, f"{why(first)}; exactly: ")
+    ending = ", and no rational game was found there" * bool(unmet)
+    return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why(first) + ending, abstains=not unmet)
 
 
 def _by_size(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
@@ -88,19 +71,20 @@ def derived(model: Model, effort: Effort) -> Evidence:
     example = max(shapes, key=kinds_of_eigenvalue)
     doubted: Evidence | None = None
     for group in _by_size(shapes):
-        doubts = {}
+        doubts: list[Doubt] = []
         for shape in group:
             derivation = Derivation(model, shape)
             try:
                 limits = derivation.limits()
             except Mismatch as mismatch:
                 return _after_mismatch(model, shape, str(mismatch), effort)
-            if factors := list(derivation.doubts()):
-                doubts[shape] = factors
+            doubts += [Doubt(shape, factor) for factor in derivation.doubts()]
             if shape == example:
-                formulas, table = _worked_example(derivation, limits)
-        if doubts and (doubted := _after_doubts(model, doubts, effort)).verdict is Verdict.REFUTED:
-            return doubted
+                formulas, table = worked_example(derivation, limits)
+        if outcome := _after_doubts(model, doubts, effort):
+            if outcome.verdict is Verdict.REFUTED:
+                return outcome
+            doubted = outcome if not doubted or doubted.abstains else doubted
     scope = f"{len(shapes)} shapes with d₁ + d₂ ≤ {largest}, with symbolic entries and parameters"
     if doubted or model.terms > 1:
         evidence = doubted or abstention(Layer.SYMBOLIC, f"only leading terms are derived; they agree on {scope}")

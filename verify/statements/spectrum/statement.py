@@ -1,13 +1,13 @@
 """The statement itself: what an author writes, and the order of the layers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values
+from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values, Verdict
 from verify.exact.convert import rational, to_sympy
 from verify.games.conditions import Condition
 from verify.games.game import Game
@@ -107,8 +107,11 @@ class Spectrum(Statement):
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
-        yield shapes.derived(self._model, effort)
+        yield (derived := shapes.derived(self._model, effort))
         yield ladders.observed(self._model, effort)
+        alone = derived.abstains and drawn.verdict is Verdict.CERTIFIED
+        if alone and (why := draws.blind_spot(self._model, drawn.counts)):
+            drawn = replace(drawn, verdict=Verdict.UNDECIDED, scope=why)
         yield drawn
 
     def draw(self, effort: Effort) -> Evidence:

@@ -7,8 +7,11 @@ from itertools import islice, product
 from typing import NamedTuple
 
 import sympy
+from flint import fmpq_poly
 
 from verify.epsilon import eps
+from verify.exact.convert import to_sympy
+from verify.exact.real_roots import real_roots
 from verify.games.conditions import Condition
 from verify.games.game import Game
 from verify.games.methods import Method
@@ -48,13 +51,26 @@ class Model:
     def options(self, symbol: sympy.Symbol, known: Curve, skip: int = 0) -> Iterator[sympy.Rational]:
         """The values that the hypotheses allow a parameter beside those known, simplest first, rotated by ``skip``."""
         relations = [r.xreplace(known) for r in self.relations if r.has(symbol) and r.free_symbols <= {symbol, *known}]
-        near = [value for value in parameters.landmarks(relations) if parameters.admits(symbol, value)]
+        near = [value for value in parameters.landmarks(_solved(relations, symbol)) if parameters.admits(symbol, value)]
         pool = [*parameters.values(symbol), *near]
         if symbol in self.bound.exponents:
             pool = [value for value in pool if max(abs(value.p), value.q) <= _EXPONENT_HEIGHT]
         start = skip % len(pool) if pool else 0
         rotated = dict.fromkeys(pool[start:] + pool[:start])
         return (value for value in rotated if all(relation.xreplace({symbol: value}) for relation in relations))
+
+
+def _solved(relations: Sequence[sympy.Basic], symbol: sympy.Symbol) -> Iterator[sympy.Basic]:
+    """Relations that compare the symbol itself with a number at, or just beside, each bound: 3η < 1 ends at 1/3."""
+    for relation in (part for part in relations if part.is_Relational):
+        if symbol in relation.args and (bound := relation.rhs if relation.lhs == symbol else relation.lhs).is_number:
+            ends = [bound if bound.is_Rational else sympy.Rational(str(bound.evalf(6)))] if bound.is_real else []
+        elif (gap := sympy.numer(sympy.together(relation.lhs - relation.rhs)).as_poly(symbol)) and gap.domain.is_ZZ:
+            roots = real_roots(fmpq_poly([int(c) for c in gap.all_coeffs()[::-1]]))
+            ends = [to_sympy(root.refined(20).low) for root in roots]
+        else:
+            ends = []
+        yield from (sympy.Eq(symbol, end, evaluate=False) for end in ends)
 
 
 class Failure(NamedTuple):

@@ -24,8 +24,10 @@ def leading(e):
 def schur_cohn(M, radius):
     if not leading(radius) > 0:
         return -sign(leading(radius))
-    scaled = [expand(a/radius**k) for k, a in enumerate(M.expand().charpoly().all_coeffs())]
-    return recursion(*construct_domain(scaled, field=True), leading)"""
+    K = ZZ.frac_field(*([s_, delta_] if radius.has(delta_) else [s_]))
+    top, bottom = M.to_DM(K).clear_denoms(convert=True)[::-1]
+    scale = K.from_sympy(bottom.to_sympy()*radius)
+    return recursion(K, [K.convert(a, top.domain)/scale**k for k, a in enumerate(top.charpoly())], leading)"""
 )
 
 # SymPy would take each power of an algebraic number for a new one, so the matrix stays in symbols until K is known.
@@ -56,7 +58,12 @@ def jacobian_lines(method: Method) -> Iterator[str]:
     """They assign the step's Jacobian to ``J``, from A, B, C, ``eta`` and ``tau``."""
     yield "epsilon = 1/tau"
     yield f"J = Matrix(BlockMatrix([  # one step of {method.name!r}"
-    yield from (f"    [{', '.join(map(source, row))}]," for row in method.jacobian.blocks())
+    jacobian = method.jacobian
+    blocks = [[[f"zeros(d{i % 2 + 1}, d{j % 2 + 1})"] for j in range(jacobian.slots)] for i in range(jacobian.slots)]
+    for (i, j, word), coefficient in jacobian.terms.items():
+        product = "*".join(word).replace("Ct", "C.T") or f"eye(d{i % 2 + 1})"
+        blocks[i][j].append(product if coefficient == 1 else f"({source(coefficient)})*{product}")
+    yield from (f"    [{', '.join(' + '.join(terms[1:] or terms) for terms in row)}]," for row in blocks)
     yield "]))"
 
 

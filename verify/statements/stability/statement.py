@@ -1,6 +1,6 @@
 """A bound on a method's step at a stationary point, for all large τ or for all τ, with its quantifiers in order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 import sympy
 
+from verify.epsilon import eps
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.exact.convert import rational, to_sympy
@@ -71,17 +72,19 @@ class Stability(Statement):
             raise InputError(f"timescales is 'large' or 'all', not {self.timescales!r}")
         if not all(isinstance(game, Game) for game in (*self.on, *self.examples)):
             raise InputError("on and examples hold games, such as Game(A, B, C)")
+        if self.on and self.examples:
+            raise InputError("on names all the games that the statement is about; list the examples there too")
         if not all(isinstance(condition, Condition) for condition in self.iff):
             raise InputError("iff holds conditions on the game, such as negative_semidefinite(B)")
         self._model  # noqa: B018  # building it validates the rest
 
     @cached_property
     def _model(self) -> Model:
-        bound = Bound.of(self.then)
+        bound = Bound.of(self.then.xreplace({eps: 1 / tau}))
         scalar = authoring.hypotheses([part for part in self.given if not isinstance(part, Condition)])
         relations = tuple(relation for part in scalar for relation in sympy.And.make_args(part))
         for relation in relations:
-            if not isinstance(relation, sympy.Rel) or relation.has(tau, rho, step_norm):
+            if not isinstance(relation, sympy.Rel) or relation.has(tau, eps, rho, step_norm):
                 raise InputError(f"a hypothesis is a condition on the game or a relation of parameters, not {relation}")
         symbols = authoring.free_symbols([eta, bound.radius, *relations], (*GAME_SYMBOLS, tau, L, rho))
         parameters = [symbol for symbol in symbols if symbol not in (tau, L)]
@@ -138,6 +141,9 @@ class Stability(Statement):
                 return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"nothing satisfies the hypotheses on {game}")
         if self.on:
             return self._conclude(Layer.EXACT, passed, "on the given games", {})
+        for instance in (self._with_parameters(game, lambda _: 0) for game in games.smallest_games()):
+            if instance and holds(instance) is False:
+                return refutation(Layer.EXACT, instance, instance.failure)
         largest = effort.pick(quick=3, full=4)
         found = search(
             choosing(lambda choose: self._build(choose, largest)),
@@ -163,7 +169,11 @@ class Stability(Statement):
         return None
 
     def _build(self, choose: Choose, largest: int) -> Instance | None:
-        model, game = self._model, games.construct(choose, games.choose_shape(choose, games.shapes(largest)))
+        game = games.construct(choose, games.choose_shape(choose, games.shapes(largest)))
+        return self._with_parameters(game, choose)
+
+    def _with_parameters(self, game: Game, choose: Callable[[range], int]) -> Instance | None:
+        model = self._model
         if not all(condition.holds(game) for condition in model.conditions):
             return None
         point = dict(model.constants(game))
