@@ -77,6 +77,7 @@ TRUE = {
     "symbolic power": (x ** (1 + c) >= x, x >= 1),
     "undefined function": (Eq(f(x), f(y)), x <= y, y <= x),
     "derivative": (Derivative(f(x) ** 2, x) <= 0, Eq(Derivative(f(x), x), -f(x))),
+    "roots that are real only together": (x >= 0, sqrt(x) * sqrt(y) < 1),
     "product": (Product(1 - 1 / j, (j, 2, n)) <= 1, n >= 2),
 }
 FALSE = {

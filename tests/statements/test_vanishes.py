@@ -62,6 +62,19 @@ def test_a_term_that_stays_put_is_not_certified():
     assert examine(distance, Effort()).verdict is Verdict.UNDECIDED
 
 
+def test_a_run_on_the_edge_of_stability_is_not_certified():
+    descent = Vanishes(norm2(x), step={x: (1 - eta * L) * x}, given=[eta * L < 2])
+    assert examine(descent, Effort()).verdict is Verdict.CERTIFIED
+    assert examine(replace(descent, given=[eta * L <= 2]), Effort()).verdict is Verdict.UNDECIDED
+
+
+def test_a_step_size_that_may_die_away_is_not_certified():
+    descent = Vanishes(norm2(x), step={x: (1 - eta) * x}, given=[eta < 1], varying=[eta])
+    assert "eta tends to 0" in examine(descent, Effort()).reason
+    bounded = replace(descent, given=[eta < 1, eta > Rational(1, 10)])
+    assert examine(bounded, Effort()).verdict is Verdict.CERTIFIED
+
+
 def test_a_term_that_is_not_quadratic_is_undecided():
     assert examine(replace(statement(eg), term=norm(x - p)), Effort()).verdict is Verdict.UNDECIDED
 

@@ -4,9 +4,9 @@ A ball that excludes 0 settles a sign. Where none does, resultants give a polyno
 the ball says which root: radicals keep their principal values, and nothing is squared away.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache, reduce
-from operator import add, itemgetter, mul
+from operator import add, mul
 
 import sympy
 from flint import acb, arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -14,8 +14,7 @@ from sympy.logic.boolalg import BooleanFunction
 
 from verify.exact.algebraic import PRECISIONS, Algebraic, Inconclusive, Root
 from verify.exact.convert import to_sympy
-
-Point = Mapping[sympy.Symbol, Algebraic]
+from verify.exact.rational_functions import Point, rational_value
 
 _FUNCTIONS: dict[type, Callable[[acb], acb]] = {
     getattr(sympy, name): getattr(acb, name)
@@ -48,45 +47,6 @@ def _rational(node: sympy.Expr, point: Point) -> sympy.Rational:
 def _difference(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
     """Unevaluated, so that a part with no value at the point is not cancelled."""
     return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
-
-
-@lru_cache(maxsize=4096)
-def _as_fraction(node: sympy.Expr) -> Callable[[Mapping[sympy.Symbol, fmpq]], fmpq] | None:
-    """A rational function as a Python function, which is many times quicker than balls. None for any other node."""
-    if node.is_Rational:
-        constant = fmpq(node.p, node.q)
-        return lambda _: constant
-    if node.is_Symbol:
-        return itemgetter(node)
-    if node.is_Pow and node.exp.is_Integer and abs(exponent := int(node.exp)) <= MAX_DEGREE:
-        base = _as_fraction(node.base)
-        return None if base is None else lambda numbers: base(numbers) ** exponent
-    if not (node.is_Add or node.is_Mul):
-        return None
-    parts, join = [part for part in map(_as_fraction, node.args) if part], add if node.is_Add else mul
-    return None if len(parts) < len(node.args) else lambda numbers: reduce(join, [part(numbers) for part in parts])
-
-
-class _Rationals(dict[sympy.Symbol, fmpq]):
-    """The rational coordinates of a point. Asking for another raises ``KeyError``."""
-
-    def __init__(self, point: Point) -> None:
-        self.point = point
-
-    def __missing__(self, symbol: sympy.Symbol) -> fmpq:
-        # A point may hold a mere enclosure in place of an ``Algebraic``.
-        if (number := getattr(self.point[symbol], "rational", None)) is None:
-            raise KeyError(symbol)
-        return self.setdefault(symbol, number)
-
-
-def _fraction(node: sympy.Expr, point: Point) -> fmpq | None:
-    """The value of a rational function at a rational point with no zero divisor; else None."""
-    function = _as_fraction(node)
-    try:
-        return function(_Rationals(point)) if function else None
-    except (KeyError, ZeroDivisionError):
-        return None
 
 
 def _select(node: sympy.Expr, point: Point) -> sympy.Expr | None:
@@ -127,7 +87,7 @@ def _at_index(body: sympy.Expr, index: sympy.Symbol, k: int) -> sympy.Expr:
 
 def enclose(node: sympy.Expr, point: Point) -> acb:
     """A ball around the value, at the working precision. It is not finite where there is no value."""
-    if (number := _fraction(node, point)) is not None:
+    if (number := rational_value(node, point)) is not None:
         return acb(number)
     if node.is_Symbol:
         return point[node].ball(ctx.prec)
@@ -185,7 +145,7 @@ class _Tower:
         return self._adjoin(number, lambda g: sum(c * g**k for k, c in enumerate(number.minimal)))
 
     def quotient(self, node: sympy.Expr) -> tuple[fmpq_mpoly, fmpq_mpoly]:
-        if (number := _fraction(node, self.point)) is not None:
+        if (number := rational_value(node, self.point)) is not None:
             return self.ring.constant(number), self.one
         if node.is_Symbol or isinstance(node, Root):
             return self._number(self.point[node] if node.is_Symbol else node.value), self.one
@@ -246,7 +206,7 @@ def _principal_root(number: Algebraic, degree: int) -> acb:
 
 def value(expression: sympy.Expr, point: Point) -> Algebraic:
     """The exact value of an algebraic expression, with principal roots."""
-    if (number := _fraction(expression, point)) is not None:
+    if (number := rational_value(expression, point)) is not None:
         return Algebraic.of(number)
     polynomial = _Tower(point).annihilator(expression)
     if polynomial.degree() == 1:
@@ -285,7 +245,7 @@ def _require_real(expression: sympy.Expr, point: Point) -> None:
 
 def _compare(left: sympy.Expr, op: str, right: sympy.Expr, point: Point) -> bool:
     """Equality is of complex numbers; order needs both sides real. A side may be ±∞."""
-    if (a := _fraction(left, point)) is not None and (b := _fraction(right, point)) is not None:
+    if (a := rational_value(left, point)) is not None and (b := rational_value(right, point)) is not None:
         return (a > b) - (a < b) in _SIGNS[op]
     ranks = [_INFINITIES.get(side, 0) for side in (left, right)]
     if not any(ranks):

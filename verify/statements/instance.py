@@ -10,9 +10,9 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Verdict
 from verify.statements import authoring
+from verify.statements.conditions import Assignment
 from verify.statements.counterexample import from_guess
 from verify.statements.forall import ForAll
-from verify.statements.points import Assignment
 from verify.symbolic.domains import obligations
 from verify.symbolic.identity import cancels
 from verify.symbolic.solver import entails, has_value, prove

@@ -25,7 +25,8 @@ from verify.typeset import math
 def _side(value: Any, what: str) -> sympy.Basic:
     side = authoring.expression(tuple(value) if isinstance(value, list) else value, what)
     for entry in _entries(side):
-        if not isinstance(entry, sympy.Expr) or entry.has(sympy.MatrixSymbol) or entry.is_commutative is False:
+        # Not ``entry.is_commutative``, which SymPy denies of 1 + Limit(…).
+        if not isinstance(entry, sympy.Expr) or not all(symbol.is_commutative for symbol in entry.free_symbols):
             raise InputError(f"{what} must be a scalar or a tuple of scalars, not {entry}")
         if any(len(limits) < 3 for integral in entry.atoms(sympy.Integral) for limits in integral.limits):
             raise InputError(f"{what} holds an indefinite integral; give it limits, or differentiate the other side")

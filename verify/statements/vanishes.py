@@ -6,8 +6,8 @@ On a quadratic game with periodic parameters, one period is a rational matrix M,
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from itertools import combinations_with_replacement, cycle, islice
-from typing import Any, ClassVar, Literal
+from itertools import cycle, islice
+from typing import ClassVar, Literal
 
 import numpy as np
 import sympy
@@ -15,10 +15,10 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness
 from verify.exact.convert import matrix_to_sympy
-from verify.exact.orbits import Period
-from verify.sampling.quadratics import Draws, Evaluator, Instance, coordinates
+from verify.sampling.quadratics import Draws, Instance, coordinates
 from verify.statements import authoring, quadratic_witness, snippet
 from verify.statements.inequality import SIZES, Inequality
+from verify.statements.recurrence import Recurrence, Step
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.function_classes import Stationary
 from verify.symbolic.gram import Gram
@@ -27,10 +27,6 @@ from verify.symbolic.quotients import Unsupported
 from verify.symbolic.vectors import Evaluation, is_parameter, require, space_of
 from verify.typeset import math
 
-Step = Mapping[sympy.Symbol, sympy.Expr]
-Valuation = Mapping[sympy.Symbol, Any]
-
-REPEATS = (1, 4, 16, 64, 256)
 _SENSES = {
     "limit": (Math("lim", r"\lim_{k}"), Math("= 0", "= 0")),
     "liminf": (Math("liminf", r"\liminf_{k}"), Math("= 0", "= 0")),
@@ -81,10 +77,6 @@ class Vanishes(Statement):
         ]
         return [*updates, sympy.Eq(self.term, 0, evaluate=False)]
 
-    @property
-    def _repeats(self) -> tuple[int, ...]:
-        return REPEATS if self.varying else (0,)
-
     @cached_property
     def _later(self) -> dict[sympy.Symbol, sympy.Symbol]:
         """Each varying parameter has its own value for one step, and then this one for the rest of the period."""
@@ -109,9 +101,8 @@ class Vanishes(Statement):
         return has_objective and not any(isinstance(part, Stationary) for part in self._premises.classes)
 
     @cached_property
-    def _whole_step(self) -> Step:
-        """The step with every other vector at rest in the state, so that those lie anywhere too."""
-        return {symbol: symbol for symbol in self._free if space_of(symbol)} | dict(self.step)
+    def _recurrence(self) -> Recurrence:
+        return Recurrence(self._premises, self._free, self.step, self.term, self._later)
 
     def typeset(self) -> tuple[Formula, ...]:
         before, after = _SENSES[self.sense]
@@ -128,35 +119,36 @@ class Vanishes(Statement):
     def draw(self, effort: Effort) -> Evidence:
         if not self._is_quadratic():
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "the step is not linear, or the term is not quadratic")
-        decided, doubtful = 0, False
+        recurrence, decided, doubtful, stall = self._recurrence, 0, False, None
         for size in SIZES:
             draws = Draws(self._premises, self._free, size, effort.pick(quick=8000, full=20000) // size**2, effort.seed)
             if not len(draws):
                 continue
-            for repeats, instance in self._suspects(draws):
+            for repeats, instance in recurrence.suspects(draws):
                 if refutation := self._refutation(Layer.RANDOM, size, instance, repeats):
                     return refutation
-                doubtful = doubtful or not self._settles(size, instance, repeats)
-            ordinary = draws.instances(np.ones(len(draws), bool), "any")
-            for repeats, instance in zip(cycle(self._repeats[:3]), islice(ordinary, effort.pick(quick=4, full=25))):
-                settles = self._settles(size, instance, repeats)
-                decided, doubtful = decided + bool(settles), doubtful or settles is False
-        if self._is_unanchored:
-            why = "no run diverges, but no hypothesis such as Stationary gives the objective a stationary point"
-            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
-        if doubtful or not decided:
-            why = (
-                "a run neither settles nor provably diverges"
-                if doubtful
-                else "no rational draw satisfied the hypotheses"
-            )
+                doubtful = doubtful or not recurrence.settles(size, instance, repeats)
+            ordinary = islice(draws.instances(np.ones(len(draws), bool), "any"), effort.pick(quick=4, full=25))
+            outcomes = [recurrence.settles(size, game, n) for n, game in zip(cycle(recurrence.repeats[:3]), ordinary)]
+            decided += outcomes.count(True)
+            outcomes += [recurrence.settles(size, game, n) for n, game in recurrence.marginal(draws)]
+            doubtful, stall = doubtful or False in outcomes, stall or recurrence.stall(draws)
+        obstacles = {
+            "no run diverges, but no hypothesis such as Stationary gives the objective a stationary point": (
+                self._is_unanchored
+            ),
+            "a run neither settles nor provably diverges": doubtful,
+            f"periodic runs settle, but the step stalls if {stall}": stall,
+            "no rational draw satisfied the hypotheses": not decided,
+        }
+        if why := next((why for why, met in obstacles.items() if met), None):
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
         schedule = " with periodic schedules" if self.varying else ""
         scope = f"{decided} quadratic games{schedule}, on which the term decays geometrically from every start"
         return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": decided})
 
     def replay(self, values: Values) -> Evidence | None:
-        repeats = next((n for n in self._repeats if values.get("period") == str(n + 1)), None)
+        repeats = next((n for n in self._recurrence.repeats if values.get("period") == str(n + 1)), None)
         for size in SIZES if repeats is not None and self._is_quadratic() else ():
             if instance := quadratic_witness.read(values, self._free, size, True):
                 return self._refutation(Layer.EXACT, size, instance, repeats or 0)
@@ -172,70 +164,9 @@ class Vanishes(Statement):
         except Unsupported:
             return False
 
-    def _at(self, values: Valuation, step: Step, size: int, state: Sequence[int], later: bool) -> Evaluator:
-        """Evaluates at a state, with every other vector, and so the stationary point, at the origin."""
-        exact = not any(isinstance(value, np.ndarray) for value in values.values())
-        number = sympy.Integer if exact else np.float64
-        known = {**values, **{entry: number(0) for s in self._free if space_of(s) for entry in coordinates(s, size)}}
-        known |= zip((entry for name in step for entry in coordinates(name, size)), map(number, state), strict=True)
-        known |= {symbol: values[other] for symbol, other in self._later.items() if later}
-        return Evaluator(self._premises, size, known, exact=exact)
-
-    def _columns(self, values: Valuation, step: Step, size: int, later: bool) -> list[list[Any]]:
-        points = (self._at(values, step, size, unit, later) for unit in np.eye(size * len(step), dtype=int).tolist())
-        return [[entry for new in step.values() for entry in point.vector(new)] for point in points]
-
-    def _form(self, values: Valuation, step: Step, size: int, later: bool) -> list[list[Any]]:
-        """The term's matrix, from its values at each eᵢ and each eᵢ + eⱼ."""
-        units = np.eye(size * len(step), dtype=int)
-        on = {}
-        for i, j in combinations_with_replacement(range(len(units)), 2):
-            on[i, j] = on[j, i] = self._at(values, step, size, (units[i] | units[j]).tolist(), later)(self.term)
-        indices = range(len(units))
-        return [[on[i, i] if i == j else (on[i, j] - on[i, i] - on[j, j]) / 2 for j in indices] for i in indices]
-
-    def _suspects(self, draws: Draws) -> Iterator[tuple[int, Instance]]:
-        """Draws that look unstable in floats, with their number of later steps. Those with a short proof come first."""
-
-        def stacked(rows: list[list[Any]]) -> np.ndarray:
-            return np.nan_to_num(np.array([[entry + np.zeros(len(draws)) for entry in row] for row in rows]).T)
-
-        with np.errstate(all="ignore"):
-            first, later = (
-                stacked(self._columns(draws.floats, self.step, draws.size, phase)) for phase in (False, True)
-            )
-            periods = {n: np.nan_to_num(np.linalg.matrix_power(later, n) @ first) for n in self._repeats}
-            radii = {n: abs(np.linalg.eigvals(M.clip(-1e99, 1e99))).max(axis=1) for n, M in periods.items()}
-            forms = [stacked(self._form(draws.floats, self.step, draws.size, phase)) for phase in (False, True)]
-            definite = np.linalg.eigvalsh(np.array(forms)).min(axis=(0, 2)) > 1e-30
-        for clear in (True, False):
-            for n, radius in radii.items():
-                chosen = (radius > 1 + 1e-6) & ((definite & (radius > 1.01)) == clear)
-                yield from ((n, instance) for instance in islice(draws.instances(chosen), 4))
-
-    def _period(self, size: int, instance: Instance, repeats: int, step: Step) -> Period | None:
-        """The exact period, if the instance satisfies the hypotheses and everything is rational."""
-        anything = sympy.Eq(0, 0, evaluate=False)
-        if not quadratic_witness.holds(self._premises, anything, size, instance):
-            return None
-        phases = [
-            (
-                sympy.Matrix(self._columns(instance, step, size, later)).T,
-                sympy.Matrix(self._form(instance, step, size, later)),
-            )
-            for later in (False, True)[: 1 + bool(repeats)]
-        ]
-        if not all(entry.is_Rational for phase in phases for matrix in phase for entry in matrix):
-            return None
-        return Period.of([phases[0], *[phases[-1]] * repeats])
-
-    def _settles(self, size: int, instance: Instance, repeats: int) -> bool | None:
-        period = self._period(size, instance, repeats, self._whole_step)
-        return None if period is None else period.settles()
-
     def _refutation(self, layer: Layer, size: int, instance: Instance, repeats: int) -> Evidence | None:
         instance = instance | {entry: sympy.S.Zero for s in self._free if space_of(s) for entry in coordinates(s, size)}
-        period = self._period(size, instance, repeats, self.step)
+        period = self._recurrence.period(size, instance, repeats)
         if period is None or (divergence := period.divergence()) is None:
             return None
         start, power = divergence

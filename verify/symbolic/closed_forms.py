@@ -51,6 +51,8 @@ class ClosedForms:
                 1, *(p.exp.q for p in f.atoms(sympy.Pow) if p.base == x and p.exp.is_Rational and x.is_positive)
             )
             found = sympy.integrate(f.xreplace({x: x**degree}) * (x**degree).diff(x), x, conds="none")
+            if found.has(sympy.Integral):
+                return
             yield (found := found.xreplace({x: sympy.root(x, degree)}))
             yield found.replace(sympy.log, lambda u: sympy.log(u**2) / 2)
 

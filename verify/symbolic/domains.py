@@ -5,6 +5,7 @@ it was written, and are proved beside the statement.
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -42,6 +43,20 @@ def divisors(expression: sympy.Basic) -> set[sympy.Expr]:
         found |= {_ZEROS[call.func](*call.args) for call in derivative.expr.atoms(*_ZEROS)}
         found |= {power.base for power in _roots(derivative.expr, derivative) if _is_singular(power, derivative)}
     return found
+
+
+@lru_cache(maxsize=1024)
+def radicands(condition: sympy.Basic) -> list[sympy.Rel]:
+    """That nothing under a root is negative, if the condition is an inequality and so needs real sides."""
+
+    def within(node: sympy.Basic) -> Iterator[sympy.Expr]:
+        for part in () if isinstance(node, (sympy.Piecewise, *_OF_COMPLEX, *OPERATORS)) else node.args:
+            yield from within(part)
+        if node.is_Pow and node.exp.is_Rational and not node.exp.is_Integer and not node.base.has(sympy.I):
+            yield node.base
+
+    ordered = condition.is_Relational and condition.rel_op[0] in "<>"
+    return [sympy.Ge(base, 0, evaluate=False) for base in within(condition) if not base.is_Rational] if ordered else []
 
 
 def _roots(body: sympy.Expr, derivative: sympy.Derivative) -> list[sympy.Pow]:
@@ -131,6 +146,8 @@ class Domain:
             else:
                 yield from (substituted(need, {x: k}) for need in within for k in indices)
             return
+        for constant in constant_parts(body, variable) if integral and low == high else ():
+            yield from self.needs(constant, real)
         # The calculus asks a closed form, and z3 a sum, for the value of each term; but only after evaluating it.
         if body.has(sympy.Derivative, sympy.Subs, sympy.Limit) or (integral and body.has(Jet, AppliedUndef)):
             inside = (between if integral else ordered_between)(low, x, high, sympy.Le)
