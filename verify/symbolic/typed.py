@@ -12,6 +12,7 @@ from functools import lru_cache, wraps
 from typing import Any
 
 import sympy
+from sympy.core.parameters import global_parameters
 
 from verify.symbolic.fit import Misfit, check_shapes
 
@@ -79,8 +80,7 @@ def _loses(form: sympy.Basic, result: sympy.Basic) -> bool:
 
 
 def _watched(operator: Callable[..., Any], unsimplified: Callable[..., sympy.Basic]) -> Callable[..., Any]:
-    @wraps(operator)
-    def watched(*operands: Any) -> Any:
+    def apply(*operands: Any) -> Any:
         result = operator(*operands)
         if not isinstance(result, sympy.MatrixExpr):
             return result
@@ -93,6 +93,15 @@ def _watched(operator: Callable[..., Any], unsimplified: Callable[..., sympy.Bas
         result = copy(result)
         setattr(result, _FORM, form)
         return result
+
+    # The lines of a proof repeat their blocks. Equal operands may have been typed differently, so identity is the key.
+    remembered = lru_cache(maxsize=2048)(lambda _identities, *operands: apply(*operands))
+
+    @wraps(operator)
+    def watched(*operands: Any) -> Any:
+        if global_parameters.evaluate and all(isinstance(part, sympy.Basic | int) for part in operands):
+            return remembered(tuple(map(id, operands)), *operands)
+        return apply(*operands)
 
     return watched
 

@@ -15,7 +15,7 @@ from verify.epsilon import eps
 from verify.games.game import Shape
 from verify.games.symbols import mu, sigma
 from verify.statements.spectrum.model import Model, Words, sizes
-from verify.statements.spectrum.prediction import Family, T
+from verify.statements.spectrum.prediction import Family, T, has_one_sign
 from verify.symbolic.normal_form import LAMBDA, S, coefficient, factor_list, normal_form, over_roots, without_zero_roots
 from verify.typeset import power_of_eps
 
@@ -156,7 +156,7 @@ class Derivation:
         if self.model.has_invertible_S_res(self.shape):
             known.update(_factors(coefficient(form.schur_polynomial, 0)))
         factors = dict.fromkeys(factor for polynomial in self._assumed for factor in _factors(polynomial))
-        return [factor for factor in factors if factor not in known and not factor.as_expr().is_nonzero]
+        return [factor for factor in factors if factor not in known and not has_one_sign(factor.as_expr())]
 
 
 def _factors(polynomial: PolyElement) -> list[PolyElement]:

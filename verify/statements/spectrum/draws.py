@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 import sympy
@@ -16,6 +17,7 @@ from verify.sampling.search import Search, search
 from verify.statements.spectrum.decision import holds
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import KEYS, Model
+from verify.statements.spectrum.prediction import has_one_sign
 from verify.statements.spectrum.refutation import refutation
 from verify.statements.statement import Effort
 
@@ -50,7 +52,7 @@ class Sampler:
             (expression, parameter)
             for expression in numerators
             for parameter in model.parameters
-            if expression.has(parameter) and expression.is_polynomial() and expression.is_nonzero is not True
+            if expression.has(parameter) and expression.is_polynomial() and not has_one_sign(expression)
         ][:99]
         on_keys = [part for part in model.relations if part.has(*KEYS)]
         in_a_key = (e.as_poly(key) for e in numerators for key in KEYS if e.free_symbols == {key} and e.is_polynomial())
@@ -74,6 +76,9 @@ class Sampler:
 
     def search(self, among: Sequence[Shape], *, draws: int, seed: int) -> Search[Instance]:
         return search(choosing(lambda choose: self.build(choose, among)), holds, draws=draws, seed=seed, strata=strata)
+
+
+sampler = lru_cache(maxsize=8)(Sampler)
 
 
 def strata(instance: Instance) -> Iterator[str]:
@@ -109,9 +114,9 @@ def drawn(model: Model, effort: Effort) -> Evidence:
     # Few shapes have room for two σ, so those get a share of the draws to themselves.
     total, coupled = effort.pick(quick=40, full=500), [shape for shape in among if shape.q > 1]
     share = total // 4 if coupled else 0
-    sampler, counts = Sampler(model), Counter[str]()
+    counts = Counter[str]()
     for pool, draws in ((among, total - share), (coupled, share))[: 1 + bool(share)]:
-        found = sampler.search(pool, draws=draws, seed=effort.seed)
+        found = sampler(model).search(pool, draws=draws, seed=effort.seed)
         if found.failure:
             return refutation(Layer.RANDOM, found.failure)
         counts.update(found.counts)

@@ -12,7 +12,7 @@ from verify.exact.convert import matrix_to_sympy, to_sympy
 from verify.numeric import ladder
 from verify.numeric.ladder import Rung, Target
 from verify.statements.spectrum.decision import holds
-from verify.statements.spectrum.draws import DOUBLE_ROOT, Sampler, strata
+from verify.statements.spectrum.draws import DOUBLE_ROOT, sampler, strata
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import Model
 from verify.statements.spectrum.pictures import pictures
@@ -29,7 +29,7 @@ _UNUSUAL = {DOUBLE_ROOT, "badly scaled", "singular S_res", "repeated σ", "repea
 
 def _instances(model: Model, effort: Effort) -> Iterator[tuple[str, Instance]]:
     """An instance of each kind, on the smallest shape that has every type of eigenvalue."""
-    sampler, choose = Sampler(model), random.Random(effort.seed).choice
+    choose = random.Random(effort.seed).choice
     richest = max(model.shapes, key=lambda shape: (kinds_of_eigenvalue(shape), bool(shape.rest)))
     repeated = max(model.shapes, key=lambda shape: (min(shape.q, 2), min(shape.d1 - shape.q, 2)))
     wanted = {_TYPICAL: richest}
@@ -39,7 +39,7 @@ def _instances(model: Model, effort: Effort) -> Iterator[tuple[str, Instance]]:
         wanted |= {"badly scaled": richest, "singular S_res": richest, "repeated σ": repeated, "repeated μ": repeated}
     for kind, shape in wanted.items():
         for _ in range(100):
-            instance = sampler.build(choose, [shape])
+            instance = sampler(model).build(choose, [shape])
             moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.parameters.values())
             if moderate and instance.admissible and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}:
                 yield kind, instance

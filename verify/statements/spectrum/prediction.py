@@ -59,6 +59,14 @@ class Family:
         return sympy.expand(sympy.Mul(*gaps))
 
 
+def has_one_sign(expression: sympy.Expr) -> bool:
+    """Whether its terms alone show that it is never 0. On a sum, SymPy's own test goes on to look for its roots."""
+    terms = sympy.Add.make_args(expression)
+    if len(terms) == 1:
+        return bool(expression.is_nonzero)
+    return all(term.is_positive for term in terms) or all(term.is_negative for term in terms)
+
+
 def families(branches: Sequence[Branch], parameters: tuple[sympy.Symbol, ...]) -> tuple[Family, ...]:
     starts = dict.fromkeys((branch.key, branch.order) for branch in branches)
     return tuple(

@@ -11,7 +11,7 @@ from verify.games.game import Shape
 from verify.statements.spectrum.decision import holds
 from verify.statements.spectrum.derivation import Derivation, Mismatch
 from verify.statements.spectrum.doubts import Doubt
-from verify.statements.spectrum.draws import Sampler
+from verify.statements.spectrum.draws import sampler
 from verify.statements.spectrum.model import SIZES, Model
 from verify.statements.spectrum.refutation import refutation
 from verify.statements.spectrum.worked import readable, worked_example
@@ -23,7 +23,7 @@ def kinds_of_eigenvalue(shape: Shape) -> int:
 
 
 def _after_mismatch(model: Model, shape: Shape, why: str, effort: Effort) -> Evidence:
-    found = Sampler(model).search([shape], draws=60, seed=effort.seed)
+    found = sampler(model).search([shape], draws=60, seed=effort.seed)
     if found.failure:
         return refutation(Layer.SYMBOLIC, found.failure, f"at {shape}, {why}; exactly: ")
     # Generic entries need not speak for radicals that simplify, or for games that an equation ties down.
@@ -52,7 +52,7 @@ def _after_doubts(model: Model, doubts: Sequence[Doubt], effort: Effort) -> Evid
     if not met and not unmet:
         return None
     first, among = [*unmet, *met][0], list(dict.fromkeys(doubt.shape for doubt in met + unmet))
-    if failure := Sampler(model).search(among, draws=effort.pick(quick=60, full=200), seed=effort.seed).failure:
+    if failure := sampler(model).search(among, draws=effort.pick(quick=60, full=200), seed=effort.seed).failure:
         return refutation(Layer.SYMBOLIC, failure, f"{why(first)}; exactly: ")
     ending = ", and no rational game was found there" * bool(unmet)
     return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why(first) + ending, abstains=not unmet)

@@ -50,7 +50,11 @@ class Model:
 
     def options(self, symbol: sympy.Symbol, known: Curve, skip: int = 0) -> Iterator[sympy.Rational]:
         """The values that the hypotheses allow a parameter beside those known, simplest first, rotated by ``skip``."""
-        relations = [r.xreplace(known) for r in self.relations if r.has(symbol) and r.free_symbols <= {symbol, *known}]
+        relations = [
+            r.func(*(side.xreplace(known) for side in r.args), evaluate=False)
+            for r in self.relations
+            if r.has(symbol) and r.free_symbols <= {symbol, *known}
+        ]
         near = [value for value in parameters.landmarks(_solved(relations, symbol)) if parameters.admits(symbol, value)]
         pool = [*parameters.values(symbol), *near]
         if symbol in self.bound.exponents:
@@ -60,9 +64,9 @@ class Model:
         return (value for value in rotated if all(relation.xreplace({symbol: value}) for relation in relations))
 
 
-def _solved(relations: Sequence[sympy.Basic], symbol: sympy.Symbol) -> Iterator[sympy.Basic]:
+def _solved(relations: Sequence[sympy.Rel], symbol: sympy.Symbol) -> Iterator[sympy.Basic]:
     """Relations that compare the symbol itself with a number at, or just beside, each bound: 3η < 1 ends at 1/3."""
-    for relation in (part for part in relations if part.is_Relational):
+    for relation in relations:
         if symbol in relation.args and (bound := relation.rhs if relation.lhs == symbol else relation.lhs).is_number:
             ends = [bound if bound.is_Rational else sympy.Rational(str(bound.evalf(6)))] if bound.is_real else []
         elif (gap := sympy.numer(sympy.together(relation.lhs - relation.rhs)).as_poly(symbol)) and gap.domain.is_ZZ:
