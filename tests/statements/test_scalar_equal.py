@@ -35,6 +35,8 @@ from verify.statements import snippet
 from verify.statements.scalar_equal import ScalarEqual
 from verify.statements.statement import Effort
 from verify.suite.checking import examine
+from verify.symbolic.calculus import Calculus
+from verify.symbolic.complex_parts import Unsupported
 
 x, y, t, s, a = symbols("x y t s a", real=True)
 p, q = symbols("p q", positive=True)
@@ -144,10 +146,6 @@ NEVER_PROVED = {
     "zeros without end": (Limit(1 / (1 + x * sin(x) ** 2), x, oo), 0),
     "complex point": (Subs(Abs(z) ** 2, z, I), -1),
     "closed form at one point": (Derivative(Integral(a * s, (s, 0, x)), a), a**2 * x, Eq(a, 0)),
-    "singular under the integral sign": (
-        Derivative(Integral(f(s) * (kernel := x**3 / s**2 * exp(-(x**2) / s)), (s, 0, 1)), x),
-        Integral(f(s) * kernel.diff(x), (s, 0, 1)),
-    ),
     "end of unknown sign": (Integral(Abs(p), (p, a, 1)), (1 - a**2) / 2),
     "point of unknown sign": (Limit(Abs(p), p, a), a),
     "positive index from 0": (Sum(sign(j), (j, 0, n)), n + 1),
@@ -180,6 +178,12 @@ def test_traps_do_not_hold(name):
     result = checked(*NEVER_PROVED[name])
     assert not result.verdict.holds
     assert "crashed" not in result.reason
+
+
+def test_a_derivative_does_not_pass_under_a_singular_integral():
+    # With f = 1 the slope at x = 0 is 1, although that of the integrand is 0 for each s.
+    with pytest.raises(Unsupported, match="singular"):
+        Calculus().evaluate(Derivative(Integral(f(s) * x**3 / s**2 * exp(-(x**2) / s), (s, 0, 1)), x))
 
 
 def test_a_proof_lists_its_divisors():

@@ -114,7 +114,8 @@ class Recurrence:
                 steps, forms = self._in_floats(draws, draws.floats)
                 scale = abs(forms).max(axis=(1, 2))
                 allowed &= (scale > 0) & ~_lingers(steps, forms, _SOON, scale)
-                if (allowed & _lingers(*self._in_floats(draws, values), _LATE, scale)).any():
+                steps, forms = self._in_floats(draws, values)
+                if (allowed & _lingers(steps, forms, _LATE, scale)).any():
                     return f"{symbol} tends to {name}"
         return None
 

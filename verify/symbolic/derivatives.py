@@ -4,6 +4,8 @@ from functools import lru_cache
 
 import sympy
 
+from verify.symbolic.substitution import OPERATORS
+
 
 @lru_cache(maxsize=4096)
 def derivative(expression: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
@@ -24,4 +26,9 @@ def derivative(expression: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
     if type(expression)._eval_derivative is sympy.Function._eval_derivative:  # the chain rule applies
         varying = [k for k, part in enumerate(parts) if part.has(x)]
         return sympy.Add(*(expression.fdiff(k + 1) * derivative(parts[k], x) for k in varying))
+    if isinstance(expression, sympy.Integral) and len(expression.limits) == 1 and len(expression.limits[0]) == 3:
+        integrand, (s, low, high) = expression.function, expression.limits[0]
+        if not integrand.has(x, *OPERATORS) and not sympy.Tuple(low, high).has(sympy.oo, -sympy.oo):
+            ends = [(sign, end) for sign, end in ((1, high), (-1, low)) if end.has(x)]
+            return sympy.Add(*(sign * integrand.xreplace({s: end}) * derivative(end, x) for sign, end in ends))
     return expression.diff(x)

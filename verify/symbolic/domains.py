@@ -102,7 +102,7 @@ class Domain:
     def _own(self, node: sympy.Expr, real: bool) -> Iterator[sympy.Basic]:
         if self.kept.has(value := self.evaluate(node)):
             return
-        if not isinstance(node, (*_ON_REALS, *_OPEN_DOMAINS, *_ZEROS)):
+        if not issubclass(node.func, (*_ON_REALS, *_OPEN_DOMAINS, *_ZEROS)):
             yield has_value(value) if real else sympy.Eq(value, value, evaluate=False)
         elif node.func is not value.func and value.is_number and value.is_finite and (value.is_real or not real):
             return  # such as asin 1, on the edge of the open domain
