@@ -1,12 +1,14 @@
 """Rational values for a statement's scalar symbols."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import sympy
-from hypothesis import strategies
+
+if TYPE_CHECKING:
+    from hypothesis import strategies
 
 T = TypeVar("T")
 
@@ -17,22 +19,20 @@ class Choose(Protocol):
     def __call__(self, options: Sequence[T], /) -> T: ...
 
 
-def choosing(build: Callable[[Choose], T]) -> strategies.SearchStrategy[T]:
+def choosing(build: Callable[[Choose], T]) -> "strategies.SearchStrategy[T]":
     """The strategy that lets Hypothesis make, and shrink, the choices of ``build``."""
+    from hypothesis import strategies  # slow to import, and most statements need only the values
+
+    index = cache(lambda count: strategies.integers(0, count - 1))
 
     @strategies.composite
     def strategy(draw: strategies.DrawFn) -> T:
         def choose(options: Sequence[T], /) -> T:
-            return options[draw(_index(len(options)))]
+            return options[draw(index(len(options)))]
 
         return build(choose)  # type: ignore[arg-type]
 
     return strategy()
-
-
-@lru_cache(maxsize=128)
-def _index(count: int) -> strategies.SearchStrategy[int]:
-    return strategies.integers(0, count - 1)
 
 
 def _signed(sizes: str) -> list[sympy.Rational]:

@@ -8,10 +8,11 @@ from typing import ClassVar
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
+from verify.evidence import Evidence, Formula, Layer, Values, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
 from verify.statements.points import Points
+from verify.statements.ranges import declared, domain
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.calculus import Calculus
 from verify.symbolic.domains import obligations
@@ -19,21 +20,6 @@ from verify.symbolic.identity import cancels
 from verify.symbolic.solver import NO_VALUE, entails, prove, satisfy
 from verify.symbolic.substitution import by_symbols, substituted
 from verify.typeset import math
-
-
-def declared(symbol: sympy.Symbol, fact: str) -> sympy.Symbol:
-    """The symbol with one more assumption. It prints as before, so a Dummy stays apart from its namesake."""
-    return sympy.Symbol(str(symbol), **(symbol.assumptions0 | {fact: True}))
-
-
-def domain(symbol: sympy.Symbol) -> Math:
-    """A symbol with the range that its SymPy assumptions give it."""
-    parts = [math(symbol), Math("∈ ℤ", r"\in \mathbb{Z}") if symbol.is_integer else Math("∈ ℝ", r"\in \mathbb{R}")]
-    signs = {"positive": ">0", "negative": "<0", "nonnegative": "≥0", "nonpositive": "≤0", "nonzero": "≠0"}
-    bound = next((bound for fact, bound in signs.items() if getattr(symbol, f"is_{fact}")), None)
-    if bound:
-        parts[1] = Math(f"{parts[1].text}{bound}", f"{parts[1].latex}_{{{bound}}}")
-    return math(*parts)
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.statements import authoring
 from verify.statements.counterexample import attack_and_prove, drawn, from_guess, replayed
-from verify.statements.forall import declared, domain
 from verify.statements.points import Points
+from verify.statements.ranges import declared, domain
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.calculus import Calculus
 from verify.symbolic.domains import divisors

@@ -8,6 +8,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.symbolic.flows import in_exponentials, smooth_where
+from verify.symbolic.limits import limit
 
 _SIMPLE = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "10", "-10")))
 
@@ -78,7 +79,7 @@ def limit_at(expression: sympy.Expr, s: sympy.Symbol, end: sympy.Expr, *, upper:
     value = expression.subs(s, end)
     if value.is_comparable and not value.has(sympy.AccumBounds):  # no indeterminate form arose
         return value
-    return sympy.limit(expression, s, end, "-" if upper else "+")
+    return limit(expression, s, end, "-" if upper else "+", ())
 
 
 @lru_cache(maxsize=256)
