@@ -13,10 +13,10 @@ from verify.cli.commands import point
 
 
 def slow_game(folder):
-    """An 11+11 game of floats, whose exact stable sets take minutes."""
+    """An 11+11 game of floats, whose stable sets take many seconds."""
     A, B, C = np.random.default_rng(0).normal(size=(3, 11, 11))
     np.savez(folder / "slow.npz", A=A + A.T + 9 * np.eye(11), B=B + B.T - 9 * np.eye(11), C=C)
-    return ["point", "--npz", "slow.npz", "--method", "ogda", "--eta", "0.001", "--jobs", "1"]
+    return ["point", "--npz", "slow.npz", "--eta", "0.001", "--jobs", "1"]
 
 
 def test_every_point_of_a_formula(command, tmp_path):
@@ -70,3 +70,10 @@ def test_ctrl_c_stops_exact_arithmetic(tmp_path):
         assert running.wait(60) == 130
     _, left = psutil.wait_procs(family, timeout=5)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+
+
+def test_a_decimal_comma_is_never_taken_silently_for_two_entries(tmp_path):
+    (file := tmp_path / "a.csv").write_text("1,5\n")
+    with pytest.raises(InputError, match="one column with decimal commas"):
+        point._blocks({"--A": str(file), "--B": "-1", "--C": "1"}, None)
+    assert point._blocks({"--A": "1", "--B": "[-1 0; 0 -1]", "--C": str(file)}, None)[2] == [[1, 5]]

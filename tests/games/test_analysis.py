@@ -219,3 +219,21 @@ def test_sympy_input_plots_and_jupyter():
     assert [len(point.plots) for point in found] == [1, 1]
     for shown in (found, found[0], Game([[1]], [[0]], [[2]])):
         assert parse(Math("", shown._repr_latex_().strip("$"))) is not None
+
+
+@pytest.mark.parametrize("f", ["sqrt(x)^4 + x - y^2", "pi*exp(log(x))^2 + x - y^2", "x^3/x - y^2"])
+def test_no_point_is_listed_where_a_part_that_cancels_has_no_value(f):
+    assert points(f) == (True, [])
+
+
+def test_a_squared_norm_is_smooth_at_the_origin():
+    assert points("sqrt(x^2 + y^2)^2 - 2*y^2") == (True, [(0, 0)])
+
+
+def test_a_long_groebner_basis_gives_way_to_the_search(monkeypatch):
+    monkeypatch.setattr("verify.exact.systems.MAX_BITS", 0)
+    variables, choose = sympy.symbols("a b c"), random.Random(1).randint
+    f = sum(choose(-3, 3) * monomial for monomial in sympy.ordered(sympy.itermonomials(variables, 5)))
+    found = analyse(f, variables[:1], variables[1:], methods=[])
+    assert found.complete is False
+    assert "Gröbner basis needs" in found.note

@@ -11,11 +11,15 @@ from itertools import count
 
 from flint import acb, acb_poly, ctx, fmpq_mat, fmpq_mpoly, fmpq_poly, fmpz_mpoly_ctx, fmpz_mpoly_vec
 
-from verify.exact.algebraic import Algebraic
+from verify.exact.algebraic import Algebraic, Inconclusive
+from verify.exact.charpoly import charpoly
 from verify.exact.convert import from_blocks, identity
 from verify.exact.linear import kernel, left_inverse
+from verify.exact.matrix import EpsMatrix
 
 MAX_SOLUTIONS = 256
+# The longest coefficient in a Gröbner basis, unless the equations' own are long. Beyond it the work takes minutes.
+MAX_BITS = 12_000
 
 Monomial = tuple[int, ...]
 
@@ -42,7 +46,13 @@ def _groebner(equations: Sequence[fmpq_mpoly]) -> list[fmpq_mpoly]:
         for p in equations
         if not p.is_zero()
     ]
-    basis = fmpz_mpoly_vec(cleared, integers).buchberger_naive().autoreduction() if cleared else []
+    if not cleared:
+        return []
+    bits = max(MAX_BITS, 64 * max(c.bit_length() for p in cleared for c in p.coeffs()))
+    basis, finished = fmpz_mpoly_vec(cleared, integers).buchberger_naive(limits=(10**6, 10**9, bits))
+    if not finished:
+        raise Inconclusive(f"a Gröbner basis needs numbers of more than {bits * 3 // 10:,} digits")
+    basis = basis.autoreduction()
     return [ring.from_dict(basis[k].to_dict()) for k in range(len(basis))]
 
 
@@ -78,6 +88,12 @@ def _multiplication(basis: Sequence[fmpq_mpoly], monomials: Sequence[Monomial], 
     return fmpq_mat(columns).transpose()
 
 
+def _charpoly(matrix: fmpq_mat) -> fmpq_poly:
+    """Only a few columns hold fractions. FLINT's own routine would give their denominator to all."""
+    found = charpoly(EpsMatrix(matrix.nrows(), 1, {0: matrix.transpose()}))
+    return fmpq_poly([coefficient[0] for coefficient in found.coefficients])
+
+
 def _squarefree(polynomial: fmpq_poly) -> fmpq_poly:
     return polynomial // polynomial.gcd(polynomial.derivative())
 
@@ -88,7 +104,7 @@ def _without_nilpotents(matrices: list[fmpq_mat], one: fmpq_mat) -> tuple[list[f
     nilpotents = []
     for matrix in matrices:
         image = fmpq_mat(size, size)
-        for coefficient in reversed(_squarefree(matrix.charpoly()).coeffs()):
+        for coefficient in reversed(_squarefree(_charpoly(matrix)).coeffs()):
             image = image * matrix + identity(size) * coefficient
         nilpotents.append([image.transpose()])
     functionals = kernel(from_blocks(nilpotents))
@@ -109,11 +125,11 @@ def real_solutions(equations: Sequence[fmpq_mpoly]) -> list[Solution]:
         if attempt == 3:
             matrices, one = _without_nilpotents(matrices, one)
         form = sum((matrix * attempt**k for k, matrix in enumerate(matrices[1:], 1)), matrices[0])
-        polynomial = form.charpoly()
+        polynomial = _charpoly(form)
         if _squarefree(polynomial).degree() == polynomial.degree():
             break
     denominator, *numerators = _in_terms_of(form, polynomial, [one, *(matrix * one for matrix in matrices)])
-    polynomials = [polynomial if matrix == form else matrix.charpoly() for matrix in matrices]
+    polynomials = [polynomial if matrix == form else _charpoly(matrix) for matrix in matrices]
     thetas = [theta for theta in Algebraic.roots(polynomial) if theta.is_real]
     return [_solution(theta, numerators, denominator, polynomials) for theta in thetas]
 
@@ -126,11 +142,12 @@ def _in_terms_of(form: fmpq_mat, polynomial: fmpq_poly, elements: Sequence[fmpq_
     """
     size, columns = form.nrows(), from_blocks([elements])
     for base in count():  # only finitely many give a solution the weight 0
-        functional, sequence = fmpq_mat([[base**k for k in range(size)]]), []
-        for _ in range(size):
+        first = fmpq_mat([[base**k for k in range(size)]])
+        functional, sequence = fmpq_mat(1, size), []
+        for coefficient in polynomial.coeffs()[:0:-1]:  # Horner's rule, in which the numbers stay short
+            functional = functional * form + first * coefficient
             sequence.append((functional * columns).entries())
-            functional = functional * form
-        found = [(polynomial * fmpq_poly(list(terms[::-1]))).right_shift(size) for terms in zip(*sequence, strict=True)]
+        found = [fmpq_poly(list(terms[::-1])) for terms in zip(*sequence, strict=True)]
         if found[0].gcd(polynomial).degree() == 0:
             break
     return found

@@ -4,6 +4,7 @@ The coefficients, lowest first and the leading one positive, may lie in any ring
 or polynomials in parameters.
 """
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
@@ -32,10 +33,19 @@ def hurwitz_minors(coefficients: Sequence[Any]) -> Iterator[Any]:
     reversal is p(1)·p(−1)·Δₙ₋₁² up to a constant: a root reaches the circle only where one of those three vanishes.
     """
     descending = cayley(coefficients)[::-1]
-    upper, lower = descending[::2], descending[1::2]
     yield descending[0]
     if descending[0] == 0:
         return
+    for minor in routh(descending):
+        yield minor
+        if minor == 0:
+            return
+    yield descending[-1]
+
+
+def routh(descending: Sequence[Any], divide: Callable[[Any, Any], Any] = operator.floordiv) -> Iterator[Any]:
+    """The Hurwitz minors Δ₁ … Δₙ₋₁ of a polynomial, highest coefficient first. The list stops after a zero."""
+    upper, lower = descending[::2], descending[1::2]
     # Routh's table without fractions: Sylvester's identity makes each division exact.
     divisors: list[Any] = [1, 1]
     for _ in range(len(descending) - 2):
@@ -45,8 +55,7 @@ def hurwitz_minors(coefficients: Sequence[Any]) -> Iterator[Any]:
         pairs = zip_longest(upper[1:], lower[1:], fillvalue=0)
         divisors.append(lower[0])
         if len(divisors) < len(descending):
-            upper, lower = lower, [(lower[0] * a - upper[0] * b) // divisors[-3] for a, b in pairs]
-    yield descending[-1]
+            upper, lower = lower, [divide(lower[0] * a - upper[0] * b, divisors[-3]) for a, b in pairs]
 
 
 def first_obstacle(coefficients: Sequence[Any], sign: Callable[[Any], int]) -> int:

@@ -6,65 +6,34 @@ Their coefficients are enclosed in balls, their roots in windows, and one Hurwit
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 from typing import Any
 
-import sympy
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mpoly
 
 from verify.epsilon import powers_of_eps
 from verify.exact.algebraic import Inconclusive
 from verify.exact.constant_ring import ConstantRing
 from verify.exact.convert import rational, to_sympy
-from verify.exact.enclosed_roots import Window, windows
+from verify.exact.enclosed_roots import Window
 from verify.exact.minors import RingMatrix, determinant, joined, leading_minors
-from verify.exact.real_roots import RealRoot
 from verify.exact.unit_disc import cayley
 from verify.games import symbols
+from verify.games.enclosed_set import between_roots
 from verify.games.irrational import IrrationalGame
 from verify.games.methods import Method
-from verify.games.stable_set import Interval, StableSet
+from verify.games.stable_set import StableSet
 from verify.games.step_polynomial import ramification
 from verify.games.timescales import stable_timescales
 
 MAX_EIGENVALUES = 16
 _BITS = 768
 # With more constants than this, the determinant has too many terms to be worth writing out first.
-_FEW = 6
+_FEW = 3
 # Up to this degree in λ the last Hurwitz minor is short enough to factor, which separates its repeated roots.
 _FACTORED = 3
 # Past this many eigenvalues, exact arithmetic in a number field is the faster route.
 _LARGE = 12
-
-
-@dataclass(frozen=True)
-class Enclosure:
-    """A number that lies between ``low`` and ``high``. A comparison that this does not settle is ``Inconclusive``."""
-
-    low: fmpq
-    high: fmpq
-
-    def __lt__(self, number: Any) -> bool:
-        number = RealRoot.of(number)
-        if not (number > self.high or number < self.low):
-            raise Inconclusive(f"{number} is too close to an end point of the stable set to be compared with it")
-        return bool(number > self.high)
-
-    def __gt__(self, number: Any) -> bool:
-        return not self < number
-
-    def __float__(self) -> float:
-        return float(self.low)
-
-    def decimal(self, digits: int = 12) -> str:
-        return RealRoot.of((self.low + self.high) / 2).decimal(min(digits, 25))
-
-    def __str__(self) -> str:
-        return self.decimal()
-
-    def as_expr(self) -> sympy.Float:
-        return to_sympy(self.low).evalf(25)
 
 
 def _negated_step(blocks: Mapping[str, RingMatrix], method: Method, eta: fmpq, s: Any) -> tuple[list[list[Any]], Any]:
@@ -161,16 +130,6 @@ def _critical_polynomials(
     return enclosed, at_one
 
 
-def _merged(found: Sequence[Window]) -> list[Window]:
-    merged: list[Window] = []
-    for window in sorted(found, key=lambda window: window.low):
-        if merged and window.low <= merged[-1].high:
-            merged[-1] = Window(merged[-1].low, max(merged[-1].high, window.high), simple=False)
-        else:
-            merged.append(window)
-    return merged
-
-
 def _by_factors(game: IrrationalGame, method: Method, eta: fmpq, factored: int) -> StableSet:
     factors = list(_step_factors(game, method, eta))
     balls = [[_balls(game.ring, coefficient) for coefficient in factor] for factor in factors]
@@ -187,19 +146,10 @@ def _by_balls(game: IrrationalGame, method: Method, eta: fmpq) -> StableSet:
 
 
 def _stable_set(balls: Sequence[Sequence[arb_poly]], critical: Sequence[arb_poly], at_one: bool, N: int) -> StableSet:
-    cuts = _merged([window for polynomial in critical for window in windows(polynomial)])[::-1]
-    if cuts and cuts[0].high >= 1:
-        raise Inconclusive("an end point could not be told from τ = 1")
-    if any(not cut.simple and not any(c < 0 for c in _conditions(balls, cut.ball)) for cut in cuts):
-        raise Inconclusive("two possible end points could not be told apart")
-    ends: list[Any] = [RealRoot.of(1), *(Enclosure(cut.high**-N, cut.low**-N) for cut in cuts), None]
-    gaps = pairwise([Window(fmpq(1), fmpq(1), True), *cuts, Window(fmpq(0), fmpq(0), True)])
-    intervals = [
-        Interval(ends[k], ends[k + 1], low_closed=k == 0 and not at_one)
-        for k, (upper, lower) in enumerate(gaps)
-        if _is_stable(balls, (upper.low * 61 + lower.high * 66) / 127)
-    ]
-    return StableSet(tuple(intervals))
+    def surely_unstable(cut: Window) -> bool:
+        return any(condition < 0 for condition in _conditions(balls, cut.ball))
+
+    return between_roots(critical, N, partial(_is_stable, balls), surely_unstable, at_one=at_one)
 
 
 def enclosed_timescales(game: IrrationalGame, method: Method, eta: fmpq) -> StableSet:

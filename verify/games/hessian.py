@@ -15,12 +15,13 @@ from verify.games.enclosed_timescales import enclosed_timescales
 from verify.games.findings import Invariants, Stability
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.irrational import IrrationalGame
+from verify.games.long_entries import rational_timescales
 from verify.games.methods import Method, Rule, as_method
 from verify.games.payoff import constant
 from verify.games.regions import rates
 from verify.games.rounding import is_inexact
 from verify.games.stable_set import Interval, StableSet
-from verify.games.timescales import spectral_radius, stable_timescales
+from verify.games.timescales import spectral_radius
 
 AnyGame = Game | IrrationalGame
 
@@ -120,7 +121,7 @@ class Question:
 def stability(question: Question) -> Stability:
     game, method, eta = question.game, as_method(question.method), question.eta
     if isinstance(game, Game):
-        stable = stable_timescales(game, method, eta)
+        stable = rational_timescales(game, method, eta)
     else:
         stable, game = enclosed_timescales(game, method, eta), Game(*game.rounded(120))
     tau = question.tau or _fastest(game, method, eta, stable)

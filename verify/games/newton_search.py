@@ -83,7 +83,7 @@ def _readings(payoff: Payoff, point: np.ndarray) -> Iterator[Location]:
             if payoff.singularity(location) is None and payoff.is_stationary(location):
                 yield location
             continue
-        slopes, positive = ([part.xreplace(fixed) for part in parts] for parts in (payoff.gradient, payoff.positive))
+        slopes, positive = ([part.xreplace(fixed) for part in parts] for parts in (payoff.gradient, payoff.domain))
         if any(part.has(sympy.nan, sympy.zoo, sympy.I) for part in (*slopes, *positive)):
             continue
         equations = tuple(elementary(slope) for slope in slopes if slope != 0)

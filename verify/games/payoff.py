@@ -1,6 +1,6 @@
 """A payoff f(x, y) as a formula, and its Hessian at a stationary point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,8 +12,9 @@ from verify.exact.algebraic import Inconclusive
 from verify.exact.constants import Constants
 from verify.exact.convert import rational, to_sympy
 from verify.games.rounding import COMPUTED_DIGITS
-from verify.reading.formulas import read_formula, read_variables, significant_digits, split_list
+from verify.reading.formulas import read_formula, read_steps, read_variables, significant_digits, split_list
 from verify.reading.matrices import naming
+from verify.symbolic.derivatives import derivative
 
 MAX_VARIABLES = 100
 _FUNCTIONS = (sympy.exp, sympy.log, sympy.sin, sympy.cos, sympy.tan, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh)
@@ -77,17 +78,30 @@ def _symbols(given: Any) -> list[sympy.Symbol]:
     return [symbol for part in parts for symbol in (_symbols(part) if isinstance(part, str) else [part])]
 
 
+def _guards(expression: sympy.Expr) -> Iterator[tuple[sympy.Expr, bool]]:
+    """What must be positive for an expression to be smooth, inner parts first; and whether 0 would leave it defined."""
+    for node in sympy.postorder_traversal(expression):
+        if isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer):
+            yield node.args[0], bool(node.is_Pow and node.exp.is_positive)
+        elif node.is_Pow and node.exp < 0:
+            yield node.base**2, False
+        elif isinstance(node, sympy.tan):
+            yield sympy.cos(node.args[0]) ** 2, False
+
+
 @dataclass(frozen=True)
 class Payoff:
     """f, to be minimised in the first ``d1`` of the ``variables`` and maximised in the rest.
 
     The variables carry no assumptions, so that SymPy cancels no radical. ``rounded`` says that f came with long floats.
+    f is defined only where its ``steps`` are, which may have cancelled from it.
     """
 
     f: sympy.Expr
     variables: tuple[sympy.Symbol, ...]
     d1: int
     rounded: bool = False
+    steps: tuple[sympy.Expr, ...] = ()
 
     @staticmethod
     def read(f: str | sympy.Expr, x: Any, y: Any) -> "Payoff":
@@ -100,9 +114,10 @@ class Payoff:
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"the variable {repeated[0]} is named twice")
         variables = {name: sympy.Symbol(name) for name in names}
+        steps: list[sympy.Expr] = []
         if isinstance(f, str):
             with naming("f"):
-                formula, digits = read_formula(f, symbols=variables), significant_digits(f)
+                (formula, steps), digits = read_steps(f, variables), significant_digits(f)
         elif isinstance(f, sympy.Expr):
             if unknown := {str(symbol) for symbol in f.free_symbols} - set(names):
                 raise InputError(f"f depends on {min(unknown)}, which belongs to neither player")
@@ -110,30 +125,27 @@ class Payoff:
             digits = COMPUTED_DIGITS * f.has(sympy.Float)
         else:
             raise InputError("f must be a formula, as text or in SymPy")
-        return Payoff(elementary(formula), tuple(variables.values()), len(first), digits >= COMPUTED_DIGITS)
+        kept = tuple(elementary(step) for step in dict.fromkeys(steps) if step.free_symbols)
+        return Payoff(elementary(formula), tuple(variables.values()), len(first), digits >= COMPUTED_DIGITS, kept)
 
     @cached_property
     def gradient(self) -> list[sympy.Expr]:
-        return [self.f.diff(variable) for variable in self.variables]
+        return [derivative(self.f, variable) for variable in self.variables]
 
     @cached_property
     def hessian(self) -> sympy.ImmutableMatrix:
         n = len(self.variables)
-        lower = {(i, j): self.gradient[i].diff(self.variables[j]) for i in range(n) for j in range(i + 1)}
+        lower = {(i, j): derivative(self.gradient[i], self.variables[j]) for i in range(n) for j in range(i + 1)}
         return sympy.ImmutableMatrix(n, n, lambda i, j: lower[max(i, j), min(i, j)])
 
     @cached_property
-    def positive(self) -> tuple[sympy.Expr, ...]:
-        """f is smooth where these are positive. Inner ones come first, so each is defined if those before it are."""
-        found = []
-        for node in sympy.postorder_traversal(self.f):
-            if isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer):
-                found.append(node.args[0])
-            elif node.is_Pow and node.exp < 0:
-                found.append(node.base**2)
-            elif isinstance(node, sympy.tan):
-                found.append(sympy.cos(node.args[0]) ** 2)
-        return tuple(dict.fromkeys(found))
+    def domain(self) -> dict[sympy.Expr, int]:
+        """f is defined and smooth where each of these has at least that sign. Each is defined if those before it do."""
+        least: dict[sympy.Expr, int] = {}
+        for step in self.steps:
+            for part, closed in _guards(step):
+                least[part] = max(least.get(part, 0), int(not closed))
+        return least | {part: 1 for part, _ in _guards(self.f)}
 
     def _at(self, expression: sympy.Expr, location: Location) -> sympy.Expr:
         # SymPy may answer tan(π/2 + 1) with a cotangent.
@@ -141,7 +153,10 @@ class Payoff:
 
     def singularity(self, location: Location) -> sympy.Expr | None:
         """What keeps f from being smooth at the point: a denominator, radicand or logarithm's argument."""
-        return next((part for part in self.positive if location.constants.sign(self._at(part, location)) <= 0), None)
+        for part, least in self.domain.items():
+            if location.constants.sign(self._at(part, location)) < least:
+                return part
+        return None
 
     def is_stationary(self, location: Location) -> bool:
         return not any(location.constants.sign(self._at(slope, location)) for slope in self.gradient)

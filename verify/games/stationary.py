@@ -98,7 +98,9 @@ def _of_quadratic(payoff: Payoff) -> Found | None:
         return None
     slope = sympy.Matrix(payoff.gradient).xreplace(dict.fromkeys(payoff.variables, sympy.S.Zero))
     point = slope if slope.is_zero_matrix else -hessian.adjugate() * slope / volume
-    return Found((Location(tuple(map(sympy.cancel, point))),), True, "f is quadratic with an invertible Hessian")
+    location = Location(tuple(map(sympy.cancel, point)))
+    inside = (location,) if payoff.singularity(location) is None else ()
+    return Found(inside, True, "f is quadratic with an invertible Hessian")
 
 
 def solve_exactly(payoff: Payoff) -> Found | None:

@@ -1,10 +1,11 @@
 """Exactly which timescales and step sizes make a method's step a local contraction: spectral radius below 1."""
 
 import math
-from functools import cache
+from contextlib import suppress
+from functools import cache, reduce
 from typing import Any
 
-from flint import arb, fmpq, fmpq_mat
+from flint import acb_poly, arb, ctx, fmpq, fmpq_mat
 
 from verify.errors import InputError
 from verify.exact.convert import rational
@@ -23,6 +24,8 @@ MAX_BITS = 10**8
 MAX_LENGTH = 2000
 MAX_DIGITS = 1000
 _ONE = fmpq(1)
+# Up to this many eigenvalues, bisection on the exact test is quick.
+_SMALL = 6
 
 
 def _step_size(eta: Any) -> Power:
@@ -44,7 +47,8 @@ def _digits(game: Game | FieldGame, *parameters: fmpq) -> int:
     return math.ceil(bits * math.log10(2))
 
 
-def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+def bounded_family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+    """``step_polynomial``, within the limits on size."""
     method = as_method(method)
     if not isinstance(game, Game | FieldGame):
         raise InputError(f"the game must be a verify.Game(A, B, C), not {type(game).__name__}")
@@ -61,6 +65,11 @@ def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps
             f"the stability of {method} on this game hangs on a polynomial of degree {family.critical_degree}, "
             f"and the limit is {MAX_DEGREE}"
         )
+    return family, N
+
+
+def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+    family, N = bounded_family(game, method, eta, eps)
     if family.critical_bits > MAX_BITS:
         raise InputError(
             f"the stability of {method} on this game hangs on a polynomial of about {family.critical_bits:.1e} bits, "
@@ -101,4 +110,21 @@ def spectral_radius(game: Game | FieldGame, method: str | Method | Rule, eta: An
     if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits}")
     family, _ = _family(game, method, _step_size(eta), _inverse_timescale(tau))
-    return family.spectral_radius(_ONE, math.ceil(digits * math.log2(10)) + 4)
+    bits = math.ceil(digits * math.log2(10)) + 4
+    if family.polynomial.degrees()[0] > _SMALL:
+        with suppress(ValueError):  # repeated roots, which the exact test does not mind
+            return _largest_root(family, bits)
+    return family.spectral_radius(_ONE, bits)
+
+
+def _largest_root(family: Family, bits: int) -> arb:
+    """The largest modulus of a root at s = 1, if FLINT can isolate the roots."""
+    with ctx.workprec(4 * bits + 512):
+        theta, coefficients = family.theta.ball(ctx.prec).real, [arb(0)] * (family.polynomial.degrees()[0] + 1)
+        for (k, _, j), coefficient in family.polynomial.terms():
+            coefficients[k] += coefficient * theta**j
+        roots = acb_poly(coefficients).roots(tol=arb(2) ** (-2 * bits), maxprec=ctx.prec)
+        radius = reduce(arb.max, map(abs, roots))
+    if radius.rel_accuracy_bits() < bits:
+        raise ValueError
+    return radius

@@ -45,7 +45,7 @@ def blow_up(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float) 
 
     events = (lambda _, p: speed(p) - FAST, lambda _, p: speed(p) - FASTEST, lambda _, p: p[-1] - until)
     for event in events[1:]:
-        event.terminal = True  # type: ignore[attr-defined]
+        event.terminal = True  # type: ignore[union-attr]
     initial = numpy.array([*(float(start[x]) for x in flow), 0])
     scale = min(1.0, until, *abs(initial[initial != 0]))
     with numpy.errstate(all="ignore"):

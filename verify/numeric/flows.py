@@ -28,7 +28,7 @@ _NEIGHBOURS = 8
 
 
 def _solve(
-    field: Field, start: Sequence[float], times: numpy.ndarray, tolerance: float, scales: numpy.ndarray,
+    field: Field, start: numpy.ndarray, times: numpy.ndarray, tolerance: float, scales: numpy.ndarray,
     longest: float = 0.0,
 ) -> numpy.ndarray:  # fmt: skip
     """The states at ``times``, by LSODA, which switches to an implicit method where the flow is stiff."""

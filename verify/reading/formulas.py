@@ -110,11 +110,12 @@ def _call(name: str, argument: sympy.Expr, symbols: Mapping[str, sympy.Symbol]) 
     return FUNCTIONS[name](argument)
 
 
-def _build(tree: lark.Tree, symbols: Mapping[str, sympy.Symbol], depth: int = 0) -> sympy.Expr:
+def _build(tree: lark.Tree, symbols: Mapping[str, sympy.Symbol], steps: list[sympy.Expr], depth: int = 0) -> sympy.Expr:
+    """The value. Each call, power and reciprocal on the way is added to ``steps``."""
     if depth > 4 * limits.MAX_NESTING:
         raise InputError(f"the nesting is past the limit of {limits.MAX_NESTING} levels")
     words = [str(child) for child in tree.children if isinstance(child, lark.Token)]
-    parts = [_build(child, symbols, depth + 1) for child in tree.children if isinstance(child, lark.Tree)]
+    parts = [_build(child, symbols, steps, depth + 1) for child in tree.children if isinstance(child, lark.Tree)]
     match tree.data:
         case "number":
             value = sympy.Rational(*limits.decimal(words[0]).as_integer_ratio())
@@ -134,16 +135,25 @@ def _build(tree: lark.Tree, symbols: Mapping[str, sympy.Symbol], depth: int = 0)
             if sum(limits.size(part).digits for part in parts) > 2 * limits.MAX_DIGITS:
                 raise InputError(f"a number is past the limit of {limits.MAX_DIGITS} digits")
             value = sympy.Mul(*(1 / p if sign == "/" else p for sign, p in zip(["*", *words], parts, strict=True)))
+            steps += [sympy.Pow(p, -1, evaluate=False) for sign, p in zip(words, parts[1:], strict=True) if sign == "/"]
     limits.size(value)
     if tree.data in ("call", "power") and (value.has(sympy.nan, sympy.I) or (value.is_number and not value.is_real)):
         shown = f"{words[0]}({parts[0]})" if words else f"({parts[0]})^({parts[1]})"
         raise InputError(f"{excerpt(shown)} is not a finite real number")
+    if tree.data in ("call", "power"):
+        steps.append(value)
     return value
 
 
 def read_formula(text: str, *, symbols: Mapping[str, sympy.Symbol] = NO_SYMBOLS) -> sympy.Expr:
     """The exact expression that ``text`` spells. A name in ``symbols`` hides a constant or function of that name."""
-    return _build(_parse(plain(text)), symbols)
+    return read_steps(text, symbols)[0]
+
+
+def read_steps(text: str, symbols: Mapping[str, sympy.Symbol]) -> tuple[sympy.Expr, list[sympy.Expr]]:
+    """The expression, and the parts that it was built from. SymPy takes sqrt(x)^2 to x, and forgets that x ≥ 0."""
+    steps: list[sympy.Expr] = []
+    return _build(_parse(plain(text)), symbols, steps), steps
 
 
 def split_list(text: str) -> list[str]:

@@ -49,6 +49,7 @@ def _stage(pool: "Pool", what: str, work: Callable[[Any], Any], tasks: Sequence[
 
 
 def _blocks(matrices: dict[str, str | None], npz: Path | None) -> list[Any]:
+    from verify.games.game import check_shapes
     from verify.reading.matrices import naming, read_arrays, read_entries
 
     if npz:
@@ -57,7 +58,20 @@ def _blocks(matrices: dict[str, str | None], npz: Path | None) -> list[Any]:
     for flag, source in matrices.items():
         with naming(flag):
             blocks.append(read_entries(source or ""))
+    shapes = [(len(rows), len(rows[0])) if rows else (0, 0) for rows in blocks]
+    try:
+        check_shapes(*shapes)
+    except InputError as error:
+        # A file with "1,5" on each line is read as two columns. If one was meant, the shapes never fit.
+        for source, rows in zip(map(str, matrices.values()), blocks, strict=True):
+            if "[" not in source and rows and all(len(row) == 2 and all(map(_is_whole, row)) for row in rows):
+                raise InputError(f"{error}; if {source} is one column with decimal commas, quote each entry") from None
+        raise
     return blocks
+
+
+def _is_whole(entry: Any) -> bool:
+    return bool(getattr(entry, "is_Integer", False))
 
 
 def _require_one_form(*forms: dict[str, Any]) -> None:

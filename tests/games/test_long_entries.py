@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from flint import ctx, fmpq, fmpq_poly
+
+from verify import Game, analyse_game, spectral_radius, stable_timescales
+from verify.exact.algebraic import Inconclusive
+from verify.exact.enclosed_minor import last_minor
+from verify.exact.unit_disc import routh
+from verify.games.enclosed_set import Enclosure
+from verify.games.long_entries import enclosed
+from verify.games.methods import METHODS
+from verify.games.regions import radii
+from verify.games.step_polynomial import Power
+from verify.games.timescales import bounded_family
+
+GAMES = [
+    Game([[-2]], [[0]], [[2]]),
+    Game([[-1, 1], [1, 3]], [[-2, 1], [1, -1]], [[2, 0], [1, 1]]),
+    Game([[-1, 0], [0, 2]], [[0, 0], [0, -1]], [[3, 1], [0, 1]]),
+]
+
+
+def in_balls(game, method, eta):
+    with ctx.workprec(512):
+        return enclosed(*bounded_family(game, method, Power(eta), Power(fmpq(1), 1)))
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=str)
+@pytest.mark.parametrize("game", GAMES)
+def test_enclosures_agree_with_exact_end_points(game, method):
+    assert in_balls(game, method, fmpq(1, 10)).as_json() == stable_timescales(game, method, "1/10").as_json()
+
+
+def test_an_end_point_at_one_is_left_to_exact_arithmetic():
+    with pytest.raises(Inconclusive):
+        in_balls(Game([[20]], [[-1]], [[0]]), METHODS["gda"], fmpq(1, 10))
+
+
+def test_the_lowest_power_is_found_though_leading_terms_cancel():
+    coefficients = [fmpq_poly(terms) for terms in ([0, 1, 2], [0, 1, 2, 0, 7], [1, 0, 0, 3], [1])]
+    exact = list(routh(coefficients[::-1]))[-1].coeffs()
+    with ctx.workprec(128):
+        balls = last_minor(coefficients).coeffs()
+    assert exact[:4] == [0] * 4
+    assert all(ball.contains(c) and ball.rad() < 1e-30 for ball, c in zip(balls, [*exact[4:], 0], strict=True))
+
+
+def test_a_game_of_floats_changes_stability_at_its_end_point():
+    M, N, C = np.random.default_rng(0).normal(size=(3, 6, 6))
+    point = analyse_game(30 * np.eye(6) + M + M.T, -np.eye(6) - N @ N.T / 6, C, methods=["alt2-eg"])
+    ((low, high, *_),) = point.stable_tau["alt2-eg"]
+    below, above = radii(point.game, METHODS["alt2-eg"], 0.1, float(low) * np.array([1 - 1e-9, 1 + 1e-9]))
+    assert (below > 1 > above, type(low), high) == (True, Enclosure, None)
+    assert float(spectral_radius(point.game, "alt2-eg", "1/10", 7)) == pytest.approx(
+        radii(point.game, METHODS["alt2-eg"], 0.1, [7])[0], abs=1e-12
+    )
