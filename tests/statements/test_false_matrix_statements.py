@@ -7,6 +7,7 @@ from sympy import Eq, Identity, Limit, MatrixSymbol, Q, Symbol
 from verify import Degree, Equal, InputError, Nonzero, SameRoots, check, det, eps
 from verify.games import I2, A, B, B_pinv, d1, positive_semidefinite, strict_non_minimax
 from verify.symbolic.coefficients import Powers, Unsupported
+from verify.symbolic.explicit import explicit
 
 n, lam = Symbol("n", integer=True, positive=True), Symbol("lambda")
 X = MatrixSymbol("X", n, n)
@@ -54,3 +55,15 @@ def test_only_an_integer_polynomial_is_reduced_modulo_two(exponent):
 def test_a_symbol_that_would_lose_its_meaning_is_refused(build):
     with pytest.raises(InputError):
         build()
+
+
+def test_an_inverse_with_a_zero_coefficient_is_written_out():
+    x, y = sympy.symbols("x y")
+    for entries in (sympy.ImmutableMatrix([[x, y], [1, -x]]), sympy.ImmutableMatrix([[0, x, 0], [0, 0, y], [1, 0, 0]])):
+        assert (explicit(X.I, {X: entries}) * entries).applyfunc(sympy.cancel) == sympy.eye(entries.rows)
+
+
+def test_draws_at_one_solution_of_an_equation_do_not_certify():
+    t = Symbol("t", real=True)
+    statement = Equal(det(X + t * X.T), det(X), given=[Eq(t * (t - 123457), 0), Q.orthogonal(X)])
+    assert check(statement).verdict == "undecided"

@@ -78,3 +78,11 @@ def test_a_cancelled_inverse_does_not_make_a_determinant_nonzero():
 def test_a_spectrum_sees_what_was_typed(block):
     with pytest.raises(InputError):
         Spectrum([[eps * A, eps * block], [-C.T, -B]], {sigma: [eps, eps], mu: [eps], nu: [nu]})
+
+
+def test_a_determinant_does_not_cancel_unseen():
+    assert check(Equal(det(U) * det(X) / (2 * det(U)), det(X) / 2)).verdict == "refuted"
+    assert check(Equal(det(X) / det(X), 1)).reason.endswith("only where X is invertible")
+    assert check(Equal(det(B) ** 2 / det(B), det(B))).verdict == "undecided"
+    assert check(Equal(det(B) ** 2 / det(B), det(B), given=[invertible(B)])).verdict == "proved"
+    assert check(Equal(det(X) / det(X), 2)).verdict == "refuted"

@@ -83,6 +83,9 @@ class Det(sympy.Expr, Shaped):
     def doit(self, **_: Any) -> "Det":
         return self
 
+    def _eval_power(self, exponent: sympy.Expr) -> sympy.Expr | None:
+        return _Divisor(self.matrix) ** exponent if type(self) is Det and exponent.is_negative else None
+
     def _sympystr(self, printer: Any) -> str:
         return f"det({printer._print(self.matrix)})"
 
@@ -90,6 +93,10 @@ class Det(sympy.Expr, Shaped):
         inside = printer._print(self.matrix)
         body = rf"\det {inside}" if isinstance(self.matrix, Blocks) else rf"\det\left({inside}\right)"
         return body if exp is None else rf"\left({body}\right)^{{{exp}}}"
+
+
+class _Divisor(Det):
+    """A determinant below the line. It differs from the same one above, so that SymPy does not cancel the two."""
 
 
 def _block(value: Any) -> sympy.Basic:

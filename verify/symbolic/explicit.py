@@ -47,9 +47,12 @@ def _determinant(matrix: sympy.ImmutableMatrix) -> sympy.Expr:
 def _inverse(matrix: sympy.ImmutableMatrix) -> sympy.ImmutableMatrix:
     if not matrix.rows:
         return matrix
+    # By Cayley–Hamilton. SymPy's own ``adj_det`` crashes where a coefficient is the zero polynomial.
     polynomials = DomainMatrix.from_Matrix(matrix, composite=True)
-    adjugate, determinant = polynomials.to_dense().adj_det()
-    determinant = sympy.cancel(polynomials.domain.to_sympy(determinant))
+    *coefficients, constant = polynomials.charpoly_berk()
+    identity = DomainMatrix.eye(matrix.rows, polynomials.domain)
+    adjugate = reduce(lambda total, c: total * polynomials + identity.scalarmul(c), coefficients[1:], identity)
+    determinant = -sympy.cancel(polynomials.domain.to_sympy(constant))
     if determinant == 0:
         raise ZeroDivisionError("a singular matrix has no inverse")
     return (adjugate.to_Matrix() / determinant).as_immutable()

@@ -9,6 +9,7 @@ where that has lost something, it returns an equal copy that also carries the un
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache, wraps
+from operator import is_
 from typing import Any
 
 import sympy
@@ -24,8 +25,8 @@ def as_typed(node: sympy.Basic) -> sympy.Basic:
     """The expression with each part that lost an inverse or a misfit put back as it was typed."""
     if hasattr(node, _FORM):
         return getattr(node, _FORM)
-    arguments = [as_typed(part) for part in node.args]
-    if all(new is old for new, old in zip(arguments, node.args, strict=True)):
+    arguments = [as_typed(part) if part.args else part for part in node.args]
+    if all(map(is_, arguments, node.args)):
         return node
     return node.func(*arguments, evaluate=False) if node.is_Relational else node.func(*arguments)
 

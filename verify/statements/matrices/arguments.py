@@ -93,8 +93,11 @@ def check(sides: Sequence[sympy.Basic], hypotheses: Hypotheses, bound: Sequence[
     for derived in (S_res, B_pinv):
         if derived in symbols and derived not in setting.definitions:
             raise InputError(f"{derived} needs a definition here: add Eq({derived}, …) to given")
-    if {r, q} & set(symbols) and B in symbols and B not in setting.definitions:
-        raise InputError("r and q are ranks only once B is defined from blocks of those sizes: add Eq(B, …) to given")
+    for matrix, ranks in ((B, {r, q}), (C, {q})):
+        if ranks & set(symbols) and matrix in symbols and matrix not in setting.definitions:
+            raise InputError(
+                f"r and q are ranks only if {matrix} is built from blocks of those sizes: add Eq({matrix}, …) to given"
+            )
     for node in nodes:
         _check_parts(node, node in sides)
     sizes = symbols_of(size for symbol in symbols if symbol.is_Matrix for size in symbol.shape)

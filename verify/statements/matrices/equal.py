@@ -115,7 +115,9 @@ class MatrixEqual(MatrixStatement):
     def without_proof(self, drawn: Evidence) -> Iterator[Evidence]:
         yield self._on_shapes()
         rational = all(map(_is_rational, frozenset().union(*map(parts, self.resolved))))
-        yield from [drawn] if rational and drawn.counts[GENERIC] else super().without_proof(drawn)
+        # An equation between scalars may have solutions that no draw meets.
+        tied = any(part.has(sympy.Eq) and part.has(*self.space.scalars) for part in self.setting.conditions)
+        yield from [drawn] if rational and drawn.counts[GENERIC] and not tied else super().without_proof(drawn)
 
     def _symbolic(self, sizes: Sizes) -> dict[sympy.Basic, sympy.Basic]:
         space, instance = self.space, Instance(sizes)

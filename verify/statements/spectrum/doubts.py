@@ -6,14 +6,13 @@ from random import Random
 from typing import NamedTuple
 
 import sympy
-from flint import fmpq_poly
 from sympy.polys.rings import PolyElement
 
-from verify.exact.convert import rational, to_sympy
 from verify.games.game import Game, Shape
 from verify.sampling import parameters
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import Model
+from verify.statements.spectrum.prediction import rational_roots
 from verify.symbolic.normal_form import normal_form
 
 _TRIALS = 12
@@ -57,9 +56,8 @@ class Doubt(NamedTuple):
             yield start
         expression = self.factor.as_expr()
         for variable in random.sample(self._variables, min(3, len(self._variables))):
-            line = sympy.Poly(expression.xreplace({s: v for s, v in start.items() if s != variable}), variable)
-            roots = fmpq_poly(list(map(rational, line.all_coeffs()[::-1]))).roots()
-            values = sorted(to_sympy(root) for root, _ in roots) if line else [start[variable]]
+            line = expression.xreplace({symbol: value for symbol, value in start.items() if symbol != variable})
+            values = rational_roots(line, variable) if line else [start[variable]]
             yield from (start | {variable: value} for value in values if parameters.admits(variable, value))
 
 

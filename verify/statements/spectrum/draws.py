@@ -17,7 +17,7 @@ from verify.sampling.search import Search, search
 from verify.statements.spectrum.decision import holds
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import KEYS, Model
-from verify.statements.spectrum.prediction import has_one_sign
+from verify.statements.spectrum.prediction import has_one_sign, rational_roots
 from verify.statements.spectrum.refutation import refutation
 from verify.statements.statement import Effort
 
@@ -55,8 +55,8 @@ class Sampler:
             if expression.has(parameter) and expression.is_polynomial() and not has_one_sign(expression)
         ][:99]
         on_keys = [part for part in model.relations if part.has(*KEYS)]
-        in_a_key = (e.as_poly(key) for e in numerators for key in KEYS if e.free_symbols == {key} and e.is_polynomial())
-        roots = [root for polynomial in in_a_key for root in polynomial.ground_roots() if root.is_Rational]
+        in_a_key = ((e, key) for e in numerators for key in KEYS if e.free_symbols == {key} and e.is_polynomial())
+        roots = [root for pair in in_a_key for root in rational_roots(*pair)]
         near = [*roots, *(bound * k for bound in parameters.landmarks(on_keys) for k in (1, 2))]
         self._sizes = [rational(size) for size in dict.fromkeys(map(abs, near)) if size]
 
@@ -69,8 +69,8 @@ class Sampler:
         expression, parameter = choose(self.coincidences)
         others = {symbol: value for symbol, value in instance.scalars.items() if symbol != parameter}
         for keys in _rational_values(instance, expression):
-            roots = sympy.Poly(expression.xreplace(others | keys), parameter).ground_roots()
-            if allowed := sorted(root for root in roots if root.is_Rational and parameters.admits(parameter, root)):
+            roots = rational_roots(expression.xreplace(others | keys), parameter)
+            if allowed := [root for root in roots if parameters.admits(parameter, root)]:
                 return Instance(self.model, game, point | {parameter: choose(allowed)})
         return instance
 

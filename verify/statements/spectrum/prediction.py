@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
+from flint import fmpq_poly
 
+from verify.exact.convert import rational, to_sympy
 from verify.games.symbols import sigma
 from verify.symbolic.normal_form import LAMBDA
 
@@ -65,6 +67,15 @@ def has_one_sign(expression: sympy.Expr) -> bool:
     if len(terms) == 1:
         return bool(expression.is_nonzero)
     return all(term.is_positive for term in terms) or all(term.is_negative for term in terms)
+
+
+def rational_roots(polynomial: sympy.Expr, variable: sympy.Symbol) -> list[sympy.Rational]:
+    """Ascending. There are none unless it is a multiple, other than 0, of a polynomial over ℚ."""
+    lead, *others = sympy.Poly(polynomial, variable).all_coeffs()
+    monic = [coefficient / lead for coefficient in reversed(others)]
+    if not all(coefficient.is_Rational for coefficient in monic):
+        return []
+    return sorted(to_sympy(root) for root, _ in fmpq_poly([*map(rational, monic), 1]).roots())
 
 
 def families(branches: Sequence[Branch], parameters: tuple[sympy.Symbol, ...]) -> tuple[Family, ...]:
