@@ -1,6 +1,7 @@
 """The small parameter ε = 1/τ, and sums of its rational powers."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import sympy
 
@@ -9,11 +10,17 @@ from verify.errors import InputError
 eps = sympy.Symbol("epsilon", positive=True)
 
 
+@lru_cache(maxsize=4096)
+def _spellings(symbol: sympy.Basic) -> tuple[str, str]:
+    """How a symbol prints, and what tells it from others that print alike."""
+    return str(symbol), sympy.srepr(symbol)
+
+
 def refuse_look_alikes(symbols: Iterable[sympy.Basic], ours: Iterable[sympy.Basic] = ()) -> None:
     """Refuse a symbol that prints like ε, like one of ``ours`` or like another, yet is a different symbol."""
-    known = {"eps": eps, "ε": eps} | {str(symbol): symbol for symbol in (eps, *ours)}
-    for symbol in sorted(symbols, key=sympy.srepr):
-        if known.setdefault(str(symbol), symbol) != symbol:
+    known = {"eps": eps, "ε": eps} | {_spellings(symbol)[0]: symbol for symbol in (eps, *ours)}
+    for symbol in sorted(symbols, key=_spellings):
+        if known.setdefault(_spellings(symbol)[0], symbol) != symbol:
             raise InputError(
                 f"the symbol {symbol} looks like another of that name but is not the same; "
                 "import eps from verify and the game's symbols from verify.games, and declare your own once"
