@@ -59,6 +59,8 @@ FALSE = {
     "a root on both sides": Inequality(Ge(sqrt(dot(u, v)) + norm2(u), sqrt(dot(u, v)), evaluate=False)),
     "a pole inside a power": Inequality(Ge(norm(u / a) ** 4 + norm2(u), norm(u / a) ** 4, evaluate=False)),
     "a divergent integral in the field": Lyapunov({x: y * pole, y: -x * pole}, x**2 + y**2, at={x: 0, y: 0}),
+    "an equilibrium with a pole": Lyapunov({x: a * (1 - a * x)}, (a * x - 1) ** 2, at={x: 1 / a}),
+    "a rate that overtakes later": Converges(run("gda", x**2 - y**2, steps=200), rate=exp(-(k**2) / 10**4)),
     "a spike between samples": Trajectory(relaxation, {x: 2, y: 0}, until=400, always=[y**2 <= 2500]),
     "a peak between samples": Trajectory(circle, {x: 0, y: 1}, until=3, always=[x <= 1 - tiny]),
     "the sides touch": Trajectory({x: -x}, {x: 1}, until=5, always=[(x - tenth) ** 2 > 0]),

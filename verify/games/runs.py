@@ -25,6 +25,8 @@ from verify.symbolic.derivatives import derivative
 MAX_STEPS = 10**7
 DIGITS = 40
 _HESSIANS = 300
+# The linearised step is examined up to this many times the length of a run.
+LATER = 1e6
 # A run ends once its distance to the point leaves this range, well inside that of floats.
 NEAREST, FARTHEST = 1e-250, 1e100
 
@@ -142,7 +144,7 @@ class Run:
         smooth = all(entry.is_comparable and entry.is_finite for block in self._blocks for entry in block)
         schedule = compiled(sequence_in_k(self.tau, "tau"), self.tau, np)
         with np.errstate(all="ignore"):
-            taus = np.atleast_1d(schedule(self.steps * np.geomspace(1, 1e6, 7)))
+            taus = np.atleast_1d(schedule(self.steps * np.geomspace(1, LATER, 7)))
         if not (smooth and taus[0] > 0 and _is_linear(self.method)):
             return np.array([math.nan])
         return radii(self._blocks, self.method, float(self.eta), taus[taus > 0])

@@ -12,7 +12,7 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Verdict
 from verify.games.conditions import Condition
-from verify.games.runs import FARTHEST, NEAREST, Run, sequence_in_k
+from verify.games.runs import FARTHEST, LATER, NEAREST, Run, sequence_in_k
 from verify.games.step_symbols import L
 from verify.games.symbols import eta
 from verify.numeric.compiled import Unreliable, compiled
@@ -171,8 +171,10 @@ class Converges(Runs):
         k = sympy.Dummy(positive=True)
         logarithm = sympy.expand_log(sympy.log(self.rate.subs(*sequence_in_k(self.rate, "the rate"), k)))
         with np.errstate(all="ignore"):
-            bound = compiled((k,), logarithm, np)(np.arange(1.0, len(distances)))
-            *_, third, last = _quarters(np.log(distances[1:]) - bound)
+            bound, far = compiled((k,), logarithm, np), np.float64(LATER * run.steps)
+            *_, third, last = _quarters(np.log(distances[1:]) - bound(np.arange(1.0, len(distances))))
+            if (bound(1.001 * far) - bound(far)) / (0.001 * far) < 1.01 * np.log(run.radii[-1]) - ROUNDING:
+                return Outcome(False, f"{seen}, but in the end the rate falls faster than the linearised step")
         rise = (last - third) / math.log(10)
         return Outcome(rise < ROUNDING, f"{seen}; its ratio to the rate changes by 10^{rise:.1f}")
 

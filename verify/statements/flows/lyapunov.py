@@ -93,6 +93,9 @@ class Lyapunov(Statement):
         """Why V and the field are not known to be smooth on a domain that holds the equilibrium; else empty."""
         if self._on_parameters and prove(self._on_parameters, sympy.true).status != "proved":
             return "the hypotheses on the parameters are not known to be satisfiable"
+        defined = (sympy.Le(value, value, evaluate=False) for value in self.at.values() if not value.is_Atom)
+        if not all(entails(self._on_parameters, part) for part in defined):
+            return "the equilibrium is not known to be real and finite for all the parameters"
         if not self._contains(self.at):
             return "the equilibrium is not known to lie in the domain"
         for integral in sympy.ordered(sympy.Tuple(self.V, *self.flow.values()).atoms(sympy.Integral)):
