@@ -12,7 +12,7 @@ theorem = Claim(
     Escapes(
         [
             # S_res = −3/4.
-            Run("alt2-eg", cos(x) + x * y / 2 - y**2 / 2, over=(x, y), eta=Rational(1, 4), tau=10, steps=800),
+            Run("alt2-eg", cos(x) + x * y / 2 - y**2 / 2, over=(x, y), eta=Rational(1, 4), tau=10, steps=1400),
             # B = 1/4. Extragradient with τ = 1 is attracted to this point.
             Run("alt2-eg", x**2 / 2 + x * y + y**2 / 8, over=(x, y), eta=Rational(1, 5), tau=100, steps=800),
             # B = 0 and S_res = −1.

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 import sympy
 from sympy import Eq, Identity, Limit, MatrixSymbol, Q, Rational, Trace, ZeroMatrix
@@ -86,3 +89,39 @@ def test_a_determinant_does_not_cancel_unseen():
     assert check(Equal(det(B) ** 2 / det(B), det(B))).verdict == "undecided"
     assert check(Equal(det(B) ** 2 / det(B), det(B), given=[invertible(B)])).verdict == "proved"
     assert check(Equal(det(X) / det(X), 2)).verdict == "refuted"
+
+
+THROUGH = {
+    "a trace": lambda M: 2 * Trace(M) ** 2 + 1,
+    "a determinant": lambda M: 3 * sympy.Determinant(M) ** 2,
+    "a block matrix": lambda M: sympy.BlockMatrix([[M, U]]),
+    "a scalar": lambda M: eps * M / 2,
+    "a power": lambda M: M**2,
+    "a limit": lambda M: Limit(M, eps, 0),
+}
+REBUILT = {
+    "subs": lambda M: (M + X.T).subs(eps, 1) + M.subs(eps, 1),
+    "expand": sympy.expand,
+    "det": sympy.det,
+    "trace": sympy.trace,
+    "pickle": lambda M: pickle.loads(pickle.dumps(M)),
+    "deepcopy": copy.deepcopy,
+}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("name", [*THROUGH, *REBUILT])
+def test_sympys_cache_neither_spreads_nor_drops_a_loss(name, order):
+    sympy.core.cache.clear_cache()
+    build = (THROUGH | REBUILT)[name]
+    flawed, sound = [build(M) for M in [Identity(n) * X, X][::order]][::order]
+    assert check(Equal(sound, sound)).verdict != "refuted"
+    if name in THROUGH:
+        assert check(Equal(flawed, sound)).verdict == "refuted"
+
+
+def test_a_definition_is_seen_as_it_was_typed():
+    Y = MatrixSymbol("Y", m, m)
+    assert check(Equal(Y, X, given=[Eq(Y, X)])).verdict == "proved"
+    with pytest.raises(InputError):
+        Equal(Y, X, given=[Eq(Y, Identity(n) * X)])

@@ -4,6 +4,9 @@ SymPy simplifies at each operator, so ``X * W.I * W``, ``Identity(n) * X`` and `
 before a statement sees them, and the need for W⁻¹, or the misfit, is gone. Only the operator itself can notice, and a
 user's ``MatrixSymbol`` has SymPy's. So importing this module wraps them. A wrapper returns the value that SymPy does;
 where that has lost something, it returns an equal copy that also carries the unsimplified form, for ``as_typed``.
+
+SymPy's cache cannot tell such a copy from the plain value, and would hand either out for the other. So a copy is kept
+out of it: operators and cached methods get the plain value, and a trace or determinant gets the unsimplified form.
 """
 
 from collections.abc import Callable
@@ -17,7 +20,8 @@ from sympy.core.parameters import global_parameters
 
 from verify.symbolic.fit import Misfit, check_shapes
 
-_FORM = "_verify_typed"
+_FORM, _PLAIN = "_verify_typed", "_verify_plain"
+_CACHED = ("subs", "_subs", "expand")
 _node = sympy.Basic.__new__  # it neither evaluates nor validates
 
 
@@ -80,20 +84,22 @@ def _loses(form: sympy.Basic, result: sympy.Basic) -> bool:
     return not _needs(form) <= _needs(result)
 
 
+def _marked(plain: sympy.MatrixExpr, form: sympy.Basic) -> sympy.MatrixExpr:
+    marked = copy(plain)
+    vars(marked).update({_FORM: form, _PLAIN: plain} | {method: getattr(plain, method) for method in _CACHED})
+    return marked
+
+
 def _watched(operator: Callable[..., Any], unsimplified: Callable[..., sympy.Basic]) -> Callable[..., Any]:
     def apply(*operands: Any) -> Any:
-        result = operator(*operands)
+        result = operator(*(getattr(part, _PLAIN, part) for part in operands))
         if not isinstance(result, sympy.MatrixExpr):
             return result
         try:
             form = unsimplified(*(getattr(part, _FORM, sympy.sympify(part, strict=True)) for part in operands))
-            if not _loses(form, result):
-                return result
+            return _marked(getattr(result, _PLAIN, result), form) if _loses(form, result) else result
         except (TypeError, ValueError):  # an operand with no shape, or of another library
             return result
-        result = copy(result)
-        setattr(result, _FORM, form)
-        return result
 
     # The lines of a proof repeat their blocks. Equal operands may have been typed differently, so identity is the key.
     remembered = lru_cache(maxsize=2048)(lambda _identities, *operands: apply(*operands))
@@ -107,5 +113,15 @@ def _watched(operator: Callable[..., Any], unsimplified: Callable[..., sympy.Bas
     return watched
 
 
+def _of_typed(constructor: Callable[..., sympy.Expr]) -> Any:
+    @wraps(constructor)
+    def construct(cls: type, mat: Any) -> sympy.Expr:
+        return constructor(cls, as_typed(mat) if isinstance(mat, sympy.Basic) else mat)
+
+    return staticmethod(construct)
+
+
+for _scalar in (sympy.Trace, sympy.Determinant):
+    _scalar.__new__ = _of_typed(_scalar.__new__)
 for _name, _unsimplified in _UNSIMPLIFIED.items():
     setattr(sympy.MatrixExpr, _name, _watched(getattr(sympy.MatrixExpr, _name), _unsimplified))

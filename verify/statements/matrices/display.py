@@ -9,7 +9,7 @@ import sympy
 from verify.evidence import Formula, Math
 from verify.games.conditions import Condition
 from verify.sampling.instances import Instance
-from verify.statements.forall import domain
+from verify.statements.ranges import domain
 from verify.symbolic.blocks import shown
 from verify.symbolic.elimination import Step
 from verify.symbolic.fit import Misfit

@@ -38,7 +38,9 @@ def _after_doubts(model: Model, doubts: Sequence[Doubt], effort: Effort) -> Evid
     def why(doubt: Doubt) -> str:
         return f"at {doubt.shape}, the hypotheses may let {readable(doubt.factor, model.ramification)} vanish"
 
-    random, met, unmet = Random(effort.seed), [], []
+    random = Random(effort.seed)
+    met: list[Doubt] = []
+    unmet: list[Doubt] = []
     for doubt in doubts:
         if doubt.is_in_parameters(model) and doubt.is_unfounded(model):
             continue

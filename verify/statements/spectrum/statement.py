@@ -13,7 +13,7 @@ from verify.games.conditions import Condition
 from verify.games.game import Game
 from verify.games.symbols import B, S_res, mu, nu, sigma
 from verify.statements import authoring
-from verify.statements.forall import domain
+from verify.statements.ranges import domain
 from verify.statements.spectrum import decision, draws, ladders, shapes
 from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import KEYS, Model

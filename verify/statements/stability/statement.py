@@ -22,7 +22,7 @@ from verify.sampling import games
 from verify.sampling.parameters import Choose, choosing
 from verify.sampling.search import search
 from verify.statements import authoring
-from verify.statements.forall import domain
+from verify.statements.ranges import domain
 from verify.statements.stability.bound import Bound, Curve
 from verify.statements.stability.instance import Failure, Instance, Model
 from verify.statements.stability.refutation import refutation
@@ -141,8 +141,8 @@ class Stability(Statement):
                 return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"nothing satisfies the hypotheses on {game}")
         if self.on:
             return self._conclude(Layer.EXACT, passed, "on the given games", {})
-        for instance in (self._with_parameters(game, lambda _: 0) for game in games.smallest_games()):
-            if instance and holds(instance) is False:
+        for instance in filter(None, (self._with_parameters(game, lambda _: 0) for game in games.smallest_games())):
+            if holds(instance) is False:
                 return refutation(Layer.EXACT, instance, instance.failure)
         largest = effort.pick(quick=3, full=4)
         found = search(
