@@ -10,20 +10,19 @@ import numpy as np
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Math, Plot, Series, Table, Verdict
+from verify.evidence import Evidence, Formula, Layer, Math, Table, Verdict
 from verify.games.conditions import Condition
-from verify.games.runs import FARTHEST, LATER, NEAREST, Run, sequence_in_k
+from verify.games.runs import LATER, NEAREST, Run, sequence_in_k
 from verify.games.step_symbols import L
 from verify.games.symbols import eta
 from verify.numeric.compiled import Unreliable, compiled
 from verify.numeric.flows import require_signs
-from verify.statements import authoring
+from verify.statements import authoring, run_plots
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math as typeset
 
 SHRINKAGE = 1e-6
 ROUNDING = 1e-8
-PLOTTED = 200
 
 
 class Outcome(NamedTuple):
@@ -100,7 +99,7 @@ class Runs(Statement):
         table = Table("Runs", ("method", "f", "point", "start", "seen", "gap to mpmath"), tuple(rows))
         scope = "; ".join(failures) or f"in floats, with stretches repeated in mpmath: {self.criterion}"
         verdict = Verdict.UNDECIDED if failures else Verdict.OBSERVED
-        yield Evidence(Layer.NUMERIC, verdict, scope, tables=(table,), plots=_plots(drawn))
+        yield Evidence(Layer.NUMERIC, verdict, scope, tables=(table,), plots=run_plots.plots(drawn))
 
     def _judged(self, run: Run, path: np.ndarray) -> Outcome:
         distances = run.distances(path)
@@ -246,24 +245,3 @@ class Peaks(Runs):
         falls = _quarters(distances)[-1] < distances[step] / 10
         met = falls and abs(decades - float(self.decades)) <= 0.05 and abs(step - self.near) <= self.near / 100
         return Outcome(met, f"growth by 10^{decades:.2f} up to step {step:,}")
-
-
-def _plots(drawn: Sequence[tuple[Run, np.ndarray]]) -> tuple[Plot, ...]:
-    """The envelope of the distances and, for runs on one 1+1 game, their first steps in the plane."""
-    one_game = len({run.f for run, _ in drawn}) == 1
-    envelopes, orbits = [], []
-    for run, path in drawn:
-        label = str(run) if one_game else f"{run}, f = {run.f}"
-        distances = np.nan_to_num(run.distances(path), nan=FARTHEST).clip(NEAREST, FARTHEST)
-        ends = np.unique(np.linspace(0, len(path) - 1, PLOTTED).astype(int))
-        envelopes.append(Series(label, *_rounded(ends, np.maximum.reduceat(distances, [0, *ends[:-1] + 1]))))
-        near = np.logical_and.accumulate(distances[:PLOTTED] < 30 * distances[0])
-        orbits.append(Series(label, *_rounded(*path[:PLOTTED][near].T[:2])))
-    plots = [Plot("Distance to the point", "step k", "‖z − z*‖", tuple(envelopes), yscale="log")]
-    if one_game and len(names := drawn[0][0].variables) == 2:
-        plots.append(Plot("The first steps", str(names[0]), str(names[1]), tuple(orbits)))
-    return tuple(plots)
-
-
-def _rounded(x: np.ndarray, y: np.ndarray) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    return tuple(float(f"{value:.6g}") for value in x), tuple(float(f"{value:.6g}") for value in y)
