@@ -16,8 +16,9 @@ from verify.sampling import parameters
 from verify.sampling.search import search
 from verify.statements import authoring
 from verify.statements.counterexample import refutation
-from verify.statements.forall import ForAll, domain
+from verify.statements.forall import ForAll
 from verify.statements.points import Points
+from verify.statements.ranges import domain
 from verify.statements.statement import Effort, Role, Statement
 from verify.typeset import math, plain
 

@@ -12,7 +12,7 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Table, Values, Verdict, abstention
 from verify.sampling.quadratics import Draws, Instance
 from verify.statements import authoring, quadratic_witness
-from verify.statements.forall import domain
+from verify.statements.ranges import domain
 from verify.statements.statement import Effort, Role, Statement
 from verify.symbolic.certificate import Certificate, Prover, Term
 from verify.symbolic.function_classes import Fact, FunctionClass, Stationary

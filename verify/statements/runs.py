@@ -171,7 +171,10 @@ class Converges(Runs):
         logarithm = sympy.expand_log(sympy.log(self.rate.subs(*sequence_in_k(self.rate, "the rate"), k)))
         with np.errstate(all="ignore"):
             bound, far = compiled((k,), logarithm, np), np.float64(LATER * run.steps)
-            *_, third, last = _quarters(np.log(distances[1:]) - bound(np.arange(1.0, len(distances))))
+            logarithms = bound(np.arange(1.0, len(distances)))
+            if np.iscomplexobj(logarithms):
+                return Outcome(False, "the rate is not positive")
+            *_, third, last = _quarters(np.log(distances[1:]) - logarithms)
             if (bound(1.001 * far) - bound(far)) / (0.001 * far) < 1.01 * np.log(run.radii[-1]) - ROUNDING:
                 return Outcome(False, f"{seen}, but in the end the rate falls faster than the linearised step")
         rise = (last - third) / math.log(10)

@@ -90,7 +90,10 @@ class Diverges(Statement):
     def _instances(self, effort: Effort) -> Iterator[tuple[sympy.Expr, Section, sympy.Rational]]:
         """Each gradient line, with a simple point on it and, where p matters, with one towards each end."""
         far = self.integrand.has(p) and (self.activations or effort.profile != "quick")
-        for given in self.activations or (ACTIVATIONS[0], EXPLOSIVE, *ACTIVATIONS[1:]):
+        catalogue = [ACTIVATIONS[0], EXPLOSIVE, *ACTIVATIONS[1:]]
+        if (derivative(self.integrand, z) + derivative(self.integrand, p)).expand() != 0:  # it matters where 0 lies
+            catalogue += [ACTIVATIONS[1] + shift for shift in (10, -10)]
+        for given in self.activations or catalogue:
             f = given.xreplace({s: sympy.Symbol(s.name, real=True) for s in given.free_symbols})
             for section in sections(f) if not self.complete or is_complete(f) else ():
                 points = section.points

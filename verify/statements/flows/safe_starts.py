@@ -159,9 +159,11 @@ class ForSafeStarts(Behaviour):
         if self._admits_escape:
             yield escape.INSTANCE, [escape.UNTIL], True
         if self.falls or self.conserved or self.always:
-            linear, stratum = s in self._among, strata(self.payoffs)[0]
-            for reach, speed in ((_FAR if linear and not self.local else shrink, 1 / _FAST), (1 / _FAR, _FAST)):
-                drawn = choose_safe_start(choose, self.payoffs, stratum, [s] if linear else self._among, reach)
+            far = ([s], shrink if self.local else _FAR) if s in self._among else (self._among, shrink)
+            # In a game of mixed activations, the steepest sets K and the flattest sets κ, which leaves a bound slack.
+            alike = [[f] for f in self._among] if self.always else [far[0]]
+            for among, reach, speed in ((*far, 1 / _FAST), *((one, 1 / _FAR, _FAST) for one in alike)):
+                drawn = choose_safe_start(choose, self.payoffs, strata(self.payoffs)[0], among, reach)
                 yield drawn.scaled(speed), [float(_HORIZONS[0] / speed)], False
 
     def _passing_run(self, instance: SafeStart, horizons: Sequence[float], to_the_end: bool) -> Run:
