@@ -6,11 +6,12 @@ is left makes the lower right block of A diagonal.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations
 
 import sympy
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy.polys.matrices import DomainMatrix
-from sympy.polys.rings import PolyElement
+from sympy.polys.rings import PolyElement, PolyRing
 
 from verify.symbolic import words
 
@@ -74,9 +75,10 @@ class NormalForm:
         return self._charpolys[key]
 
     def _charpoly(self, matrix: DomainMatrix) -> PolyElement:
-        polynomial = self.ring.zero
-        for coefficient in matrix.charpoly():
-            polynomial = polynomial * self.ring.gens[0] + coefficient
+        rows = [[-_to_flint(entry) for entry in row] for row in matrix.to_list()]
+        for i, row in enumerate(rows):
+            row[i] += _to_flint(self.ring.gens[0])
+        polynomial = _from_flint(_determinant(rows, _to_flint(self.ring.one)), self.ring)
         for j in range(2, 2 + self._r):
             polynomial = self._cleared(polynomial, j, j + self._r)
         return polynomial
@@ -84,6 +86,8 @@ class NormalForm:
     def _cleared(self, polynomial: PolyElement, variable: int, reciprocal: int) -> PolyElement:
         """Times the least power of a variable that cancels its reciprocal."""
         result, degree = self.ring.zero, polynomial.degree(reciprocal)
+        if not degree:
+            return polynomial
         for monomial, coefficient in polynomial.items():
             powers = list(monomial)
             powers[variable] += degree - powers[reciprocal]
@@ -109,15 +113,34 @@ def coefficient(polynomial: PolyElement, power: int | None = None) -> PolyElemen
     return polynomial.coeff_wrt(0, polynomial.degree(0) if power is None else power)
 
 
-def factor_list(polynomial: PolyElement) -> tuple[sympy.Rational, list[tuple[PolyElement, int]]]:
-    """The constant, and the irreducible factors with their powers. SymPy's own is slow in many variables."""
-    ring = polynomial.ring
+def _to_flint(polynomial: PolyElement) -> fmpq_mpoly:
+    """SymPy multiplies and factorises slowly in many variables."""
     terms = {monomial: fmpq(int(c.numerator), int(c.denominator)) for monomial, c in polynomial.items()}
-    constant, factors = fmpq_mpoly_ctx.get(("g", ring.ngens)).from_dict(terms).factor()
-    return sympy.Rational(int(constant.p), int(constant.q)), [
-        (ring.from_dict({tuple(map(int, m)): ring.domain(int(c.p), int(c.q)) for m, c in factor.terms()}), int(power))
-        for factor, power in factors
-    ]
+    return fmpq_mpoly_ctx.get(("g", polynomial.ring.ngens)).from_dict(terms)
+
+
+def _from_flint(polynomial: fmpq_mpoly, ring: PolyRing) -> PolyElement:
+    return ring.zero.new({tuple(map(int, m)): ring.domain(int(c.p), int(c.q)) for m, c in polynomial.terms()})
+
+
+def _determinant(rows: Sequence[Sequence[fmpq_mpoly]], one: fmpq_mpoly) -> fmpq_mpoly:
+    """By Laplace's expansion, with each minor of the first rows found once."""
+    minors: dict[tuple[int, ...], fmpq_mpoly] = {(): one}
+    for count, row in enumerate(rows, 1):
+        minors = {
+            columns: sum(
+                (-1) ** (count - 1 + k) * row[j] * minors[columns[:k] + columns[k + 1 :]] for k, j in enumerate(columns)
+            )
+            for columns in combinations(range(len(rows)), count)
+        }
+    return minors[tuple(range(len(rows)))]
+
+
+def factor_list(polynomial: PolyElement) -> tuple[sympy.Rational, list[tuple[PolyElement, int]]]:
+    """The constant, and the irreducible factors with their powers."""
+    constant, factors = _to_flint(polynomial).factor()
+    listed = [(_from_flint(factor, polynomial.ring), int(power)) for factor, power in factors]
+    return sympy.Rational(int(constant.p), int(constant.q)), listed
 
 
 def without_zero_roots(polynomial: PolyElement) -> PolyElement:

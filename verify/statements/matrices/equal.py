@@ -14,7 +14,8 @@ from verify.sampling.instances import Instance
 from verify.sampling.matrices import Sizes
 from verify.statements.matrices import arguments
 from verify.statements.matrices.snippet import Script
-from verify.statements.matrices.statement import GENERIC, MatrixStatement, Mismatch
+from verify.statements.matrices.statement import GENERIC, MatrixStatement
+from verify.statements.matrices.witness import Mismatch
 from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
 from verify.symbolic.determinants import reduce_until

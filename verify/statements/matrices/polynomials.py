@@ -14,7 +14,8 @@ from verify.exact.evaluate import is_zero
 from verify.sampling.instances import Instance
 from verify.statements.matrices import arguments
 from verify.statements.matrices.snippet import Script
-from verify.statements.matrices.statement import MatrixStatement, Mismatch
+from verify.statements.matrices.statement import MatrixStatement
+from verify.statements.matrices.witness import Mismatch
 from verify.statements.statement import Role
 from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
@@ -22,7 +23,6 @@ from verify.symbolic.determinants import reduce_until
 from verify.symbolic.factors import degree, is_polynomial
 from verify.symbolic.fit import same_size
 from verify.symbolic.setting import has_matrix, parts
-from verify.symbolic.solver import entails
 from verify.typeset import math
 
 
@@ -42,13 +42,19 @@ def _check_polynomials(statement: MatrixStatement, variable: Any) -> None:
             raise InputError(f"{side} is not written as a polynomial in {variable}")
 
 
+def _follows(statement: MatrixStatement, relation: sympy.Basic) -> bool:
+    """Whether the hypotheses, and that every block has a size, imply the relation."""
+    from verify.symbolic.solver import entails  # most statements never need z3
+
+    known = [length >= 0 for length in sympy.ordered(statement.space.lengths)]
+    return entails([*known, *map(statement.setting.resolve, statement.setting.conditions)], relation)
+
+
 def _require_polynomials(statement: MatrixStatement, variable: sympy.Symbol) -> None:
     """λ^(9 − n) is a polynomial only in the dimensions that draws reach."""
-    known = [length >= 0 for length in sympy.ordered(statement.space.lengths)]
-    known += map(statement.setting.resolve, statement.setting.conditions)
     for power in sympy.ordered(part for side in statement.resolved for part in parts(side)):
         varies = isinstance(power, sympy.Pow | sympy.MatPow) and variable in parts(power.base)
-        if varies and not (power.exp.is_nonnegative or entails(known, power.exp >= 0)):
+        if varies and not power.exp.is_nonnegative and not _follows(statement, power.exp >= 0):
             raise Unsupported(f"the exponent of {power} may be negative")
 
 

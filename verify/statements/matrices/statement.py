@@ -5,23 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import cycle, islice
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
-from flint import fmpq_mat
 
-from verify.errors import InputError
-from verify.evidence import Cell, Evidence, Formula, Layer, Values, Verdict, Witness, abstention
+from verify.evidence import Evidence, Formula, Layer, Values, Verdict, abstention
 from verify.exact.algebraic import Inconclusive
-from verify.exact.convert import matrix_to_text, rational
 from verify.exact.evaluate import Undefined
 from verify.games import symbols as game_symbols
 from verify.games.game import Game
-from verify.sampling.instances import Instance, NotRational, Value
-from verify.sampling.matrices import MAX_SIZE, Sizes, Space, Spread
-from verify.statements import snippet
+from verify.sampling.instances import Instance, NotRational
+from verify.sampling.matrices import Sizes, Space, Spread
 from verify.statements.matrices import arguments, display
 from verify.statements.matrices.snippet import Script
+from verify.statements.matrices.witness import Mismatch, stored, witnessed
 from verify.statements.statement import Effort, Statement
 from verify.symbolic.blocks import shown
 from verify.symbolic.coefficients import Unsupported
@@ -30,11 +27,6 @@ from verify.symbolic.fit import Misfit, check_shapes
 from verify.symbolic.setting import Setting, written_inverses
 
 GENERIC = "generic entries and distinct sizes"
-
-
-class Mismatch(NamedTuple):
-    predicted: Cell
-    actual: Cell
 
 
 class MatrixStatement(Statement):
@@ -200,13 +192,8 @@ class MatrixStatement(Statement):
         return Evidence(Layer.RANDOM, Verdict.CERTIFIED, scope, counts={"draws": len(passed), GENERIC: generic})
 
     def replay(self, values: Values) -> Evidence | None:
-        try:
-            numbers = {symbol: rational(values[symbol.name]) for symbol in (*self.space.sizes, *self.space.scalars)}
-            matrices = {m: _stored(values[m.name], m, Instance(numbers)) for m in self.space.matrices}
-        except (KeyError, ValueError):
-            return None
-        instance = Instance({**numbers, **matrices})
-        if not (self.space.admits(instance) and self._in_game(instance)):
+        instance = stored(values, self.space)
+        if not (instance and self.space.admits(instance) and self._in_game(instance)):
             return None
         try:
             self.check_shapes()
@@ -229,21 +216,11 @@ class MatrixStatement(Statement):
             script.lines += [f"assert {part.source()}  # a hypothesis" for part in self._hypotheses.on_game]
         return script
 
-    def _witnessed(
-        self, layer: Layer, scope: str, instance: Instance, mismatch: Mismatch, lines: list[str]
-    ) -> Evidence:
-        recheck = snippet.script(lines)
-        if not snippet.confirms(recheck):
-            return Evidence(layer, Verdict.UNDECIDED, "SymPy does not confirm the counterexample that FLINT found")
-        values: Values = {symbol.name: _text(value) for symbol, value in instance.values.items()}
-        route = "found with FLINT's exact arithmetic, and confirmed with explicit matrices in SymPy"
-        return Evidence(layer, Verdict.REFUTED, scope, witness=Witness(values, *mismatch, route, recheck))
-
     def _refutation(self, layer: Layer, instance: Instance, mismatch: Mismatch) -> Evidence:
         script = self._script(instance)
         test = self.failure(script)
         lines = [*script.lines, f"assert {test}  # the conclusion fails"]
-        return self._witnessed(layer, "false at exact matrices that satisfy the hypotheses", instance, mismatch, lines)
+        return witnessed(layer, "false at exact matrices that satisfy the hypotheses", instance, mismatch, lines)
 
     def _ill_shaped(self, misfit: Misfit, instances: Iterable[Instance]) -> Evidence:
         for instance in instances:
@@ -253,18 +230,6 @@ class MatrixStatement(Statement):
                 test = " != ".join(f"({script.source(matrix)}).shape[{axis}]" for matrix, axis in misfit.edges)
                 mismatch = Mismatch("blocks that fit", display.misfit(misfit))
                 lines = [*script.lines, f"assert {test}  # the blocks do not fit"]
-                return self._witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
+                return witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
         why = f"{misfit}, and no instance told the two sizes apart; if they are equal, say so with Eq in given"
         return Evidence(Layer.EXACT, Verdict.UNDECIDED, why)
-
-
-def _text(value: Value) -> str | list[list[str]]:
-    return matrix_to_text(value) if isinstance(value, fmpq_mat) else str(value)
-
-
-def _stored(rows: str | list[list[str]], symbol: sympy.MatrixSymbol, sizes: Instance) -> fmpq_mat:
-    """A stored matrix. A list with no rows does not say how many columns it has."""
-    shape = [sizes.rational(size) for size in symbol.shape]
-    if isinstance(rows, str) or len(rows) != shape[0] or not all(0 <= n <= MAX_SIZE and n.q == 1 for n in shape):
-        raise InputError(f"the stored {symbol} does not have its shape")
-    return fmpq_mat(*map(int, shape), [rational(entry) for row in rows for entry in row])
