@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from flint import ctx, fmpq, fmpq_poly
@@ -6,8 +8,8 @@ from verify import Game, analyse_game, spectral_radius, stable_timescales
 from verify.exact.algebraic import Inconclusive
 from verify.exact.enclosed_minor import last_minor
 from verify.exact.unit_disc import routh
-from verify.games.enclosed_set import Enclosure
-from verify.games.long_entries import enclosed
+from verify.games import long_entries
+from verify.games.long_entries import EnclosedEnd, enclosed
 from verify.games.methods import METHODS
 from verify.games.regions import radii
 from verify.games.step_polynomial import Power
@@ -50,7 +52,19 @@ def test_a_game_of_floats_changes_stability_at_its_end_point():
     point = analyse_game(30 * np.eye(6) + M + M.T, -np.eye(6) - N @ N.T / 6, C, methods=["alt2-eg"])
     ((low, high, *_),) = point.stable_tau["alt2-eg"]
     below, above = radii(point.game, METHODS["alt2-eg"], 0.1, float(low) * np.array([1 - 1e-9, 1 + 1e-9]))
-    assert (below > 1 > above, type(low), high) == (True, Enclosure, None)
+    assert (below > 1 > above, type(low), high) == (True, EnclosedEnd, None)
     assert float(spectral_radius(point.game, "alt2-eg", "1/10", 7)) == pytest.approx(
         radii(point.game, METHODS["alt2-eg"], 0.1, [7])[0], abs=1e-12
     )
+
+
+def test_an_enclosed_end_is_exact_on_demand(monkeypatch):
+    monkeypatch.setattr(long_entries, "EXACT_BITS", 0)
+    found = pickle.loads(pickle.dumps(analyse_game([[-2]], [[0]], [[2]], methods=["alt2-eg"]).stable_tau["alt2-eg"]))
+    end, exact = found[0].low, stable_timescales(GAMES[0], "alt2-eg", "1/10")
+    assert (16 <= end <= 17, end != 16, 20 in found, str(found)) == (True, True, True, str(exact))
+    assert "_exact" not in vars(end)
+    assert (found, found.as_set(), end.minimal) == (exact, exact.as_set(), (-961, -6141, -9651, 625))
+    assert end.decimal(60) == exact[0].low.decimal(60)
+    assert exact[0].low <= end <= exact[0].low
+    assert 5 not in analyse_game([[100]], [[-1]], [[0]], methods=["gda"]).stable_tau["gda"]

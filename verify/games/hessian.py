@@ -121,7 +121,7 @@ class Question:
 def stability(question: Question) -> Stability:
     game, method, eta = question.game, as_method(question.method), question.eta
     if isinstance(game, Game):
-        stable = rational_timescales(game, method, eta)
+        stable = rational_timescales(game, question.method, eta)
     else:
         stable, game = enclosed_timescales(game, method, eta), Game(*game.rounded(120))
     tau = question.tau or _fastest(game, method, eta, stable)
