@@ -161,3 +161,16 @@ def test_an_end_point_that_is_not_real_is_refused():
     complex_root = CRootOf(Symbol("t") ** 3 - 2, 1)
     with pytest.raises(InputError, match="real number"):
         StableExactly(stable=[("gda", Game([[1]], [[-1]], [[0]]), 1)], when=Gt(tau, complex_root, evaluate=False))
+
+
+@pytest.mark.parametrize(
+    ("method", "then", "step"),
+    [
+        ("alt2-eg", rho < 1, eta < 1 / L**2),
+        ("alt2-eg", rho < 1 - eta / (1000 * tau), eta < 1 / L),
+        ("gda", rho <= 1 + 100 * eta / tau, eta < 1 / L),
+    ],
+)
+def test_a_constant_that_depends_on_the_units_of_the_game_is_refuted(method, then, step):
+    found = witness(Stability(method, then, given=[assumption_3_prime, second_order_necessary, step]))
+    assert "0000" in str([found.values[name] for name in "ABC"])

@@ -73,7 +73,11 @@ def _power(monomial: sympy.Expr) -> Power:
 
 def holds_near_zero(relation: sympy.Rel, curve: Curve) -> bool:
     """Whether a relation between parameters holds along the curve, for all small ε."""
-    leading = next(iter(powers_of_eps((relation.lhs - relation.rhs).xreplace(curve)).values()), sympy.S.Zero)
+    left, right = (side.xreplace(curve) for side in relation.args)
+    if left.is_Rational and right.is_Rational:
+        gap = left.p * right.q - right.p * left.q
+        return (gap > 0) - (gap < 0) in _SIGNS[relation.rel_op]
+    leading = next(iter(powers_of_eps(left - right).values()), sympy.S.Zero)
     return bool(leading.is_real) and sympy.sign(leading) in _SIGNS[relation.rel_op]
 
 

@@ -16,6 +16,7 @@ from verify.games.conditions import Condition
 from verify.games.game import Game
 from verify.games.methods import Method
 from verify.games.step_symbols import L, tau
+from verify.games.symbols import eta
 from verify.sampling import parameters
 from verify.statements.stability import solver
 from verify.statements.stability.bound import Bound, Curve, holds_near_zero, lipschitz_constant
@@ -45,6 +46,12 @@ class Model:
     def has_L(self) -> bool:
         return any(part.has(L) for part in (self.bound.radius, *self.relations))
 
+    @property
+    def has_scale(self) -> bool:
+        """Whether the statement says more than how the step compares with 1 for large τ, given bounds on ηL."""
+        ratios = [relation.lhs / relation.rhs for relation in self.relations]
+        return self.for_all_tau or self.bound.radius != 1 or any(r.xreplace({eta: 1 / L}).has(L) for r in ratios)
+
     def constants(self, game: Game) -> Curve:
         return {L: lipschitz_constant(game)} if self.has_L else {}
 
@@ -61,7 +68,7 @@ class Model:
             pool = [value for value in pool if max(abs(value.p), value.q) <= _EXPONENT_HEIGHT]
         start = skip % len(pool) if pool else 0
         rotated = dict.fromkeys(pool[start:] + pool[:start])
-        return (value for value in rotated if all(relation.xreplace({symbol: value}) for relation in relations))
+        return (value for value in rotated if all(holds_near_zero(r, {symbol: value}) for r in relations))
 
 
 def _solved(relations: Sequence[sympy.Rel], symbol: sympy.Symbol) -> Iterator[sympy.Basic]:

@@ -8,6 +8,7 @@ from itertools import islice, product
 from typing import Any, ClassVar, Literal
 
 import sympy
+from flint import fmpq
 
 from verify.epsilon import eps
 from verify.errors import InputError
@@ -34,6 +35,8 @@ _THRESHOLD = {
     "all": Formula("for all", Math("τ ≥ 1", r"\tau \geq 1")),
 }
 _MAX_POINTS = 200
+# Factors for the units of x and of y. They change no sign or rank, but no constant such as 100 survives both.
+_UNITS = ((fmpq(1, 10**8), fmpq(1, 10**4)), (fmpq(10**8), fmpq(10**4)))
 
 
 def typeset_game(game: Game) -> Math:
@@ -144,6 +147,9 @@ class Stability(Statement):
         for instance in filter(None, (self._with_parameters(game, lambda _: 0) for game in games.smallest_games())):
             if holds(instance) is False:
                 return refutation(Layer.EXACT, instance, instance.failure)
+        for instance in self._rescaled(passed) if effort.profile != "quick" or self._model.has_scale else ():
+            if instance.is_admitted and instance.is_expected and instance.failure:
+                return refutation(Layer.EXACT, instance, instance.failure)
         largest = effort.pick(quick=3, full=4)
         found = search(
             choosing(lambda choose: self._build(choose, largest)),
@@ -193,6 +199,12 @@ class Stability(Statement):
             points = [{**point, symbol: value} for pairs in spread for point, value in pairs]
         distinct = {tuple(point.values()): point for point in points}
         return (Instance(model, game, point) for point in islice(distinct.values(), _MAX_POINTS))
+
+    def _rescaled(self, moderate: Sequence[Instance]) -> Iterator[Instance]:
+        """Games in other units, with extreme parameters. Drawn entries are moderate, and so is their L."""
+        for game, (x, y) in product(dict.fromkeys(one.game for one in moderate if one.is_expected), _UNITS):
+            a, b, c = game.blocks.values()
+            yield from self._instances(Game(a * x * x, b * y * y, c * x * y), 0)
 
     def _conclude(self, layer: Layer, passed: Sequence[Instance], scope: str, counts: dict[str, int]) -> Evidence:
         """No curve has refuted the statement. Where the curves do not cover it, z3 must decide each instance."""
