@@ -162,3 +162,24 @@ def test_an_antiderivative_that_sympy_gets_wrong_is_not_used():
 def test_what_would_mean_something_else_is_refused(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_a_run_that_ends_beside_a_saddle_has_not_converged():
+    passing = Trajectory({x: x * (1 - x) * (y - 1), y: (2 - y) / 40}, {x: tenth, y: -1}, until=35, converges={x: 0})
+    assert "x leaves 0 again" in check(passing).reason
+    assert check(Trajectory({x: x, y: -y}, {x: 0, y: 1}, until=20, converges={x: 0, y: 0})).verdict == "observed"
+    assert check(Trajectory({x: -x}, {x: 1}, until=5, converges={x * exp(t): 1})).verdict == "observed"
+
+
+@pytest.mark.parametrize("until", [10, 100])
+@pytest.mark.parametrize(("rate", "expected"), [(2, "observed"), (2 + tenth, "undecided")])
+def test_a_wrong_rate_hides_neither_after_the_run_nor_below_the_error(until, rate, expected):
+    bound = (x - 1) ** 2 <= 100 * exp(-rate * t)
+    assert check(Trajectory({x: 1 - x}, {x: 0}, until=until, always=[bound])).verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("activations", "bound"), [((), r <= 100 * flows.r0), ((), r <= 100 * H0), ([tanh(x)], H <= 100)]
+)
+def test_a_bound_meets_starts_where_an_activation_is_flat_or_steep(activations, bound):
+    assert f"{bound} fails" in check(ForSafeStarts(activations=activations, always=[bound])).reason

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 
 import mpmath
@@ -25,6 +26,7 @@ _DEGREE = 16
 # Two samples are too far apart if the solver took more steps than this between them.
 _CROWDED = 12
 _NEIGHBOURS = 8
+_SEQUEL_STEPS = 1000
 
 
 def _solve(
@@ -122,6 +124,42 @@ class Run:
                 return float(t)
         return None
 
+    def continued(self) -> "Run":
+        """With a rough sequel, up to 1000 times as long: as far as a bounded number of steps can follow the flow."""
+        from scipy.integrate import LSODA
+
+        def field(t: float, state: numpy.ndarray) -> numpy.ndarray:
+            return numpy.array(self.field(state.tolist(), t), dtype=float)
+
+        times, states = [self.times[-1]], [self.states[-1]]
+        with warnings.catch_warnings(action="ignore"), suppress(ArithmeticError, ValueError, TypeError):
+            nudges = numpy.diag(1e-7 * (abs(states[0]) + self.scales))
+            slopes = [(field(times[0], states[0] + h) - field(times[0], states[0])) / h.sum() for h in nudges]
+            # A long implicit step would damp a direction that is unstable but still below the tolerance.
+            longest = 0.5 / max(numpy.linalg.eigvals(slopes).real.max(), 1e-300)
+            solver = LSODA(
+                field, times[0], states[0], 1000 * times[0],
+                max_step=longest, rtol=_FINE, atol=_FINE * self.scales / 100,
+            )  # fmt: skip
+            while solver.status == "running" and len(times) < _SEQUEL_STEPS:
+                if solver.step() or not abs(solver.y).max() < 1e100:
+                    break
+                times.append(solver.t)
+                states.append(solver.y.copy())
+        sequel = numpy.array(states)[1:]
+        # It is solved only once, so its error is taken to be far above the tolerance.
+        shaken = sequel + _pattern(sequel) * (1e-6 * sequel + _COARSE * self.scales)
+        return replace(
+            self,
+            times=numpy.append(self.times, times[1:]),
+            states=numpy.vstack([self.states, sequel]),
+            coarse=numpy.vstack([self.coarse, shaken]),
+        )
+
+    def up_to(self, until: float) -> "Run":
+        kept = self.times <= until
+        return replace(self, times=self.times[kept], states=self.states[kept], coarse=self.coarse[kept])
+
     def cross_check(self, steps: int) -> tuple[float, float]:
         """Repeat the run for about ``steps`` steps of mpmath's Taylor method: the time reached, and the difference."""
         field = compiled((time, tuple(self.flow)), tuple(self.flow.values()), mpmath)
@@ -179,9 +217,13 @@ def integrate(
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
     require_signs(tuple(flow), states)
     # Early on the two runs may share their error, so the looser one is also shaken by a fixed pattern.
-    pattern = numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
+    pattern = _pattern(coarse)
     coarse += _FINE * (10 * pattern * coarse + abs(pattern) * numpy.sign(coarse) * scales / 10)
     return Run(flow, start, field, times, states, coarse, scales)
+
+
+def _pattern(states: numpy.ndarray) -> numpy.ndarray:
+    return numpy.cos(numpy.arange(states.size) ** 2).reshape(states.shape)
 
 
 def _between_samples(steps: numpy.ndarray, times: numpy.ndarray) -> numpy.ndarray:

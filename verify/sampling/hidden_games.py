@@ -1,16 +1,20 @@
 """Strategies for convex-concave payoffs, activations and safe starts: all constructed, never filtered for."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+import numpy
 import sympy
 from hypothesis.strategies import SearchStrategy, sampled_from
 
 from verify.errors import InputError
 from verify.games.hidden import HiddenGame, Point, sigmoid
+from verify.numeric.compiled import compiled
 from verify.sampling.parameters import Choose, choosing
+from verify.symbolic.derivatives import derivative
 from verify.symbolic.sections import sections
 
 Payoffs = Literal["bilinear", "convex-concave", "strictly convex-concave", "regularised"]
@@ -21,6 +25,7 @@ ACTIVATIONS = (s, sigmoid(s), s**2 / 4 - s, sympy.tanh(s), s + s**3, sympy.log(1
 EXPLOSIVE = s * sympy.exp(s**4)
 
 _POINTS = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "3/4", "-3/4", "1/4", "-1/4")))
+_REMOTE = tuple(sympy.Integer(sign * size) for size in (30, 10, 5, 3, 2) for sign in (1, -1))
 _ENTRIES = (1, 0, -1, 2, sympy.S.Half)
 _SIZES = ((1, 1), (2, 1), (1, 2), (2, 2))
 _STRENGTHS = tuple(map(sympy.Rational, ("1", "1/2", "1/5", "2")))
@@ -97,16 +102,19 @@ def points_by_section(activation: sympy.Expr) -> tuple[tuple[sympy.Rational, ...
 
 
 def choose_safe_start(
-    choose: Choose, kind: Payoffs, stratum: Stratum, among: Sequence[sympy.Expr], shrink: sympy.Expr
-) -> SafeStart:
+    choose: Choose, kind: Payoffs, stratum: Stratum, among: Sequence[sympy.Expr], shrink: sympy.Expr,
+    pair: Sequence[sympy.Expr] = (),
+) -> SafeStart:  # fmt: skip
+    """With a ``pair`` of activations, each player has one output."""
     minimiser: dict[sympy.Symbol, sympy.Expr] = {}
     maximiser: dict[sympy.Symbol, sympy.Expr] = {}
-    at, start, names = {}, {}, []
+    at: dict[sympy.Symbol, sympy.Expr] = {}
+    start, names = {}, []
     players = ((minimiser, "x", "theta"), (maximiser, "y", "phi"))
-    for (functions, output, parameter), size in zip(players, choose(_SIZES), strict=True):
+    for (functions, output, parameter), size in zip(players, _SIZES[0] if pair else choose(_SIZES), strict=True):
         for k in range(1, size + 1):
             x, theta = sympy.symbols(f"{output}{k} {parameter}{k}", real=True)
-            activation = choose(among)
+            activation = pair[len(at)] if pair else choose(among)
             points = choose(points_by_section(activation))
             at[theta] = choose(points)
             # A start with a large H would come closer to a stationary point than floating point can follow.
@@ -120,6 +128,19 @@ def choose_safe_start(
     tilt = strength * (sum(y * value for y, value in q.items()) - sum(x * value for x, value in p.items()))
     game = HiddenGame(choose_payoff(choose, p, q, stratum) + tilt, minimiser=minimiser, maximiser=maximiser)
     return SafeStart(game.regularised(strength), at, start, strength, (" and ".join(stratum), *dict.fromkeys(names)))
+
+
+def choose_remote_start(
+    choose: Choose, kind: Payoffs, activation: sympy.Expr, partner: sympy.Expr
+) -> tuple[SafeStart, float]:
+    """One parameter starts where its activation is as flat or steep as floats can follow; and the slope there."""
+    drawn = choose_safe_start(choose, kind, strata(kind)[0], (), sympy.Rational(1, 10), (activation, partner))
+    theta, slope = next(iter(drawn.at)), compiled((s,), derivative(activation, s), numpy)
+    section = next(part for part in sections(activation) if part.holds(drawn.at[theta]))
+    with numpy.errstate(all="ignore"):
+        slopes = {p: abs(float(slope(numpy.float64(p)))) for p in (*_REMOTE, drawn.start[theta]) if section.holds(p)}
+    point = max(slopes, key=lambda p: abs(math.log(slopes[p])) if 1e-5 < slopes[p] < 1e5 else -1)
+    return replace(drawn, start={**drawn.start, theta: point}, strata=("remote start",)), slopes[point]
 
 
 def safe_starts(

@@ -142,8 +142,7 @@ class Behaviour(Statement):
             if _is_strict(relation):  # the two sides may touch
                 dips, _ = _dips(times, margin.values)
                 bad[dips] |= margin.values[dips] <= margin.slack[dips]
-            if bad.any():
-                yield f"{relation} fails at t = {times[bad][0]:.3g}"
+            yield from _failures(relation, bad, sample, times)
 
     def shortfalls(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
         """The criteria that the run has not met by its end."""
@@ -159,6 +158,27 @@ class Behaviour(Statement):
             elif gap > max(0.99 * before, 2 * seen.slack[-1]):
                 yield f"{quantity} is {gap:.2g} from {limit} near t = {times[-1]:g}, and comes no closer"
 
+    def departures(self, sample: Sampler, times: numpy.ndarray, after: float) -> Iterator[str]:
+        """The limits that are left again ``after`` a time."""
+        for quantity, limit in self.converges.items():
+            seen = sample(quantity - limit)
+            if (away := (times > after) & (abs(seen.values) > float(self.within) + seen.slack)).any():
+                yield f"{quantity} leaves {limit} again, at t = {times[away][0]:.3g}"
+
+
+def late_breaches(relations: Sequence[sympy.Rel], sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
+    """The inequalities that clearly fail. Late in a run their sides may both underflow, so touching is no failure."""
+    for relation in relations:
+        margin = _margin(relation, sample)
+        yield from _failures(relation, margin.values < -margin.slack, sample, times)
+
+
+def _failures(relation: sympy.Rel, bad: numpy.ndarray, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
+    if bad.any():
+        yield f"{relation} fails at t = {times[bad][0]:.3g}"
+    elif _overtakes_unseen(times, sample(relation.lts), sample(relation.gts)):
+        yield f"{relation} is on course to fail once its sides are below the solver's error"
+
 
 def _is_strict(relation: sympy.Rel) -> bool:
     return relation.rel_op in ("<", ">")
@@ -170,6 +190,21 @@ def _dips(times: numpy.ndarray, values: numpy.ndarray) -> tuple[numpy.ndarray, n
     slopes = numpy.diff(values) / widths
     k = numpy.flatnonzero((slopes[:-1] <= 0) & (slopes[1:] > 0))
     return k + 1, values[k + 1] - numpy.maximum(-slopes[k] * widths[k + 1], slopes[k + 1] * widths[k])
+
+
+def _overtakes_unseen(times: numpy.ndarray, less: Samples, greater: Samples) -> bool:
+    """Whether a quantity decays into the solver's error more slowly than its bound, and would pass it by the end."""
+    clear = (less.values > 1000 * less.slack) & (greater.values > 1000 * greater.slack)
+    if not (clear.any() and 0 <= greater.values[-1] < 1000 * less.slack[-1]):
+        return False
+    times, ratios, end = times[clear], numpy.log(less.values[clear] / greater.values[clear]), times[-1]
+    quarters = [(times > k / 4 * times[-1]) & (times <= (k + 1) / 4 * times[-1]) for k in (1, 2, 3)]
+    if not all(part.any() for part in quarters):
+        return False
+    second, third, last = (ratios[part].max() for part in quarters)
+    # A ratio that levels off, or rises as a power of t, gains less in each quarter than in the one before.
+    steady = last - third > max(0.01, 0.8 * (third - second))
+    return bool(steady and last + (last - third) * 4 * (end / times[-1] - 1) > 0)
 
 
 def _margin(relation: sympy.Rel, sample: Sampler) -> Samples:

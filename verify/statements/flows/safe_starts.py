@@ -19,6 +19,7 @@ from verify.sampling.hidden_games import (
     EXPLOSIVE,
     Payoffs,
     SafeStart,
+    choose_remote_start,
     choose_safe_start,
     s,
     safe_starts,
@@ -165,6 +166,10 @@ class ForSafeStarts(Behaviour):
             for among, reach, speed in ((*far, 1 / _FAST), *((one, 1 / _FAR, _FAST) for one in alike)):
                 drawn = choose_safe_start(choose, self.payoffs, strata(self.payoffs)[0], among, reach)
                 yield drawn.scaled(speed), [float(_HORIZONS[0] / speed)], False
+        for f in self._among if self.always and not self.local else ():
+            if f != s:
+                drawn, slope = choose_remote_start(choose, self.payoffs, f, self._among[0])
+                yield drawn, [min(_HORIZONS[1], 10 / slope**2)], False
 
     def _passing_run(self, instance: SafeStart, horizons: Sequence[float], to_the_end: bool) -> Run:
         """A run with no breach and, ``to_the_end``, no shortfall. It is lengthened for as long as that might help."""

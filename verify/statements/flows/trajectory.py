@@ -1,6 +1,7 @@
 """Statements about particular trajectories of a flow. A simulation makes them observed at best."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -15,7 +16,7 @@ from verify.numeric.flows import Run, Sampler, time
 from verify.statements import authoring
 from verify.statements.flows import arguments
 from verify.statements.flows.arguments import Assignment
-from verify.statements.flows.behaviour import Behaviour, cross_checked, curve, doubt
+from verify.statements.flows.behaviour import Behaviour, cross_checked, curve, doubt, late_breaches
 from verify.statements.forall import ForAll
 from verify.statements.statement import Effort
 from verify.symbolic.flows import Flow, along, smooth_at
@@ -86,6 +87,7 @@ class Trajectory(Behaviour):
             run, sample = self.follow(flow, start, float(self.until), sampler, dense=self.cycles)
             runs[label] = run, sample
             failures = [*self.breaches(sample, run.times), *self.shortfalls(sample, run.times)]
+            failures = failures or self._late_failures(run, sampler)
             if self.cycles and (period := run.period()):
                 formulas.append(Formula(f"period from {label}", f"{period:.6g}"))
             elif self.cycles:
@@ -95,6 +97,19 @@ class Trajectory(Behaviour):
         formulas.append(cross_checked(run, effort))
         scope = f"every criterion is met from {len(runs)} start{'s' * (len(runs) > 1)}, up to t = {self.until}"
         return Evidence(Layer.NUMERIC, Verdict.OBSERVED, scope, formulas=tuple(formulas), plots=self._plots(runs))
+
+    def _late_failures(self, run: Run, sampler: Callable[[Run], Sampler]) -> list[str]:
+        """Limits and rates speak of t → ∞, and a run may end beside a saddle, or before a wrong rate shows."""
+        rates = [relation for relation in self.always if relation.has(time)]
+        if not (rates or self.converges):
+            return []
+        continued, end = run.continued(), run.times[-1]
+        for factor in (1000, 30, 3):
+            longer = continued.up_to(factor * end)
+            with suppress(Unreliable):  # a quantity such as x·eᵗ overflows
+                sample = sampler(longer)
+                return [*self.departures(sample, longer.times, end), *late_breaches(rates, sample, longer.times)]
+        return []
 
     def _label(self, start: Assignment) -> str:
         """What tells a start from the others."""
