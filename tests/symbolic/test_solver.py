@@ -52,6 +52,14 @@ def test_waiting_is_not_charged_to_a_query():
         time.sleep(0.2)
 
 
+@pytest.mark.parametrize(("degree", "status"), [(16, z3.unsat), (17, z3.unknown)])
+def test_a_high_degree_is_kept_from_the_linearisation_which_cannot_be_interrupted(degree, status):
+    way = search.Search(search.BUDGETS, 30, [])
+    u, v = z3.Reals("u v", way.context)
+    term = z3.If(u > 0, v * (1 + z3.Product([u] * (degree - 1))), 0)
+    assert way._linearised([term > 1], [u < 0], search.BUDGETS[0])[0] == status
+
+
 def test_earlier_queries_do_not_change_a_model():
     first = prove([x**2 + y**2 < 7, x * y > 2], x < y).point
     assert entails([y > 3 * x, x * y**2 > 1], y > 0)

@@ -11,6 +11,8 @@ import z3
 
 # z3's own count of its work. Unlike seconds, it gives the same answer on a busy machine.
 BUDGETS = (50_000, 500_000, 5_000_000)
+# z3's linearisation lists all 2ᵈ ways to split a monomial of degree d, uncharged and deaf to interrupts.
+MAX_LINEARISED_DEGREE = 16
 Formulas = Sequence[z3.BoolRef]
 Outcome = tuple[z3.CheckSatResult, z3.ModelRef | None]
 
@@ -53,6 +55,19 @@ def _check(solver: z3.Solver, formulas: Formulas, budget: int, seconds: float) -
     with _processor_time(solver, min(seconds, _seconds(budget))):
         status = _loaded(solver, formulas).check()
     return status, solver.model() if status == z3.sat else None
+
+
+def _degree(formulas: Formulas) -> int:
+    """A bound on the degree of the monomials."""
+    known: dict[int, int] = {}
+
+    def of(node: z3.ExprRef) -> int:
+        if (key := node.get_id()) not in known:
+            degrees = [of(child) for child in node.children()] or [int(not z3.is_rational_value(node))]
+            known[key] = sum(degrees) if z3.is_mul(node) else max(degrees)
+        return known[key]
+
+    return of(z3.simplify(z3.And(*formulas))) if formulas else 0  # simplifying flattens long sums
 
 
 @cache
@@ -111,6 +126,8 @@ class Search:
         return z3.unknown, None
 
     def _linearised(self, premises: Formulas, goal: Formulas, budget: int) -> Outcome:
+        if _degree([*premises, *goal]) > MAX_LINEARISED_DEGREE:
+            return z3.unknown, None
         solver = z3.SimpleSolver(ctx=self.context)
         return _check(solver, [*premises, *goal], budget if budget <= BUDGETS[0] else budget // 4, self.seconds)
 
