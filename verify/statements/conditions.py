@@ -16,6 +16,7 @@ from verify.symbolic.calculus import Calculus
 from verify.symbolic.complex_parts import Unsupported
 from verify.symbolic.domains import radicands
 from verify.symbolic.substitution import OPERATORS, by_symbols, sidewise, substituted
+from verify.symbolic.ties import tie
 
 Assignment = Mapping[sympy.Symbol, sympy.Expr]
 
@@ -82,6 +83,7 @@ class Conditions:
         then: sympy.Basic,
         hints: Sequence[sympy.Expr] = (),
     ) -> None:
+        self._written = given, then
         self.stated = [_apart(by_symbols(part), variables) for part in (*given, then)]
         self.hints = hints
         self.variables = list(variables)
@@ -91,6 +93,11 @@ class Conditions:
             if call.func not in self.functions:
                 self.functions[call.func], weights = _polynomial(call.func, len(call.args), _degree(call, integrands))
                 self.variables += weights
+
+    @cached_property
+    def ambiguity(self) -> str | None:
+        """Why the statement has two readings, if it has."""
+        return tie(*self._written)
 
     @cached_property
     def conditions(self) -> list[sympy.Basic]:

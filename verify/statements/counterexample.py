@@ -40,6 +40,9 @@ def attack_and_prove(points: Points, effort: Effort, prove: Callable[[bool], Evi
 
     A failed proof does not abstain, so that draws alone never make a statement hold.
     """
+    if points.ambiguity:
+        yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, points.ambiguity)
+        return
     draws = drawn(points, effort, persistence=1)
     if not draws.witness:
         try:
@@ -63,7 +66,7 @@ def replayed(points: Points, values: Values) -> Evidence | None:
         point = {variable: to_sympy(rational(values[str(variable)])) for variable in points.variables}
     except (KeyError, InputError):
         return None
-    return refutation(points, Layer.EXACT, point) if points.refutes(point) else None
+    return refutation(points, Layer.EXACT, point) if not points.ambiguity and points.refutes(point) else None
 
 
 def refutation(points: Points, layer: Layer, point: Assignment) -> Evidence:
