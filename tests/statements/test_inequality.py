@@ -186,3 +186,9 @@ def test_the_same_seed_gives_the_same_evidence():
 def test_bad_input_names_its_cause(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def test_an_iterate_may_be_stationary():
+    given = [Eq(a, x - eta * g), Stationary(f, a, y)]
+    assert examine(Inequality(Eq(f.grad_x(a, y), 0), given=given), Effort()).verdict is Verdict.PROVED
+    assert examine(Inequality(Eq(g, 0), given=given), Effort()).verdict is Verdict.REFUTED

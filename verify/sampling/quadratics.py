@@ -11,7 +11,6 @@ import sympy
 
 from verify.numeric.compiled import compiled
 from verify.sampling import parameters
-from verify.symbolic.function_classes import Stationary
 from verify.symbolic.premises import Premises, difference
 from verify.symbolic.vectors import Dot, Evaluation, Norm, is_parameter, space_of
 
@@ -52,7 +51,7 @@ class Evaluator:
     def __init__(self, premises: Premises, size: int, values: Mapping[sympy.Symbol, Any], *, exact: bool) -> None:
         self.premises, self.size, self.exact = premises, size, exact
         self.known: dict[sympy.Basic, Any] = dict(values)
-        self.centre = next((part.args[1:] for part in premises.classes if isinstance(part, Stationary)), (0, 0))
+        self.centre = premises.centre
 
     def vector(self, node: sympy.Expr) -> list[Any]:
         return [0] * self.size if node == 0 else self(node)

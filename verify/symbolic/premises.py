@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import permutations
 
 import sympy
 
 from verify.symbolic.certificate import Term
-from verify.symbolic.function_classes import FunctionClass
+from verify.symbolic.function_classes import FunctionClass, Stationary
 from verify.symbolic.quotients import Unsupported
 from verify.symbolic.vectors import Evaluation, Norm, Operation, is_parameter, norm2, space_of
 
@@ -57,6 +57,14 @@ class Premises:
         if not symbol.is_Symbol or symbol.is_rational or any(part.has(symbol) for part in earlier):
             return False
         return bool(space_of(symbol)) or is_parameter(value)
+
+    @cached_property
+    def centre(self) -> tuple[sympy.Expr, ...]:
+        """The first stationary point that is known before the objective is, unlike an iterate; else the origin."""
+        later: list[sympy.Symbol] = []
+        for symbol, value in self.definitions.items():
+            later += [symbol] if value.has(Evaluation, *later) else []
+        return next((c.args[1:] for c in self.classes if isinstance(c, Stationary) and not c.has(*later)), (0, 0))
 
     def resolved(self, node: sympy.Basic) -> sympy.Basic:
         """The node with every defined parameter replaced by its value."""
