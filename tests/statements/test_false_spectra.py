@@ -4,7 +4,21 @@ import pytest
 from sympy import Abs, Eq, I, Min, Rational, Symbol, sqrt
 
 from verify import Game, InputError, Spectrum, Stability, check, eps
-from verify.games import I2, A, B, C, eta, invertible, mu, negative_semidefinite, nu, rho, sigma
+from verify.games import (
+    I1,
+    I2,
+    A,
+    B,
+    C,
+    eta,
+    invertible,
+    mu,
+    negative_semidefinite,
+    nu,
+    positive_semidefinite,
+    rho,
+    sigma,
+)
 
 c = Symbol("c", real=True)
 JACOBIAN = [[eps * A, eps * C], [-C.T, -B]]
@@ -20,7 +34,26 @@ def never_zero(block, branch, *given):
     )
 
 
+def step(rate, *given, slow=mu):
+    """The Jacobian of one step, with this rate for the maximiser. At a rate of 0 its slow eigenvalues are A's."""
+    turn = I * sqrt(rate) * sigma * sqrt(eps)
+    branches = {sigma: [1 + turn, 1 - turn], mu: [1 - slow * eps], nu: [1 - rate * nu]}
+    return Spectrum([[I1 - eps * A, -eps * C], [rate * C.T, I2 + rate * B]], branches, rest=1, given=given)
+
+
 SPECTRA = {
+    "a sign that a condition does not give": (
+        Spectrum(JACOBIAN, TRUE | {mu: [Abs(mu) * eps]}, given=[positive_semidefinite(A)]),
+        "refuted",
+    ),
+    "a sign that fails narrowly": (step(eta, eta * mu > -Rational(1, 10**50), slow=Abs(mu)), "refuted"),
+    "a sign that a relation gives": (step(eta, eta * mu >= 0, slow=Abs(mu)), "certified"),
+    "a second term at an irrational parameter": (step(c**2 - 2), "undecided"),
+    "a second term at one parameter": (step(c**3 - 343), "refuted"),
+    "an equation with an irrational root": (
+        Spectrum(JACOBIAN, TRUE | {nu: [nu * c]}, given=[Eq(c**3 - c**2, 2 * c - 2)]),
+        "undecided",
+    ),
     "a narrow range of a key": (Spectrum(JACOBIAN, REAL_PAIR, given=[sigma > 10, sigma < 20]), "refuted"),
     "a key that is never drawn": (Spectrum(JACOBIAN, REAL_PAIR, given=[Eq(sigma**2, 7)]), "undecided"),
     "a later term of a key that is never drawn": (
@@ -47,6 +80,10 @@ SPECTRA = {
 def test_a_spectrum_is_not_judged_by_where_draws_happen_to_fall(name):
     statement, verdict = SPECTRA[name]
     assert check(statement).verdict == verdict
+
+
+def test_the_jacobian_of_a_step_is_derived_and_not_only_drawn():
+    assert {evidence.layer: evidence.verdict for evidence in check(step(eta)).evidence}["symbolic"] == "certified"
 
 
 STABLE_BELOW_TWO = Game([[1]], [[-1]], [[0]])

@@ -91,11 +91,17 @@ def strata(instance: Instance) -> Iterator[str]:
 
 def blind_spot(model: Model, counts: Mapping[str, int]) -> str | None:
     """Why draws with these strata cannot certify the statement without a derivation, if they cannot."""
-    for branch in model.branches:
-        for node in (node for term in branch.terms.values() for node in sympy.preorder_traversal(term)):
-            of_a_symbol = isinstance(node, sympy.Abs) and node.args[0].is_Symbol  # draws take both signs
-            if isinstance(node, sympy.Function | sympy.Max | sympy.Min) and not of_a_symbol:
-                return f"no counterexample was found, but draws may miss a piece of {node}"
+    underived = sympy.Tuple(
+        *(
+            term
+            for family in model.centred.families
+            for branch in family.branches
+            for order, term in branch.terms.items()
+            if order > family.order or family.polynomial is None
+        )
+    )
+    for node in sympy.ordered(underived.atoms(sympy.Function, sympy.Max, sympy.Min)):
+        return f"no counterexample was found, but draws may miss a piece of {node}"
     for shape in model.shapes:
         for key, count in zip(KEYS, (shape.q, shape.d1 - shape.q, shape.r), strict=True):
             written = any(branch.key == key for branch in model.branches)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +39,17 @@ def _words(block: sympy.Basic, place: str, shape: tuple[sympy.Expr, ...] | None 
     for symbol in sorted(matrices - {A, B, C, B_pinv}, key=str):
         raise InputError(f"unknown matrix {symbol} in {place}: use A, B, C, B_pinv, I1 and I2 from verify.games")
     return terms
+
+
+def _is_rational(term: sympy.Expr) -> bool:
+    """Whether it is a quotient of polynomials over ℚ."""
+    others = term.atoms(sympy.Function, sympy.Max, sympy.Min, sympy.NumberSymbol, sympy.I)
+    return not others and all(power.exp.is_Integer for power in term.atoms(sympy.Pow))
+
+
+def _less(terms: Mapping[Any, sympy.Expr], key: Any, amount: sympy.Expr) -> dict[Any, sympy.Expr]:
+    changed = {**terms, key: sympy.expand(terms.get(key, 0) - amount)}
+    return {key: term for key, term in changed.items() if term != 0}
 
 
 class Model:
@@ -98,8 +110,7 @@ class Model:
         if any(relation.has(eps) for relation in self.relations):
             raise InputError("a hypothesis may not mention eps, which tends to 0")
         for term in (term for scalar in scalars for term in powers_of_eps(scalar).values()):
-            powers = term.atoms(sympy.Pow)
-            if term.atoms(sympy.Function, sympy.NumberSymbol, sympy.I) or not all(p.exp.is_Integer for p in powers):
+            if not _is_rational(term):
                 raise InputError(f"in the matrix and in rest, {term} must be a rational function of the parameters")
 
     def _validate_powers(self) -> None:
@@ -139,7 +150,47 @@ class Model:
 
     @cached_property
     def families(self) -> tuple[Family, ...]:
-        return families(self.branches, self.variables)
+        """Here an absolute value is written without its bars, if the hypotheses give the sign."""
+        plain = (
+            Branch(branch.key, {order: term.replace(sympy.Abs, self._unbarred) for order, term in branch.terms.items()})
+            for branch in self.branches
+        )
+        return families(list(plain), self.variables)
+
+    def _unbarred(self, argument: sympy.Expr) -> sympy.Expr:
+        from verify.symbolic.solver import entails  # most statements never need z3
+
+        # A relation on another key says nothing of a game in which that has no value.
+        known = [part for part in self.relations if all(argument.has(key) for key in KEYS if part.has(key))]
+        signs = {mu: Property(S_res, "positive semidefinite"), nu: Property(B, "negative semidefinite")}
+        clauses = [clause for condition in self.conditions for clause in condition.clauses]
+        known += [key >= 0 for key, part in signs.items() if (part,) in clauses and key not in self.where]
+        signed = (side for side in (argument, -argument) if entails(known, sympy.Ge(side, 0, evaluate=False)))
+        return next(signed, sympy.Abs(argument))
+
+    @cached_property
+    def centred(self) -> "Model":
+        """The model for M − cI, if a longer branch starts with a term c that is free of its key; else itself.
+
+        The leading terms of a step's Jacobian I − ηH say next to nothing, and those of −ηH say all. It serves
+        derivations only, and claims nothing to be nonzero.
+        """
+        starts = ((b.order, b.terms[b.order]) for b in self.branches if len(b.terms) > 1)
+        order, c = next(((order, c) for order, c in starts if not c.has(*KEYS)), (None, None))
+        if c is None or not _is_rational(c):
+            return self
+        branches = [Branch(b.key, _less(b.terms, order, c)) if order <= b.precision else b for b in self.branches]
+        if any(old.precision not in new.terms for old, new in zip(self.branches, branches, strict=True)):
+            return self
+        model = copy(self)
+        vars(model).pop("families", None)
+        model.branches, model.rest = tuple(branches), _less(self.rest, order, c)
+        model.blocks = [
+            [_less(block, (), c * eps**order) if i == j else block for j, block in enumerate(row)]
+            for i, row in enumerate(self.blocks)
+        ]
+        model.always_nonzero, model.nonzero_keys = False, frozenset()
+        return model.centred
 
     @property
     def terms(self) -> int:

@@ -22,13 +22,22 @@ def kinds_of_eigenvalue(shape: Shape) -> int:
     return sum(map(bool, (shape.q, shape.d1 - shape.q, shape.r)))
 
 
+def _is_solved(equation: sympy.Eq) -> bool:
+    """Whether it is linear in one of its symbols."""
+    gap = sympy.numer(sympy.together(equation.lhs - equation.rhs))
+    return any(gap.is_polynomial(symbol) and sympy.degree(gap, symbol) == 1 for symbol in gap.free_symbols)
+
+
 def _after_mismatch(model: Model, shape: Shape, why: str, effort: Effort) -> Evidence:
     found = sampler(model).search([shape], draws=60, seed=effort.seed)
     if found.failure:
         return refutation(Layer.SYMBOLIC, found.failure, f"at {shape}, {why}; exactly: ")
-    # Generic entries need not speak for radicals that simplify, or for games that an equation ties down.
-    tied = any(part.has(sympy.Eq) and not part.free_symbols <= set(SIZES) for part in model.relations)
-    special = bool(found.draws) and (tied or any(family.polynomial is None for family in model.families))
+    nearby = [other for other in model.shapes if other.d1 + other.d2 <= shape.d1 + shape.d2 + 1]
+    if failure := sampler(model).search(nearby, draws=200, seed=effort.seed).failure:
+        return refutation(Layer.RANDOM, failure)
+    # Generic entries need not speak for games that an equation ties down. Draws do, unless it has irrational roots.
+    ties = [tie for part in model.relations for tie in part.atoms(sympy.Eq) if not tie.free_symbols <= set(SIZES)]
+    special = bool(found.draws and ties) and all(map(_is_solved, ties))
     return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"at {shape}, {why}, but no instance fails", abstains=special)
 
 
@@ -75,20 +84,21 @@ def derived(model: Model, effort: Effort) -> Evidence:
     for group in _by_size(shapes):
         doubts: list[Doubt] = []
         for shape in group:
-            derivation = Derivation(model, shape)
-            try:
-                limits = derivation.limits()
-            except Mismatch as mismatch:
-                return _after_mismatch(model, shape, str(mismatch), effort)
-            doubts += [Doubt(shape, factor) for factor in derivation.doubts()]
-            if shape == example:
-                formulas, table = worked_example(derivation, limits)
+            for form in dict.fromkeys((model, model.centred)):
+                derivation = Derivation(form, shape)
+                try:
+                    limits = derivation.limits()
+                except Mismatch as mismatch:
+                    return _after_mismatch(model, shape, str(mismatch), effort)
+                doubts += [Doubt(shape, factor) for factor in derivation.doubts()]
+                if shape == example and form is model:
+                    formulas, table = worked_example(derivation, limits)
         if outcome := _after_doubts(model, doubts, effort):
             if outcome.verdict is Verdict.REFUTED:
                 return outcome
             doubted = outcome if not doubted or doubted.abstains else doubted
     scope = f"{len(shapes)} shapes with d₁ + d₂ ≤ {largest}, with symbolic entries and parameters"
-    if doubted or model.terms > 1:
+    if doubted or model.centred.terms > 1:
         evidence = doubted or abstention(Layer.SYMBOLIC, f"only leading terms are derived; they agree on {scope}")
     else:
         evidence = Evidence(Layer.SYMBOLIC, Verdict.CERTIFIED, scope, covers=tuple(map(str, shapes)))
