@@ -6,12 +6,14 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 import platformdirs
 from pebble import ProcessExpired, ProcessPool
@@ -22,6 +24,7 @@ Outcome = TypeVar("Outcome")
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 # A forked worker starts with the libraries and claim files already loaded. Only Linux forks safely.
 _CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+_PATIENCE = 0.5  # seconds between looks at whether the pool still works
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ def _outcome(future: Future[Outcome], limits: Limits) -> Outcome | Failure:
             return Failure(f"timed out after {limits.timeout:g} s")
         case ProcessExpired(exitcode=status):
             return Failure(f"the worker died with status {status}")
+        case BrokenProcessPool():
+            return Failure("a worker died before it was done")
         case MemoryError():
             return Failure(f"out of memory at {limits.memory} MiB")
         case error:
@@ -80,14 +85,35 @@ class Pool:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._pool = ProcessPool(limits.jobs, initializer=prepare, initargs=[limits.memory], context=_CONTEXT)
+        self._new = partial(ProcessPool, limits.jobs, initializer=prepare, initargs=[limits.memory], context=_CONTEXT)
+        self._pool = self._new()
+        self._futures: WeakSet[Future[Any]] = WeakSet()
+
+    def _mend(self) -> None:
+        """If a worker dies between tasks, pebble gives up the pool, and never answers the tasks that were waiting."""
+        if not self._pool.active:
+            self.close()
+            for future in self._futures:
+                if not future.done():
+                    future.set_exception(BrokenProcessPool())
+            self._pool = self._new()
 
     def _schedule(self, work: Callable[[Task], Outcome], task: Task) -> Future[Outcome]:
-        return self._pool.schedule(work, [task], timeout=self.limits.timeout)
+        self._mend()
+        future = self._pool.schedule(work, [task], timeout=self.limits.timeout)
+        self._futures.add(future)
+        return future
+
+    def _finished(self, futures: Collection[Future[Outcome]]) -> set[Future[Outcome]]:
+        """Wait for at least one."""
+        while not (done := wait(futures, _PATIENCE, FIRST_COMPLETED).done):
+            self._mend()
+        return done
 
     def submit(self, work: Callable[[Task], Outcome], task: Task) -> Callable[[], Outcome | Failure]:
         """Start a task, and return what waits for its outcome."""
-        return partial(_outcome, self._schedule(work, task), self.limits)
+        future = self._schedule(work, task)
+        return lambda: _outcome(self._finished([future]).pop(), self.limits)
 
     def map(self, work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome | Failure]]:
         """Each task with its outcome, as they finish. Tasks start in order and are taken lazily, in any number."""
@@ -114,7 +140,7 @@ class Pool:
         for source in sources:
             advance(source)
         while running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in self._finished(running):
                 task, source = running.pop(future)
                 yield task, _outcome(future, self.limits)
                 advance(source)
