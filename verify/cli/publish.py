@@ -39,6 +39,7 @@ def _write_report(results: Results, folder: Path, jobs: int) -> Path:
     plots = dict.fromkeys(plot for claim in results.claims for item in claim.evidence for plot in item.plots)
     if jobs == 1 or len(plots) < _FEW:
         return site.write(results, folder)
+    site.figure(next(iter(plots)))  # workers are then forked with Matplotlib loaded, and never while it is loading
     with closing(Pool(Limits(min(jobs, len(plots) // _FEW + 1)))) as pool:
         pending = {plot: pool.submit(site.figure, plot) for plot in plots}
 

@@ -55,8 +55,8 @@ def table(rows):
     return "\n".join(",".join(str(entry).replace("epsilon", "eps") for entry in row) for row in rows)
 
 
-def game(size, rng):
-    a, b, c = ([[rng.randint(-5, 5) for _ in range(size)] for _ in range(size)] for _ in range(3))
+def game(size, entry):
+    a, b, c = ([[entry() for _ in range(size)] for _ in range(size)] for _ in range(3))
     a, b = ([[m[min(i, j)][max(i, j)] for j in range(size)] for i in range(size)] for m in (a, b))
     return {"a.csv": table(a), "b.csv": table(b), "c.csv": table(c)}
 
@@ -81,8 +81,10 @@ def cases(seed):
             f"spectrum {size}×{size}, --terms {terms}", command(f"verify spectrum m.csv --terms {terms}", files=files)
         )
     yield case("point, from a formula", command("verify point --f=-x^2+2*x*y --min x --max y"))
-    for size in (3, 8):
-        yield case(f"point {size}+{size}", command("verify point --A a.csv --B b.csv --C c.csv", files=game(size, rng)))
+    entries = {"integers": partial(rng.randint, -5, 5), "floats": rng.gauss}
+    for size, kind in ((3, "integers"), (8, "integers"), (8, "floats")):
+        files = game(size, entries[kind])
+        yield case(f"point {size}+{size}, {kind}", command("verify point --A a.csv --B b.csv --C c.csv", files=files))
 
     few, many = (command(f"{run} many.py", files={"many.py": MANY.format(count=count)}) for count in (100, 1000))
     yield case("1000 claims", many, {"100 claims": few}, 1 / 12)
