@@ -183,3 +183,19 @@ def test_a_wrong_rate_hides_neither_after_the_run_nor_below_the_error(until, rat
 )
 def test_a_bound_meets_starts_where_an_activation_is_flat_or_steep(activations, bound):
     assert f"{bound} fails" in check(ForSafeStarts(activations=activations, always=[bound])).reason
+
+
+def test_a_bound_with_the_wrong_power_of_the_slopes_fails():
+    flat = ForSafeStarts(activations=[x, x**2 / 4 - x], local=True, always=[r <= flows.K * flows.r0])
+    steep = ForSafeStarts(payoffs="regularised", always=[r <= 2 * flows.K * H0 * exp(-lam * flows.kappa**2 * t)])
+    assert all("fail" in check(statement).reason for statement in (flat, steep))
+
+
+def test_a_function_that_is_not_real_has_no_stationary_point():
+    limit = EquilibriumLimit(log(-x) - x + c * x**2, of=log(-x) - x, variables=[x], parameter=c, at={x: 1})
+    assert "not real" in check(limit).reason
+
+
+def test_a_region_may_have_no_value_away_from_the_disc():
+    checked = check(DiscAvoids(-c, c / 2, sqrt(c**2 - y**2) < x, plane=(x, y), shrinking=c))
+    assert checked.verdict == "proved", checked.reason

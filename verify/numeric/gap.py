@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import mpmath
 
-# Negative exactly inside the region.
+# Negative exactly inside the region; it may be complex outside.
 Level = Callable[[mpmath.mpf, mpmath.mpf], mpmath.mpf]
 
 _RAYS = 16
@@ -15,14 +15,19 @@ _REACH = 4
 def distance(level: Level, centre: tuple[mpmath.mpf, mpmath.mpf], scale: mpmath.mpf) -> mpmath.mpf | None:
     """How far the region is from ``centre``, along the best of a fan of rays, refined twice; None if it is farther
     than a few times ``scale``. A sliver between the rays is missed, so this is an estimate from above."""
-    if level(*centre) <= 0:
+
+    def inside(x: mpmath.mpf, y: mpmath.mpf) -> bool:
+        height = level(x, y)
+        return bool(not height.imag and height.real <= 0)
+
+    if inside(*centre):
         return mpmath.mpf(0)
 
     def along(angle: mpmath.mpf) -> mpmath.mpf:
         dx, dy = scale * mpmath.cos(angle), scale * mpmath.sin(angle)
 
         def outside(length: mpmath.mpf) -> bool:
-            return bool(level(centre[0] + length * dx, centre[1] + length * dy) > 0)
+            return not inside(centre[0] + length * dx, centre[1] + length * dy)
 
         step = mpmath.mpf(_REACH) / _STEPS
         far = next((k * step for k in range(1, _STEPS + 1) if not outside(k * step)), None)

@@ -51,6 +51,12 @@ class SafeStart:
     strength: sympy.Expr = sympy.S.Zero
     strata: tuple[str, ...] = ()
 
+    @property
+    def pace(self) -> float:
+        """How many times faster than with no activations the slowest output moves near the solution; at least 1."""
+        weights = (self.game.squared_gradient(output).xreplace(self.at) for output in self.game.outputs)
+        return max(1.0, min(map(float, weights)))
+
     def scaled(self, factor: sympy.Expr) -> "SafeStart":
         """With the payoff multiplied by a positive factor, which keeps it in its class."""
         game = replace(self.game, payoff=self.game.payoff * factor)
@@ -101,11 +107,19 @@ def points_by_section(activation: sympy.Expr) -> tuple[tuple[sympy.Rational, ...
     return usable
 
 
+def _most_extreme(activation: sympy.Expr, points: Sequence[sympy.Expr]) -> tuple[sympy.Expr, float]:
+    """The point at which the size of the slope is furthest from 1, within what floats can follow; and that size."""
+    slope = compiled(tuple(activation.free_symbols), derivative(activation, *activation.free_symbols), numpy)
+    with numpy.errstate(all="ignore"):
+        sizes = [(point, abs(float(slope(numpy.float64(point))))) for point in points]
+    return max(sizes, key=lambda pair: abs(math.log(pair[1])) if 1e-5 < pair[1] < 1e5 else -1)
+
+
 def choose_safe_start(
     choose: Choose, kind: Payoffs, stratum: Stratum, among: Sequence[sympy.Expr], shrink: sympy.Expr,
-    pair: Sequence[sympy.Expr] = (),
+    pair: Sequence[sympy.Expr] = (), *, extreme: bool = False,
 ) -> SafeStart:  # fmt: skip
-    """With a ``pair`` of activations, each player has one output."""
+    """With a ``pair`` of activations, each player has one output. If ``extreme``, no slope at the solution is mild."""
     minimiser: dict[sympy.Symbol, sympy.Expr] = {}
     maximiser: dict[sympy.Symbol, sympy.Expr] = {}
     at: dict[sympy.Symbol, sympy.Expr] = {}
@@ -116,7 +130,7 @@ def choose_safe_start(
             x, theta = sympy.symbols(f"{output}{k} {parameter}{k}", real=True)
             activation = pair[len(at)] if pair else choose(among)
             points = choose(points_by_section(activation))
-            at[theta] = choose(points)
+            at[theta] = _most_extreme(activation, points)[0] if extreme else choose(points)
             # A start with a large H would come closer to a stationary point than floating point can follow.
             offsets = sorted((value - at[theta] for value in points if value != at[theta]), key=abs)
             start[theta] = at[theta] + shrink * choose([offset for offset in offsets if abs(offset) <= 1] or offsets)
@@ -133,14 +147,12 @@ def choose_safe_start(
 def choose_remote_start(
     choose: Choose, kind: Payoffs, activation: sympy.Expr, partner: sympy.Expr
 ) -> tuple[SafeStart, float]:
-    """One parameter starts where its activation is as flat or steep as floats can follow; and the slope there."""
+    """One parameter starts where its activation is very flat or steep; and the slope there."""
     drawn = choose_safe_start(choose, kind, strata(kind)[0], (), sympy.Rational(1, 10), (activation, partner))
-    theta, slope = next(iter(drawn.at)), compiled((s,), derivative(activation, s), numpy)
+    theta = next(iter(drawn.at))
     section = next(part for part in sections(activation) if part.holds(drawn.at[theta]))
-    with numpy.errstate(all="ignore"):
-        slopes = {p: abs(float(slope(numpy.float64(p)))) for p in (*_REMOTE, drawn.start[theta]) if section.holds(p)}
-    point = max(slopes, key=lambda p: abs(math.log(slopes[p])) if 1e-5 < slopes[p] < 1e5 else -1)
-    return replace(drawn, start={**drawn.start, theta: point}, strata=("remote start",)), slopes[point]
+    point, slope = _most_extreme(activation, [*filter(section.holds, _REMOTE), drawn.start[theta]])
+    return replace(drawn, start={**drawn.start, theta: point}, strata=("remote start",)), slope
 
 
 def safe_starts(

@@ -122,6 +122,8 @@ class EquilibriumLimit(Statement):
         constants = {symbol: point[symbol] for symbol in self._constants}
         perturbed, original = (part.xreplace(constants) for part in (self.perturbed, self.of))
         at, ladders = {x: point[x] for x in self.variables}, {"+": _LADDER, "-": [-rung for rung in _LADDER]}
+        if any(part.xreplace({**at, self.parameter: 0}).is_real is False for part in (perturbed, original)):
+            return doubt("the functions are not real at the stationary point")  # log(−x) has the slope of log(x)
         gradients = [tuple(derivative(part, x) for x in at) for part in (perturbed, original)]
         fields = [
             (gradient, tuple(tuple(derivative(part, x) for x in at) for part in gradient)) for gradient in gradients

@@ -164,8 +164,8 @@ class ForSafeStarts(Behaviour):
             # In a game of mixed activations, the steepest sets K and the flattest sets κ, which leaves a bound slack.
             alike = [[f] for f in self._among] if self.always else [far[0]]
             for among, reach, speed in ((*far, 1 / _FAST), *((one, 1 / _FAR, _FAST) for one in alike)):
-                drawn = choose_safe_start(choose, self.payoffs, strata(self.payoffs)[0], among, reach)
-                yield drawn.scaled(speed), [float(_HORIZONS[0] / speed)], False
+                drawn = choose_safe_start(choose, self.payoffs, strata(self.payoffs)[0], among, reach, extreme=True)
+                yield drawn.scaled(speed), [float(_HORIZONS[0] / speed) / drawn.pace], False
         for f in self._among if self.always and not self.local else ():
             if f != s:
                 drawn, slope = choose_remote_start(choose, self.payoffs, f, self._among[0])
