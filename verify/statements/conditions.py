@@ -50,6 +50,13 @@ def _apart(part: sympy.Basic, free: Sequence[sympy.Symbol]) -> sympy.Basic:
     return sidewise(part, lambda side: side.replace(clashes, renamed)) if part.has(sympy.Limit) else part
 
 
+@lru_cache(maxsize=256)
+def _unguarded(condition: sympy.Basic) -> list[sympy.Expr]:
+    """The powers and functions of free symbols alone, unless a ``Piecewise`` may keep them from their poles."""
+    parts = () if condition.has(sympy.Piecewise) else condition.atoms(sympy.Pow, sympy.Function)
+    return [part for part in parts if part.free_symbols <= condition.free_symbols and not part.has(*OPERATORS)]
+
+
 def _degree(call: AppliedUndef, integrands: sympy.Tuple) -> int:
     """Low enough that the integrals stay easy: a function that an integrand divides by is a constant."""
     if any(power.has(call.func) and not power.exp.is_positive for power in integrands.atoms(sympy.Pow)):
@@ -132,6 +139,9 @@ class Conditions:
     def _decide(self, index: int, point: Assignment, numbers: Mapping[sympy.Symbol, Algebraic]) -> bool:
         condition = self.conditions[index]
         if self._is_slow[index]:
+            # SymPy would carry on past a pole: to it |log 0| is ∞, and 1/(1 + 1/0) is 0.
+            if any(part.xreplace(point).has(sympy.zoo, sympy.nan) for part in _unguarded(condition)):
+                raise Unsupported(f"{condition} has no value")
             condition = Calculus(fold=False).evaluate(substituted(condition, point))
         # As for z3, √x·√y < 1 has no value at x = y = −1.
         for radicand in radicands(condition) if index >= 0 else ():

@@ -29,7 +29,9 @@ class Points(Conditions):
     @cached_property
     def _tame(self) -> set[sympy.Symbol]:
         nodes = set().union(*(part.atoms(sympy.Pow, sympy.Sum, sympy.Product) for part in self.conditions))
-        return set().union(*((node.exp if node.is_Pow else sympy.Tuple(*node.limits)).free_symbols for node in nodes))
+        endless = [node for node in nodes if isinstance(node, sympy.Product) and node.has(sympy.oo)]
+        counts = [node.exp if node.is_Pow else sympy.Tuple(*node.limits) for node in nodes]
+        return sympy.Tuple(*counts, *endless).free_symbols
 
     def _admits(self, variable: sympy.Symbol, number: sympy.Expr) -> bool:
         if variable in self._tame and not (number.is_Rational and max(abs(number.p), number.q) <= _TAME):
@@ -78,8 +80,9 @@ class Points(Conditions):
         """Whether at some point the hypotheses hold and each side of the conclusion has a value."""
         *given, then = self.conditions
         sides = [side for relation in sympy.And.make_args(then) for side in relation.args if side not in _INFINITE]
-        # Evaluation may have cancelled a divisor.
-        sides += [sympy.Pow(d, -1, evaluate=False) for d in divisors if not d.has(*OPERATORS, AppliedUndef)]
+        # Evaluation may have cancelled a divisor. One in the variable of an O(…) has gone into a limit.
+        plain = (d for d in divisors if d.free_symbols <= set(self.variables) and not d.has(*OPERATORS, AppliedUndef))
+        sides += [sympy.Pow(d, -1, evaluate=False) for d in plain]
 
         def has_values(point: Assignment) -> bool:
             numbers = algebraic_point(point)
