@@ -192,3 +192,9 @@ def test_an_iterate_may_be_stationary():
     given = [Eq(a, x - eta * g), Stationary(f, a, y)]
     assert examine(Inequality(Eq(f.grad_x(a, y), 0), given=given), Effort()).verdict is Verdict.PROVED
     assert examine(Inequality(Eq(g, 0), given=given), Effort()).verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize("weight", [sympy.Function("step")(t), sympy.Piecewise((1, t < 1), (t, True))])
+def test_a_scalar_that_cannot_be_drawn_is_refused(weight):
+    with pytest.raises(InputError, match="write a symbol"):
+        Inequality(weight * norm2(a) >= 0)

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any, ClassVar
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Table, Values, Verdict, abstention
@@ -19,6 +20,7 @@ from verify.symbolic.function_classes import Fact, FunctionClass, Stationary
 from verify.symbolic.gram import Gram
 from verify.symbolic.premises import Premises, difference
 from verify.symbolic.quotients import Unsupported
+from verify.symbolic.substitution import OPERATORS
 from verify.symbolic.vectors import Evaluation, Norm, Objective, is_parameter, space_of, vectors
 from verify.typeset import math
 
@@ -57,6 +59,8 @@ class Inequality(Statement):
             raise InputError(f"a statement is about one objective, not {' and '.join(sorted(names))}")
         if self._parts.has(sympy.I, sympy.oo, -sympy.oo):
             raise InputError("the numbers in an Inequality must be real and finite")
+        for node in sympy.ordered(self._parts.atoms(AppliedUndef, sympy.Piecewise, *OPERATORS)):
+            raise InputError(f"an Inequality cannot hold {node}; write a symbol for it, and bound that in given")
         for symbol in self._symbols:
             if is_parameter(symbol) and (not symbol.is_Symbol or not symbol.is_real):
                 raise InputError(f"{symbol} must be a vector, or a symbol that is declared real or positive")
