@@ -20,7 +20,9 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
         return values[node]
     if isinstance(node, sympy.Limit):
         return explicit(node.args[0], values).limit(*(part.xreplace(values) for part in node.args[1:]))
-    if isinstance(node, sympy.MatrixBase) or not has_matrix(node):
+    if isinstance(node, sympy.MatrixBase):
+        return node.applyfunc(lambda entry: explicit(entry, values))
+    if not has_matrix(node):
         return node.xreplace(values)
     if isinstance(node, sympy.Identity | sympy.ZeroMatrix):
         shape = [size.xreplace(values) for size in node.shape]
@@ -33,6 +35,8 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
         return _determinant(arguments[0])
     if isinstance(node, sympy.MatAdd | sympy.MatMul):
         return reduce(add if isinstance(node, sympy.MatAdd) else mul, arguments)
+    if isinstance(node, sympy.MatPow) and not arguments[1].is_Integer and not arguments[0].is_diagonal():
+        raise NotImplementedError("SymPy takes minutes over the Jordan form that a general power needs")
     if isinstance(node, sympy.MatPow) and arguments[1].is_negative:
         return _inverse(arguments[0]) ** -arguments[1]
     return node.func(*arguments).doit()

@@ -128,6 +128,8 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
             raise InputError("a single entry of a matrix is not supported; for a 1×1 matrix M write det(M)")
         if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative | sympy.Subs):
             raise InputError(f"{type(part).__name__} is not supported in a statement about matrices")
+        if isinstance(part, sympy.Order):
+            raise InputError("O(…) is not supported in a statement about matrices; state a Limit instead")
         numeric_power = isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational
         if numeric_power and max(abs(part.exp.p), part.exp.q) > MAX_EXPONENT:
             raise InputError(f"the exponent {part.exp} is past the limit of {MAX_EXPONENT}")

@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import cycle, islice
 from random import Random
 from typing import Any
 
 import sympy
+from sympy.matrices.exceptions import NonInvertibleMatrixError
 
 from verify.evidence import Evidence, Formula, Layer, Values, Verdict, abstention
 from verify.exact.algebraic import Inconclusive
@@ -156,7 +158,7 @@ class MatrixStatement(Statement):
         for instance in instances:
             try:
                 yield instance, self.mismatch(instance)
-            except (ZeroDivisionError, OverflowError, NotRational, Undefined, Inconclusive):
+            except (ZeroDivisionError, OverflowError, NotImplementedError, NotRational, Undefined, Inconclusive):
                 continue
 
     def _search(self, effort: Effort, rounds: int, large: Sequence[Sizes] = ()) -> Evidence:
@@ -230,6 +232,7 @@ class MatrixStatement(Statement):
                 test = " != ".join(f"({script.source(matrix)}).shape[{axis}]" for matrix, axis in misfit.edges)
                 mismatch = Mismatch("blocks that fit", display.misfit(misfit))
                 lines = [*script.lines, f"assert {test}  # the blocks do not fit"]
-                return witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
+                with suppress(NonInvertibleMatrixError):  # a block has no value here, and so no shape
+                    return witnessed(Layer.EXACT, f"ill-shaped: {misfit}", instance, mismatch, lines)
         why = f"{misfit}, and no instance told the two sizes apart; if they are equal, say so with Eq in given"
         return Evidence(Layer.EXACT, Verdict.UNDECIDED, why)

@@ -23,9 +23,10 @@ def kinds_of_eigenvalue(shape: Shape) -> int:
 
 
 def _is_solved(equation: sympy.Eq) -> bool:
-    """Whether it is linear in one of its symbols."""
-    gap = sympy.numer(sympy.together(equation.lhs - equation.rhs))
-    return any(gap.is_polynomial(symbol) and sympy.degree(gap, symbol) == 1 for symbol in gap.free_symbols)
+    """Whether each of its factors is linear in one of its symbols."""
+    product = sympy.factor(sympy.numer(sympy.together(equation.lhs - equation.rhs)))
+    factors = [part.as_base_exp()[0] for part in sympy.Mul.make_args(product) if part.free_symbols]
+    return all(any(f.is_polynomial(s) and sympy.degree(f, s) == 1 for s in f.free_symbols) for f in factors)
 
 
 def _after_mismatch(model: Model, shape: Shape, why: str, effort: Effort) -> Evidence:

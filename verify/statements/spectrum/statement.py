@@ -19,7 +19,7 @@ from verify.statements.spectrum.instance import Instance
 from verify.statements.spectrum.model import KEYS, Model
 from verify.statements.spectrum.refutation import refutation, series
 from verify.statements.statement import Effort, Role, Statement
-from verify.symbolic.blocks import adopt
+from verify.symbolic.blocks import Blocks, adopt
 from verify.typeset import block_matrix, math
 
 _MEANINGS = {sigma: "nonzero singular value", mu: "eigenvalue", nu: "nonzero eigenvalue"}
@@ -56,6 +56,7 @@ class Spectrum(Statement):
 
     def __post_init__(self) -> None:
         rows = self.matrix.blocks.tolist() if isinstance(self.matrix, sympy.BlockMatrix) else self.matrix
+        rows = [list(row) for row in rows.args] if isinstance(rows, Blocks) else rows
         rows = [authoring.sequence(row) for row in authoring.sequence(rows)]
         if [len(row) for row in rows] != [2, 2]:
             raise InputError("the matrix of a Spectrum is 2×2 blocks, written as [[…, …], […, …]]")
