@@ -38,8 +38,7 @@ def _bearing_on(node: sympy.Expr, variable: sympy.Symbol, given: Sequence[sympy.
     names = _names(node) - {variable}
     for _ in given:
         names = names.union(*(_names(part) for part in given if _names(part) & names)) - {variable}
-    # To leave out single points restricts no range.
-    return [p for p in given if variable in p.free_symbols and _names(p) & names and not isinstance(p, sympy.Ne)]
+    return [part for part in given if variable in part.free_symbols and _names(part) & names]
 
 
 def _follows(given: Sequence[sympy.Basic], then: sympy.Basic) -> bool:
@@ -49,13 +48,26 @@ def _follows(given: Sequence[sympy.Basic], then: sympy.Basic) -> bool:
         return False
 
 
+def _shuts_out(given: Sequence[sympy.Basic], limit: sympy.Limit) -> bool:
+    """Whether the hypotheses keep the variable off the side from which it comes."""
+    _, variable, point, side = limit.args
+    behind = {"+": sympy.Le, "-": sympy.Ge}.get(str(side))
+    return bool(behind and point.is_finite and _follows(given, behind(variable, point, evaluate=False)))
+
+
 def tie(given: Sequence[sympy.Basic], then: sympy.Basic) -> str | None:
     """Why the statement has two readings, if a hypothesis may fail as a bound variable moves and all else stays."""
     given = [part for whole in given for part in sympy.And.make_args(whole)]
     for node in sympy.ordered(sympy.Tuple(then, *given).atoms(*_BINDERS)):
         for variable, copy, inside in _ranges(node):
-            for part in () if variable in then.free_symbols else _bearing_on(node, variable, given):
-                if not _follows([*given, inside], substituted(part, {variable: copy})):
+            # A range for a variable that occurs only in a limit is about that limit: κ² is not O(κ) for κ ≥ 1.
+            ranged = isinstance(node, sympy.Limit) and variable not in then.free_symbols
+            own = [part for part in given if ranged and _names(part) == {variable}]
+            for part in (*own, *_bearing_on(node, variable, given)):
+                if isinstance(part, sympy.Ne):  # to leave out single points restricts no range
+                    continue
+                survives = _follows([*given, inside], substituted(part, {variable: copy}))
+                if not survives or (part in own and _shuts_out([part], node)):
                     return (
                         f"the hypothesis {part} may fail as {variable} moves in {node}, where all else stays fixed; "
                         f"write what depends on {variable} into the expression, or rename the free {variable}"
