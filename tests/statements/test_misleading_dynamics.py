@@ -199,3 +199,15 @@ def test_a_function_that_is_not_real_has_no_stationary_point():
 def test_a_region_may_have_no_value_away_from_the_disc():
     checked = check(DiscAvoids(-c, c / 2, sqrt(c**2 - y**2) < x, plane=(x, y), shrinking=c))
     assert checked.verdict == "proved", checked.reason
+
+
+@pytest.mark.parametrize(("power", "expected"), [(1, "observed"), (2, "undecided")])
+def test_summable_steps_do_not_converge(power, expected):
+    slowing = run("gda", x**2 / 2 + x * y - y**2 / 2, tau=1 + (k / 1000) ** power, steps=1000)
+    assert check(Converges(slowing)).verdict == expected
+
+
+@pytest.mark.parametrize(("rate", "expected"), [(exp(-sqrt(k) / 10), "observed"), (exp(-k / 10**7), "undecided")])
+def test_no_linear_rate_survives_a_growing_timescale(rate, expected):
+    slowing = run("gda", x**2 / 2 + x * y - y**2 / 2, tau=1 + sqrt(k) / 100, steps=1000)
+    assert check(Converges(slowing, rate=rate)).verdict == expected

@@ -11,8 +11,9 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Table, Verdict
+from verify.games import long_run
 from verify.games.conditions import Condition
-from verify.games.runs import LATER, NEAREST, Run, sequence_in_k
+from verify.games.runs import NEAREST, Run, sequence_in_k
 from verify.games.step_symbols import L
 from verify.games.symbols import eta
 from verify.numeric.compiled import Unreliable, compiled
@@ -119,11 +120,6 @@ def _satisfies(run: Run, constant: float, hypothesis: Condition | sympy.Rel) -> 
     return hypothesis.xreplace({eta: run.eta, L: sympy.Float(constant * (1 + 1e-12) + NEAREST)}) is sympy.true
 
 
-def _attracts(run: Run) -> bool:
-    """Whether the linearised step is clearly stable at the run's end or after it, and not unstable later on."""
-    return bool((run.radii < 1 - 1e-12).any() and not run.radii[-1] > 1 + ROUNDING)
-
-
 def _resolution(run: Run) -> float:
     """The distance from the point below which floats may stall."""
     return max(NEAREST, 1e-12 * math.hypot(*run.point))
@@ -160,8 +156,10 @@ class Converges(Runs):
         seen = f"the distance ends at {end:.1e} of the first"
         if not (end < SHRINKAGE and last <= max(0.99 * third, _resolution(run))):
             return Outcome(False, seen if end >= SHRINKAGE else f"{seen}, and is not falling")
-        if (run.radii > 1 + ROUNDING).any():
+        if long_run.repels(run):
             return _REPELS
+        if long_run.stalls(run):
+            return Outcome(False, f"{seen}, but τ grows so fast that the linearised run stalls")
         if not run.is_linear and distances[-1] > SHRINKAGE:  # from far away, another attractor looks like the point
             return Outcome(False, f"{seen}, but is still {distances[-1]:.1e}")
         if self.rate is None:
@@ -170,12 +168,12 @@ class Converges(Runs):
         k = sympy.Dummy(positive=True)
         logarithm = sympy.expand_log(sympy.log(self.rate.subs(*sequence_in_k(self.rate, "the rate"), k)))
         with np.errstate(all="ignore"):
-            bound, far = compiled((k,), logarithm, np), np.float64(LATER * run.steps)
+            bound = compiled((k,), logarithm, np)
             logarithms = bound(np.arange(1.0, len(distances)))
             if np.iscomplexobj(logarithms):
                 return Outcome(False, "the rate is not positive")
             *_, third, last = _quarters(np.log(distances[1:]) - logarithms)
-            if (bound(1.001 * far) - bound(far)) / (0.001 * far) < 1.01 * np.log(run.radii[-1]) - ROUNDING:
+            if long_run.outruns(run, bound):
                 return Outcome(False, f"{seen}, but in the end the rate falls faster than the linearised step")
         rise = (last - third) / math.log(10)
         return Outcome(rise < ROUNDING, f"{seen}; its ratio to the rate changes by 10^{rise:.1f}")
@@ -191,7 +189,7 @@ class DoesNotConverge(Runs):
 
     def judge(self, run: Run, distances: np.ndarray) -> Outcome:
         # A nonlinear run may well stay away from a point that attracts, but it must be long enough to tell.
-        if _attracts(run) and (run.is_linear or not run.radii[0] ** (run.steps / 4) < 0.5):
+        if long_run.attracts(run) and (run.is_linear or not run.radii[0] ** (run.steps / 4) < 0.5):
             return _ATTRACTS
         *_, third, last = _quarters(distances)
         met = last >= max(distances[0], 0.999 * third) and distances[-1] > _resolution(run)
@@ -213,7 +211,7 @@ class Escapes(Runs):
         return [run.path(start) for start in np.array(run.point, dtype=float) + offsets]
 
     def judge(self, run: Run, distances: np.ndarray) -> Outcome:
-        if _attracts(run):
+        if long_run.attracts(run):
             return _ATTRACTS
         nearest = -_quarters(-distances)[-1] / distances[0]
         return Outcome(nearest > 100, f"the last quarter stays beyond {nearest:.1e} of the first distance")

@@ -10,8 +10,9 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Verdict
 from verify.numeric.compiled import Unreliable
-from verify.numeric.flows import stochastic_steps, time
+from verify.numeric.flows import time
 from verify.numeric.quantities import evaluate
+from verify.numeric.stochastic import stochastic_steps
 from verify.statements import authoring
 from verify.statements.flows import arguments, behaviour
 from verify.statements.flows.arguments import Assignment
