@@ -112,3 +112,18 @@ def test_a_class_that_holds_linear_objectives_is_not_certified():
     checked = examine(replace(statement(eg), given=[given[0], ConvexConcave(f), *given[2:]]), Effort())
     assert checked.verdict is Verdict.UNDECIDED
     assert "stationary point" in checked.reason
+
+
+@pytest.mark.parametrize("bound", [eta < Rational(1, 1000), eta * L**2 < Rational(1, 10)])
+def test_a_bound_with_the_wrong_power_of_L_is_refuted(bound):
+    wrong = replace(statement(eg), given=[*given[:-1], bound])
+    witness = smallest_witness(examine(wrong, Effort()).evidence)
+    assert wrong.replay(witness.values).witness == witness
+
+
+def test_descent_ascent_needs_the_condition_number():
+    mu = symbols("mu", positive=True)
+    strong = [*given[:-1], ConvexConcave(f, mu, mu)]
+    bounds = eta * L**2 < mu, eta * L**2 < 3 * mu, eta * L < Rational(1, 1000)
+    verdicts = [examine(replace(statement(gda), given=[*strong, bound]), Effort()).verdict for bound in bounds]
+    assert [verdict.holds for verdict in verdicts] == [True, False, False]

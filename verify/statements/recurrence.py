@@ -80,7 +80,7 @@ class Recurrence:
             for rows in self._phase(values, draws.size, later)
         ]
 
-    def suspects(self, draws: Draws) -> Iterator[tuple[int, Instance]]:
+    def suspects(self, draws: Draws, margin: float = 1e-6) -> Iterator[tuple[int, Instance]]:
         """Draws that look unstable in floats, with their number of later steps. Those with a short proof come first."""
         with np.errstate(all="ignore"):
             steps, forms = zip(*(self._in_floats(draws, draws.floats, later) for later in self._phases), strict=True)
@@ -91,7 +91,7 @@ class Recurrence:
                 with np.errstate(all="ignore"):
                     period = np.nan_to_num(np.linalg.matrix_power(steps[-1], n) @ steps[0])
                     radii[n] = abs(np.linalg.eigvals(period.clip(-1e99, 1e99))).max(axis=1)
-            chosen = (radii[n] > 1 + 1e-6) & ((definite & (radii[n] > 1.01)) == clear)
+            chosen = (radii[n] > 1 + margin) & ((definite & (radii[n] > 1.01)) == clear)
             yield from ((n, instance) for instance in islice(draws.instances(chosen), 4))
 
     def marginal(self, draws: Draws) -> Iterator[tuple[int, Instance]]:

@@ -6,7 +6,7 @@ On a quadratic game with periodic parameters, one period is a rational matrix M,
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -16,7 +16,7 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness
 from verify.exact.convert import matrix_to_sympy
 from verify.sampling.quadratics import Draws, Instance, coordinates
-from verify.statements import authoring, quadratic_witness, snippet
+from verify.statements import authoring, extreme_runs, quadratic_witness, snippet
 from verify.statements.inequality import SIZES, Inequality
 from verify.statements.recurrence import Recurrence, Step
 from verify.statements.statement import Effort, Role, Statement
@@ -124,7 +124,8 @@ class Vanishes(Statement):
             draws = Draws(self._premises, self._free, size, effort.pick(quick=8000, full=20000) // size**2, effort.seed)
             if not len(draws):
                 continue
-            for repeats, instance in recurrence.suspects(draws):
+            extreme = extreme_runs.suspects(recurrence, len(draws) // 4, effort.seed) if size == 1 else ()
+            for repeats, instance in chain(recurrence.suspects(draws), extreme):
                 if refutation := self._refutation(Layer.RANDOM, size, instance, repeats):
                     return refutation
                 doubtful = doubtful or not recurrence.settles(size, instance, repeats)
