@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 
+import pytest
 from sympy import Rational, symbols
 
 from verify import ForAll, InputError
@@ -34,8 +35,15 @@ def test_predictions_are_killed_and_slack_is_a_finding(command, claim_file):
     assert slack["finding"]
 
 
-def test_a_check_that_cannot_fail_is_exposed(command, claim_file):
-    body = """
+@pytest.mark.parametrize(
+    ("role", "evidence"),
+    [
+        ("conclusion", '[Evidence(Layer.RANDOM, Verdict.CERTIFIED, "")]'),
+        ("subject", '{t: [Evidence(Layer.NUMERIC, Verdict.OBSERVED, "")]}[self.value]'),
+    ],
+)
+def test_a_check_that_cannot_fail_or_that_crashes_is_exposed(command, claim_file, role, evidence):
+    body = f"""
     from dataclasses import dataclass
     from verify.evidence import Evidence, Layer
     from verify.statements.statement import Statement
@@ -43,31 +51,11 @@ def test_a_check_that_cannot_fail_is_exposed(command, claim_file):
     @dataclass(frozen=True)
     class Credulous(Statement):
         value: object
-        roles = {"value": "conclusion"}
+        roles = dict(value="{role}")
         typeset = lambda self: ()
-        check = lambda self, effort: [Evidence(Layer.RANDOM, Verdict.CERTIFIED, "")]
+        check = lambda self, effort: {evidence}
 
     a = Claim("p.a", "", Credulous(t))
-    """
-    run = command("mutate", claim_file(body), "--json", "-")
-    assert run.returncode == 1
-    assert [mutant["finding"] for mutant in json.loads(run.stdout)["mutants"]] == [""] * 3
-
-
-def test_a_mutant_that_crashes_is_not_explained(command, claim_file):
-    body = """
-    from dataclasses import dataclass
-    from verify.evidence import Evidence, Layer
-    from verify.statements.statement import Statement
-
-    @dataclass(frozen=True)
-    class Brittle(Statement):
-        value: object
-        roles = {"value": "subject"}
-        typeset = lambda self: ()
-        check = lambda self, effort: {t: [Evidence(Layer.NUMERIC, Verdict.OBSERVED, "")]}[self.value]
-
-    a = Claim("p.a", "", Brittle(t))
     """
     run = command("mutate", claim_file(body), "--json", "-")
     assert run.returncode == 1

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, strategies
@@ -35,8 +35,10 @@ def _without_local_constants() -> Iterator[None]:
     """Hypothesis parses every imported module of the project for constants to draw, and has no setting against it.
 
     That takes half a second, writes a cache into the working directory, and makes a seed's draws depend on imports.
+    The name is private. A release that drops it loses us this saving, and nothing else.
     """
-    harvest, providers._get_local_constants = providers._get_local_constants, providers.Constants
+    harvest: Any = getattr(providers, "_get_local_constants", None)
+    providers._get_local_constants = lambda: providers.Constants()
     try:
         yield
     finally:
