@@ -67,3 +67,7 @@ def test_only_an_installed_paper_can_be_indexed(command):
     run = command("index", "mine")
     assert run.returncode == 2
     assert "alt2eg" in run.stderr
+
+
+def test_a_file_may_import_an_indexed_claim(command, claim_file):
+    assert command("list", claim_file("from proofs_checks.alt2eg.thm_5_3_proof import *")).returncode == 0

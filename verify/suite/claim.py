@@ -17,9 +17,12 @@ built: set[tuple[str, str]] = set()
 
 def _origin() -> str:
     """The file and line of the module-level statement that is building a claim."""
-    frame = inspect.currentframe()
+    frame, inner = inspect.currentframe(), None
     while frame and frame.f_code.co_name != "<module>":
+        # Only Python 3.11 gives a comprehension a frame, and an index must hold the same line under every version.
+        inner = (inner or frame) if frame.f_code.co_name in ("<listcomp>", "<dictcomp>", "<setcomp>") else None
         frame = frame.f_back
+    frame = inner or frame
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
 
 
