@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import sympy
 
-from verify.sampling.quadratics import Draws, Instance
+from verify.sampling.quadratic_objective import Instance
+from verify.sampling.quadratics import Draws
 from verify.statements.recurrence import Recurrence
 from verify.symbolic.function_classes import Smooth
 from verify.symbolic.vectors import is_parameter

@@ -11,7 +11,8 @@ from sympy.core.function import AppliedUndef
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Table, Values, Verdict, abstention
-from verify.sampling.quadratics import Draws, Instance
+from verify.sampling.quadratic_objective import Instance
+from verify.sampling.quadratics import Draws
 from verify.statements import authoring, quadratic_witness
 from verify.statements.ranges import domain
 from verify.statements.statement import Effort, Role, Statement

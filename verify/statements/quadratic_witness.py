@@ -8,7 +8,7 @@ from verify.exact.algebraic import Inconclusive
 from verify.exact.convert import rational, to_sympy
 from verify.exact.evaluate import Undefined, truth
 from verify.sampling import parameters
-from verify.sampling.quadratics import OFFSET, Evaluator, Instance, coordinates, hessian, membership
+from verify.sampling.quadratic_objective import OFFSET, Evaluator, Instance, coordinates, hessian, membership
 from verify.statements import snippet
 from verify.symbolic.premises import Premises
 from verify.symbolic.vectors import Dot, GradientX, GradientY, Norm, Operation, Value, norm2, space_of

@@ -11,7 +11,8 @@ import sympy
 
 from verify.exact.orbits import Period
 from verify.sampling import parameters
-from verify.sampling.quadratics import Draws, Evaluator, Instance, coordinates
+from verify.sampling.quadratic_objective import Evaluator, Instance, coordinates
+from verify.sampling.quadratics import Draws
 from verify.statements import quadratic_witness
 from verify.symbolic.premises import Premises
 from verify.symbolic.vectors import is_parameter, space_of

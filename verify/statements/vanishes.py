@@ -15,7 +15,8 @@ import sympy
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness
 from verify.exact.convert import matrix_to_sympy
-from verify.sampling.quadratics import Draws, Instance, coordinates
+from verify.sampling.quadratic_objective import Instance, coordinates
+from verify.sampling.quadratics import Draws
 from verify.statements import authoring, extreme_runs, quadratic_witness, snippet
 from verify.statements.inequality import SIZES, Inequality
 from verify.statements.recurrence import Recurrence, Step
