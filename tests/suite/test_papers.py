@@ -18,7 +18,7 @@ def ids(paper):
 @pytest.fixture
 def paper(claim_file, tmp_path):
     claim_file(CLAIM.format("p.first"), "paper/first.py")
-    paper = Paper("A paper", tmp_path / "paper")
+    paper = Paper("A paper", tmp_path / "paper", (tmp_path / "paper",))
     (paper.folder / INDEX).write_bytes(paper.index())
     return paper
 
@@ -55,6 +55,27 @@ def test_an_index_is_ignored_once_a_data_file_changes(paper):
     assert ids(paper) == ["p.listed"]
     (paper.folder / "ids.txt").write_text("2")
     assert ids(paper) == ["p.first"]
+
+
+def test_a_claim_that_a_module_beside_the_package_adds_is_checked(command, claim_file, tmp_path):
+    files = {
+        "mine-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: mine\nVersion: 1\n",
+        "mine-1.dist-info/entry_points.txt": "[verify.claims]\nmine = my_paper.claims\n",
+        "my_paper/__init__.py": "",
+        "my_paper/claims/__init__.py": "",
+        "my_paper/slopes.py": "SLOPES = [1]",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    body = """
+    from my_paper.slopes import SLOPES
+    claims = [Claim(f"mine.c{k}", "", ForAll([t], then=t**2 + k * t + 1 > 0)) for k in SLOPES]
+    """
+    claim_file(body, "my_paper/claims/bounds.py")
+    assert command("index", "mine").returncode == 0
+    (tmp_path / "my_paper/slopes.py").write_text("SLOPES = [1, 5]")
+    assert "mine.c5 is refuted" in command("run", "mine").stdout
 
 
 def test_a_damaged_index_is_named(paper):

@@ -14,7 +14,7 @@ from verify.suite.claim import Heading, NotChecked
 from verify.suite.loading import claim_files, headings
 from verify.suite.results import FORMAT
 
-INDEX = "index.json"
+INDEX = "verify-index.json"
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,17 @@ class _Index:
 
 @dataclass(frozen=True)
 class Paper:
+    """``sources`` are the folders of its top-level package: claims may be built from any module or data there."""
+
     title: str
     folder: Path
+    sources: tuple[Path, ...]
 
     @staticmethod
     def of(package_name: str) -> "Paper":
-        package = importlib.import_module(package_name)
-        return Paper((package.__doc__ or "").partition("\n")[0], Path(package.__path__[0]))
+        package, top = (importlib.import_module(name) for name in (package_name, package_name.partition(".")[0]))
+        title = (package.__doc__ or "").partition("\n")[0]
+        return Paper(title, Path(package.__path__[0]), tuple(map(Path, top.__path__)))
 
     def contents(self) -> dict[Path, list[Heading | NotChecked]]:
         """Each file's claims: from the index if nothing has changed since it was written, or else from the files."""
@@ -70,12 +74,18 @@ class Paper:
         return replace(claim, origin=os.path.normpath(self.folder / claim.origin))
 
     def _digest(self) -> str:
-        """Of this release, and of every file in the package, since claims may be built from data."""
+        """Of this release, and of every file in the sources."""
         digest = hashlib.sha256(version("minimax-verify").encode())
-        for name, path in sorted((self._relative(path), path) for path in self.folder.rglob("*") if path.is_file()):
-            if name != INDEX and not any(part.startswith((".", "__pycache__")) for part in name.split("/")):
-                digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
+        files = ((path.relative_to(source), path) for source in self.sources for path in source.rglob("*"))
+        for name, path in sorted(
+            (name.as_posix(), path) for name, path in files if _is_source(name) and path.is_file()
+        ):
+            digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()
+
+
+def _is_source(name: Path) -> bool:
+    return name.name != INDEX and not any(part.startswith((".", "__pycache__")) for part in name.parts)
 
 
 def installed() -> dict[str, str]:
