@@ -35,14 +35,13 @@ class Doubt(NamedTuple):
 
     def is_unfounded(self, model: Model) -> bool:
         """Whether z3 shows that the hypotheses on the parameters keep the factor from vanishing."""
-        given = tuple(part for part in model.relations if part.free_symbols <= set(model.parameters))
-        return 0 < len(self._variables) <= _MAX_UNKNOWNS and _never_zero(given, self.factor.as_expr())
+        return 0 < len(self._variables) <= _MAX_UNKNOWNS and _never_zero(_on_parameters(model), self.factor.as_expr())
 
     def instances(self, model: Model, random: Random) -> Iterator[Instance]:
         """Rational instances at which it vanishes, simplest first. Their parameters satisfy the hypotheses."""
         form, landmarks = normal_form(*self.shape, model.parameters), parameters.landmarks(model.relations)
         pools = {s: _ENTRIES if s in form.entries else parameters.values(s, landmarks) for s in form.ring.symbols}
-        given = [part for part in model.relations if part.free_symbols <= set(model.parameters)]
+        given = _on_parameters(model)
         for trial in range(_TRIALS):
             start = {symbol: random.choice(pool[: 1 + trial**2]) for symbol, pool in pools.items()}
             for point in self._zeros(start, random):
@@ -59,6 +58,10 @@ class Doubt(NamedTuple):
             line = expression.xreplace({symbol: value for symbol, value in start.items() if symbol != variable})
             values = rational_roots(line, variable) if line else [start[variable]]
             yield from (start | {variable: value} for value in values if parameters.admits(variable, value))
+
+
+def _on_parameters(model: Model) -> tuple[sympy.Basic, ...]:
+    return tuple(part for part in model.relations if part.free_symbols <= set(model.parameters))
 
 
 @lru_cache(maxsize=256)
