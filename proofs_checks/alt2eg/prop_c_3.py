@@ -26,6 +26,8 @@ proposition = Claim(
         given=hypotheses,
     ),
     uses=["alt2eg.lemma-C.1", "alt2eg.lemma-C.2"],
+    note="The printed proposition puts no bound on η. The runs keep to η < 1/L, as Lemma C.1 and Theorem 6.1 do, so "
+    "larger steps are not checked.",
 )
 
 image, remainder, error = vectors("Ax_k y_k x_k")
