@@ -10,7 +10,7 @@ import sympy
 
 from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Math, Table, Values, Verdict, Witness, abstention
+from verify.evidence import Evidence, Formula, Layer, Math, Table, Values, Verdict, abstention
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import VECTOR
@@ -30,10 +30,9 @@ from verify.statements.proving import goal_of, proved
 from verify.statements.ranges import domain
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
-from verify.witnesses.interpolated import Interpolator
-from verify.witnesses.quadratic_values import Arrays
-from verify.witnesses.quadratic_witness import DRAWS, Refuter, parameter_samples, read
-from verify.witnesses.quadratics import SIZES
+from verify.witnesses.interpolated import Tables, tables_for
+from verify.witnesses.vectors.draws import DRAWS, Refuter, parameter_samples
+from verify.witnesses.vectors.refutation import refutation
 
 _RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
 _UNDRAWN = ("unknown", "cases", "sum", "product", "integral", "derivative", "limit", "order", "matrix", "re", "im")
@@ -138,8 +137,8 @@ class Inequality(Statement):
         return any(isinstance(part, Noise) for part in self.given)
 
     @cached_property
-    def _interpolator(self) -> Interpolator:
-        return Interpolator(self.refuter, self._classes)
+    def _tables(self) -> Tables | None:
+        return tables_for(self.goal, self._classes)
 
     @cached_property
     def _hints(self) -> list[Hint]:
@@ -173,33 +172,13 @@ class Inequality(Statement):
         return self._search(effort.pick(quick=DRAWS, full=10 * DRAWS), effort.seed)
 
     def replay(self, values: Values) -> Evidence | None:
-        if (table := self._interpolator.read(values)) and self._interpolator.refutes(*table):
-            return self._table_refutation(Layer.EXACT, *table)
-        for size in () if self._is_random else SIZES:
-            instance = read(self.refuter.model, size, values)
-            if instance is not None and self.refuter.refutes(size, instance):
-                return self._refutation(Layer.EXACT, size, instance)
-        return None
+        models = () if self._is_random else filter(None, (self._tables, self.refuter.model))
+        return refutation(Layer.EXACT, (example for model in models for example in model.read(values)))
 
     def _search(self, count: int, seed: int) -> Evidence:
         if self._is_random:
             return abstention(Layer.RANDOM, "no witness is sought for a statement in expectation")
-        found, screened = self.refuter.search(count, seed)
-        why = f"no witness among {screened} draws that satisfy the hypotheses, screened in floating point"
-        return self._refutation(Layer.RANDOM, *found) if found else abstention(Layer.RANDOM, why)
-
-    def _refutation(self, layer: Layer, size: int, instance: Arrays) -> Evidence:
-        maps, where = self.refuter.model.maps.values(), f"in dimension {size}"
-        if maps:
-            game = all(len(node.args) == 2 for node in maps)
-            where = f"on a quadratic game {where} + {size}" if game else f"for linear operators and gradients {where}"
-        return _refuted(layer, where, self.refuter.witness(size, instance))
-
-    def _table_refutation(self, layer: Layer, size: int, table: Arrays) -> Evidence:
-        theorems = self._interpolator.theorems or {}
-        extended = "".join(f"; {name} extends by {theorem.name}" for name, theorem in theorems.items())
-        where = f"in dimension {size}, on a table of points and values{extended}"
-        return _refuted(layer, where, self._interpolator.witness(size, table))
+        return self.refuter.search(count, seed)
 
     def prover(self, samples: Sequence[Sample]) -> GramProver:
         return GramProver(samples, self._hints, [name for part in self._classes for name in part.laws()])
@@ -229,11 +208,11 @@ class Inequality(Statement):
 
     def interpolate(self, samples: Sequence[Sample]) -> Evidence | None:
         """A refutation by the solver's worst case."""
-        interpolator = self._interpolator
-        problems = () if interpolator.theorems is None else self._problems(samples)
-        tables = (table for problem in problems for table in interpolator.proposals(problem))
-        found = next((table for table in tables if interpolator.refutes(*table)), None)
-        return found and self._table_refutation(Layer.EXACT, *found)
+        if (model := self._tables) is None:
+            return None
+        return refutation(
+            Layer.EXACT, (table for problem in self._problems(samples) for table in model.proposals(problem))
+        )
 
     def _numerically(self, samples: Sequence[Sample]) -> str:
         """How the bound fares in floating point: at a sample where it fails, if there is one."""
@@ -253,12 +232,6 @@ class Inequality(Statement):
             says += f"; the worst case is at most {factor:.7g} times the bound"
         at = ", ".join(f"{name.labels[0]} = {value}" for name, value in samples[k].items())
         return f"; numerically it {says}" + (f", at {at}" if at else "")
-
-
-def _refuted(layer: Layer, where: str, witness: Witness | None) -> Evidence:
-    if witness is None:
-        return Evidence(layer, Verdict.UNDECIDED, "SymPy does not confirm the counterexample")
-    return Evidence(layer, Verdict.REFUTED, f"false with every hypothesis satisfied, {where}", witness=witness)
 
 
 def _named(term: Term) -> set[str]:

@@ -45,7 +45,7 @@ from verify.provers.rates.members import Place, Update, bearing, is_member, memb
 from verify.statements.inequality import Inequality, constants, lowered, projections, read_hint, require_linear
 from verify.statements.proving import goal_of
 from verify.typeset import math
-from verify.witnesses.quadratic_witness import parameter_samples
+from verify.witnesses.vectors.draws import parameter_samples
 
 _FOLDS = ("sum", "product")
 _ALLOWED = ("unknown", *_FOLDS)

@@ -6,36 +6,27 @@ A potential proves it. A cycle refutes it, and so does a quadratic game: there o
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from itertools import cycle, islice
 from typing import Any, ClassVar, Literal
 
-import numpy as np
 import sympy
-from flint import fmpq
 
 from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, Witness, abstention
-from verify.exact.numbers.convert import matrix_to_sympy
+from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, abstention
 from verify.kernel.goals import Goal
-from verify.kernel.gram import Gram, is_parameter
-from verify.kernel.meaning import Meaning, meaning
-from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import TRUE, Term, substituted, subterms, variable
+from verify.kernel.meaning import meaning
+from verify.kernel.terms import Term, equal, every, substituted, subterms, variable
 from verify.language.building import in_space
 from verify.language.operator_classes import Noise
 from verify.language.vectors import require, space_of
-from verify.provers.gram.premises import Premises, applications
+from verify.provers.gram.premises import Premises
 from verify.statements import authoring
-from verify.statements.inequality import Inequality, constants, lowered
+from verify.statements.inequality import Inequality, lowered
 from verify.statements.sequences import Sequences
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
-from verify.witnesses import quadratic_witness, snippet
-from verify.witnesses.quadratic_values import Arrays, Model, name_of
-from verify.witnesses.quadratics import SIZES, Draws
-from verify.witnesses.rechecks.vectors import run_diverges
-from verify.witnesses.recurrence import Recurrence
+from verify.witnesses.vectors.divergence import Phase, Recurrence
+from verify.witnesses.vectors.values import name_of
 
 _LONGEST = 12  # of the cycles that are sought
 _SENSES = {
@@ -116,17 +107,14 @@ class Vanishes(Statement):
     @cached_property
     def _recurrence(self) -> Recurrence:
         """Each varying parameter has its own value for one step, and then a later one for the rest of the period."""
-        later = {name: variable(f"{name_of(name)}_later", *name.labels[1:]) for name in map(lowered, self.varying)}
-        given = meaning(Goal(self._goal.given, TRUE)).given
-        premises, again = Premises(given), []
-        for part in premises.conditions:
-            for name, value in reversed(premises.definitions.items()):
-                part = substituted(part, {name: value})
-            again.append(substituted(part, later))
-        read = Meaning(given).read
-        step = {name: read(new)[0] for name, new in self._step.items()}
-        model = Model((*given, *again), *self._goal.terms, *later, *later.values())
-        return Recurrence(model, step, read(lowered(self.term))[0], later)
+        moving = [name for name in self._sequences._members if name not in self._step]
+        later = {name: variable(f"{name_of(name)}_later", *name.labels[1:]) for name in moving if self.varying}
+        again = [substituted(lowered(part), later) for part in self.given if not lowered(part).free.isdisjoint(later)]
+        first = Phase(list(self._step.values()), lowered(self.term))
+        second = Phase([substituted(new, later) for new in first.step], substituted(first.term, later))
+        then = every(*(equal(part, part) for part in (*self._step, *first.step, first.term, *second.step, second.term)))
+        refuter = Inequality(then, given=[*self.given, *again]).refuter
+        return Recurrence(refuter, list(self._step), [first, second] if later else [first], self.typeset()[-1].body)
 
     @cached_property
     def _step(self) -> dict[Term, Term]:
@@ -179,82 +167,10 @@ class Vanishes(Statement):
     def draw(self, effort: Effort) -> Evidence:
         if self.on is not None:
             return abstention(Layer.RANDOM, f"no witness is sought for a step that changes with {self.on}")
-        if not self._is_quadratic():
-            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "the step is not linear, or the term is not quadratic")
-        recurrence, decided, doubtful = self._recurrence, 0, False
-        for size in SIZES:
-            count = effort.pick(quick=8000, full=20000) // size**2
-            draws = Draws(recurrence.model, constants(self.given), size, count, effort.seed)
-            for repeats, instance in recurrence.suspects(draws) if draws.count else ():
-                if refutation := self._refutation(Layer.RANDOM, size, instance, repeats):
-                    return refutation
-                doubtful = doubtful or recurrence.settles(size, instance, repeats) is False
-            ordinary = islice(draws.instances(np.ones(draws.count, bool), "any"), effort.pick(quick=4, full=25))
-            outcomes = [recurrence.settles(size, game, n) for n, game in zip(cycle(recurrence.repeats[:3]), ordinary)]
-            decided, doubtful = decided + outcomes.count(True), doubtful or False in outcomes
-        used = applications(*recurrence.step.values(), recurrence.term, *recurrence.model.premises.definitions.values())
-        obstacles = {
-            "no run diverges, but no hypothesis such as Stationary gives the objective a stationary point": any(
-                node.labels[0] not in recurrence.model.centres for node in used
-            ),
-            "a run neither settles nor provably diverges": doubtful,
-            "no rational draw satisfied the hypotheses": not decided,
-        }
-        if why := next((why for why, met in obstacles.items() if met), None):
-            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
-        schedule = " with periodic schedules" if self.varying else ""
-        scope = f"on {decided} quadratic games{schedule}"
-        return Evidence(Layer.RANDOM, Verdict.TESTED, scope, counts={"draws": decided})
+        return self._recurrence.draw(effort)
 
     def replay(self, values: Values) -> Evidence | None:
         if self.on is not None or "cycle" in values:
             lengths = (n for n in range(1, _LONGEST + 1) if values.get("cycle") == str(n))
             return next((self._cycle(length, 0, values) for length in lengths), None)
-        repeats = next((n for n in self._recurrence.repeats if values.get("period") == str(n + 1)), None)
-        for size in SIZES if repeats is not None and self._is_quadratic() else ():
-            if instance := quadratic_witness.read(self._recurrence.model, size, values):
-                return self._refutation(Layer.EXACT, size, instance, repeats or 0)
-        return None
-
-    def _is_quadratic(self) -> bool:
-        recurrence = self._recurrence
-        parts = subterms(*recurrence.step.values(), *recurrence.model.premises.definitions.values())
-        linear = all(part.sort in VECTOR or is_parameter(part) for part in parts)
-        return linear and all(len(key) == 2 for key in Gram(())(recurrence.term))
-
-    def _refutation(self, layer: Layer, size: int, instance: Arrays, repeats: int) -> Evidence | None:
-        period = self._recurrence.period(size, instance, repeats)
-        if period is None or (divergence := period.divergence()) is None:
-            return None
-        start, power = divergence
-        vectors = np.array(list(map(fmpq, start)), object).reshape(-1, 1, size, 1)
-        instance = self._recurrence.at_rest(size, instance) | dict(zip(map(name_of, self._step), vectors, strict=True))
-        recheck = self._snippet(size, instance, repeats, power)
-        if recheck is None:
-            return Evidence(layer, Verdict.UNDECIDED, "SymPy does not confirm the diverging run")
-        witness = Witness(
-            quadratic_witness.written(self._recurrence.model, size, instance) | {"period": str(repeats + 1)},
-            predicted=self.typeset()[-1].body,
-            actual="the term tends to infinity",
-            recheck="the matrix of one period, from the Hessian in FLINT and from the formula for f in SymPy",
-            snippet=recheck,
-        )
-        why = (
-            f"One period of {repeats + 1} steps is a matrix M with |tr M^{power}| above its size, so it has an "
-            "eigenvalue outside the unit circle. The start is a cyclic vector of M, so the iterates tend to infinity, "
-            "and so does the term, which is positive definite at every step."
-        )
-        first, later = (math(matrix_to_sympy(period.steps[index])) for index in (0, -1))
-        steps = [Formula("first step", first), *([Formula(f"each of the next {repeats}", later)] if repeats else [])]
-        formulas = (*steps, Formula("argument", why))
-        scope = "an exact run on a quadratic game that satisfies the hypotheses diverges"
-        return Evidence(layer, Verdict.REFUTED, scope, witness=witness, formulas=formulas)
-
-    def _snippet(self, size: int, instance: Arrays, repeats: int, power: int) -> str | None:
-        plain, recurrence = quadratic_witness.plain, self._recurrence
-        data = quadratic_witness.recheck_data(recurrence.model, self._goal.given, size, instance)
-        later = {plain(name): data["values"][plain(other)] for name, other in recurrence.later.items()}
-        step, term = {plain(name): plain(new) for name, new in self._step.items()}, plain(lowered(self.term))
-        return snippet.confirmed(
-            run_diverges, **data, step=step, term=term, phases=[[1, {}], [repeats, later]], power=power
-        )
+        return self._recurrence.replay(values)

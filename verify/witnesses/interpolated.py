@@ -3,21 +3,20 @@
 Such a table need not come from any member of a class. It counts only where an interpolation theorem says that it does.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 from flint import fmpq
 
-from verify.errors import InputError
-from verify.evidence import Values, Witness
-from verify.exact.numbers.convert import rational
+from verify.evidence import Values
 from verify.kernel.balls import Inconclusive
+from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
-from verify.kernel.meaning import Meaning
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import Term, conjuncts
 from verify.language.from_sympy import to_term
@@ -25,12 +24,9 @@ from verify.language.function_classes import Convex, ConvexConcave, FunctionClas
 from verify.language.operator_classes import AllVectors, Cocoercive, Lipschitz, Monotone, Noise, Projects
 from verify.language.vector_terms import law_term
 from verify.language.vectors import dot, norm2
-from verify.provers.gram.premises import At, opened
+from verify.provers.gram.premises import At, applications
 from verify.provers.gram.problem import MOST_POINTS, Problem
-from verify.witnesses import snippet
-from verify.witnesses.quadratic_values import Arrays, Evaluator, Model, name_of, satisfies
-from verify.witnesses.quadratic_witness import Refuter, as_sympy, plain_relation, plain_statement
-from verify.witnesses.rechecks.vectors import table_refutes
+from verify.witnesses.vectors.values import Example, Model, Shapes, as_sympy, name_of
 
 _STEEP = sympy.Integer(10**30)  # a smooth convex function serves as a convex one
 
@@ -91,41 +87,63 @@ def _parts(node: Term) -> list[tuple[str, str]]:
     return [("value", "real"), ("grad", "x")] if objective else [(node.labels[1], node.sort)]
 
 
-class _Tabled(Evaluator):
-    """Each map is looked up in its table. At a point that is listed twice, the first row counts."""
+class Tables(Model):
+    """Each map is a table of points and values. The goal has the laws of the ``theorems`` in place of its classes'."""
 
-    def _map(self, term: Term) -> np.ndarray:
+    def __init__(self, goal: Goal, theorems: dict[str, Theorem]) -> None:
+        given = [part for whole in goal.given for part in conjuncts(whole) if part.op != "forall"]
+        for theorem in theorems.values():
+            given += [*map(to_term, theorem.conditions), *(law_term(law, to_term) for law in theorem.laws)]
+        super().__init__(Goal(tuple(given), goal.then))
+        self.theorems = theorems
+
+    def shapes(self, size: int, values: Values | None = None) -> Shapes:
+        """Each column of a table has a row for each point that a witness's ``values`` list."""
+        shapes = super().shapes(size)
+        for name, node in self.maps.items():
+            rows = len((values or {}).get(f"{name}.points", ()))
+            shapes[f"{name}.points"] = rows, size * len(node.args)
+            shapes |= {f"{name}.{part}": (rows, 1 if sort == "real" else size) for part, sort in _parts(node)}
+        return shapes
+
+    def image(self, example: Example, term: Term) -> np.ndarray:
+        """At a point that is listed twice, the first row counts."""
         name, part, _ = term.labels
-        rows = {tuple(point.flat): k for k, point in reversed(list(enumerate(self.arrays[f"{name}.points"])))}
-        points = np.concatenate(np.broadcast_arrays(*map(self, term.args)), axis=1)
+        rows = {tuple(point): k for k, point in reversed(list(enumerate(example.arrays[f"{name}.points"][0])))}
+        points = np.concatenate(np.broadcast_arrays(*map(example, term.args)), axis=1)
         if not all(tuple(point.flat) in rows for point in points):
             raise Inconclusive("a point is not in the table")
-        return self.arrays[f"{name}.{part}"][[rows[tuple(point.flat)] for point in points]]
+        return example.arrays[f"{name}.{part}"][0, [rows[tuple(point.flat)] for point in points], :, None]
 
+    def obeys(self, example: Example, names: Sequence[Term], law: Term) -> np.ndarray:
+        """At each pair of points."""
+        points = example.arrays[f"{next(applications(law)).labels[0]}.points"][0]
+        pairs = np.array([np.concatenate(pair) for pair in product(points, repeat=2)])[:, :, None]
+        return (
+            example.having(dict(zip(names, np.split(pairs, len(names), 1), strict=True))).holds(law).all(keepdims=True)
+        )
 
-class Interpolator:
-    """``theorems`` is None unless every law of the statement comes from a class that can be interpolated."""
+    def plain_maps(self, example: Example) -> dict[str, Any]:
+        def column(label: str) -> list[sympy.ImmutableMatrix]:
+            return [as_sympy(row[:, None]) for row in example.arrays[label][0]]
 
-    def __init__(self, refuter: Refuter, classes: Sequence[FunctionClass]) -> None:
-        self.refuter, self.goal = refuter, refuter.goal
-        self.model: Model = refuter.model
-        self.theorems = self._theorems(classes)
+        parts = {name: ("points", *dict(_parts(node))) for name, node in self.maps.items()}
+        return {name: {part: column(f"{name}.{part}") for part in parts[name]} for name in parts}
 
-    def _theorems(self, classes: Sequence[FunctionClass]) -> dict[str, Theorem] | None:
-        laws = [part for whole in self.goal.given for part in conjuncts(whole) if "forall" in part.ops]
-        if any(isinstance(part, AllVectors | Noise) for part in classes) or len(laws) != sum(
-            len(c.laws()) for c in classes
-        ):
-            return None
-        groups = {
-            name: [c for c in dict.fromkeys(classes) if c.laws() and c.f.name == name] for name in self.model.maps
-        }
-        found = {name: _theorem(group) for name, group in groups.items() if group}
-        return None if None in found.values() else {name: theorem for name, theorem in found.items() if theorem}
+    def where(self, size: int) -> str:
+        extended = "".join(f"; {name} extends by {theorem.name}" for name, theorem in self.theorems.items())
+        return f"in dimension {size}, on a table of points and values{extended}"
 
-    def proposals(self, problem: Problem) -> Iterator[tuple[int, Arrays]]:
+    def written(self, example: Example) -> Values:
+        return {"dimension": str(example.size), **super().written(example)}
+
+    def read(self, values: Values) -> Iterator[Example]:
+        if re.fullmatch("[1-9][0-9]{0,3}", size := str(values.get("dimension"))):
+            yield from self._parsed(values, int(size), self.shapes(int(size), values))
+
+    def proposals(self, problem: Problem) -> Iterator[Example]:
         """Tables near the solver's worst case, the shortest to write first."""
-        if self.theorems is None or problem.size > MOST_POINTS or problem.op == "=":
+        if problem.size > MOST_POINTS or problem.op == "=":
             return
         for sample in problem.field.moderate_first()[:8]:
             program = problem.program(sample)
@@ -134,9 +152,9 @@ class Interpolator:
             rank = max(map(len, worst[0].values()), default=1)
             for size, digits in ((1, 2), (2, 3), (rank, 4), (rank, 8), (rank, 15)):
                 with suppress(Inconclusive):
-                    yield size, self._table(problem, At(problem.field.samples[sample]), *worst, size, digits)
+                    yield self._table(problem, At(problem.field.samples[sample]), *worst, size, digits)
 
-    def _table(self, problem: Problem, at: At, vectors: dict, numbers: dict, size: int, digits: int) -> Arrays:
+    def _table(self, problem: Problem, at: At, vectors: dict, numbers: dict, size: int, digits: int) -> Example:
         exact = np.frompyfunc(lambda value: fmpq(round(value * 10**digits), 10**digits), 1, 1)
         atoms = {i: exact(np.pad(vector, (0, size))[:size]) for i, vector in vectors.items()}
         atoms |= {key: exact(np.array([value])) for key, value in numbers.items()}
@@ -150,89 +168,24 @@ class Interpolator:
             return total[:, None]
 
         arrays = {name_of(name): np.array([[[number]]], object) for name, number in at.sample.items()}
-        arrays |= {name_of(name): value(name)[None] for name in self.model.free if not is_parameter(name)}
+        arrays |= {name_of(name): value(name)[None] for name in self.free if not is_parameter(name)}
         points = problem.known.points
-        for name, node in self.model.maps.items():
+        for name, node in self.maps.items():
             rows = points.get(name) or [tuple(Term("origin", labels=(part.sort,)) for part in node.args)]
-            arrays[f"{name}.points"] = np.array([np.vstack([value(part) for part in row]) for row in rows])
+            arrays[f"{name}.points"] = np.hstack([np.vstack([value(part) for part in row]) for row in rows]).T[None]
             for part, sort in _parts(node):
-                column = np.array([value(Term("map", *row, labels=(name, part, sort))) for row in rows])
-                arrays[f"{name}.{part}"] = column * 0 if part == "grad_y" and name in (self.theorems or ()) else column
-        return arrays
+                column = np.hstack([value(Term("map", *row, labels=(name, part, sort))) for row in rows]).T[None]
+                arrays[f"{name}.{part}"] = column * 0 if part == "grad_y" and name in self.theorems else column
+        return Example(self, size, arrays)
 
-    def _pair_laws(self) -> Iterator[tuple[str, Term]]:
-        for name, theorem in (self.theorems or {}).items():
-            yield from ((name, law_term(law, to_term)) for law in theorem.laws)
 
-    def _conditions(self) -> list[Term]:
-        return [to_term(part) for theorem in (self.theorems or {}).values() for part in theorem.conditions]
-
-    def refutes(self, size: int, arrays: Arrays) -> bool:
-        given, reader = (
-            [part for part in self.model.given if part.op != "forall"],
-            Meaning(self.refuter.classical.given),
-        )
-        formulas = [*given, *map(reader.true, self._conditions()), self.refuter.fails]
-        if self.theorems is None or not satisfies(_Tabled(self.model, size, arrays, exact=True), formulas):
-            return False
-        for name, law in self._pair_laws():
-            (names, body), points = opened(law), arrays[f"{name}.points"]
-            if not (pairs := list(permutations(points, 2)) + [(point, point) for point in points]):
-                continue
-            evaluate = _Tabled(self.model, size, arrays, exact=True)
-            evaluate.known = dict(
-                zip(names, np.split(np.array([np.vstack(p) for p in pairs]), len(names), 1), strict=True)
-            )
-            if not satisfies(evaluate, [body.with_args(reader.read(side)[0] for side in body.args)]):
-                return False
-        return True
-
-    def witness(self, size: int, arrays: Arrays) -> Witness | None:
-        """The witness, if the script that a reader is given confirms it."""
-        evaluate = _Tabled(self.model, size, arrays, exact=True)
-        failed = self.refuter.failed(evaluate)
-        parts = [part for whole in self.goal.given for part in conjuncts(whole) if part.op != "forall"]
-        tables = {
-            name: {
-                part: [as_sympy(row[None]) for row in arrays[f"{name}.{part}"]]
-                for part in ("points", *dict(_parts(node)))
-            }
-            for name, node in self.model.maps.items()
-        }
-        data = plain_statement(self.model, [*parts, *self._conditions()], size, arrays)
-        laws = [[name, plain_relation(law)] for name, law in self._pair_laws()]
-        if (
-            script := snippet.confirmed(table_refutes, **data, then=plain_relation(failed), maps=tables, laws=laws)
-        ) is None:
-            return None
-        values: Values = {"dimension": str(size)}
-        for name, array in arrays.items():
-            rows = array[:, :, 0] if name in self._columns else array[0]
-            values[name] = str(array.item()) if name in self._numbers else [list(map(str, row)) for row in rows]
-        recheck = "evaluated exactly on the table and at each pair of its points, and again in SymPy"
-        return Witness(values, *self.refuter.sides(failed, evaluate), recheck, script)
-
-    @property
-    def _numbers(self) -> list[str]:
-        return [name_of(name) for name in self.model.free if is_parameter(name)]
-
-    @property
-    def _columns(self) -> dict[str, tuple[int, int]]:
-        """The width of each column of the tables, as a number of vectors and a number of numbers."""
-        found = {}
-        for name, node in self.model.maps.items():
-            found[f"{name}.points"] = len(node.args), 0
-            found |= {f"{name}.{part}": (0, 1) if sort == "real" else (1, 0) for part, sort in _parts(node)}
-        return found
-
-    def read(self, values: Values) -> tuple[int, Arrays] | None:
-        """The table that a witness's values describe."""
-        with suppress(KeyError, InputError, ValueError, TypeError):
-            size, arrays = int(str(values["dimension"])), {}
-            shapes = {name_of(name): (1, size if name.sort in VECTOR else 1, 1) for name in self.model.free}
-            for name, (vectors, numbers) in self._columns.items():
-                shapes[name] = len(values[name.rsplit(".", 1)[0] + ".points"]), vectors * size + numbers, 1
-            for name, shape in shapes.items():
-                arrays[name] = np.frompyfunc(rational, 1, 1)(np.array(values[name], object).reshape(shape))
-            return (size, arrays) if size > 0 else None
+def tables_for(goal: Goal, classes: Sequence[FunctionClass]) -> Tables | None:
+    """None unless every law of the statement comes from a class that can be interpolated."""
+    laws = [part for whole in goal.given for part in conjuncts(whole) if "forall" in part.ops]
+    if any(isinstance(c, AllVectors | Noise) for c in classes) or len(laws) != sum(len(c.laws()) for c in classes):
         return None
+    groups: dict[str, list[FunctionClass]] = {}
+    for one in (one for one in dict.fromkeys(classes) if one.laws()):
+        groups.setdefault(one.f.name, []).append(one)
+    theorems = {name: theorem for name, group in groups.items() if (theorem := _theorem(group))}
+    return Tables(goal, theorems) if len(theorems) == len(groups) else None

@@ -32,7 +32,15 @@ def value_of(node: Basic, known: dict, maps: dict, size: int) -> Basic:
 
 
 def relation_holds(relation: list, known: dict, maps: dict, size: int) -> bool:
+    """A law is decided for all vectors if its map has a formula, and at each pair of points if it has a table."""
     bound, sign, left, right = relation
+    names = (
+        {node.name.rsplit(".", 1)[0] for side in (left, right) for node in side.atoms(AppliedUndef)} if bound else ()
+    )
+    for points in (maps[name]["points"] for name in names if isinstance(maps.get(name), dict)):
+        pairs = (Matrix.vstack(first, second) for first in points for second in points)
+        places = ({name: both[k * size : (k + 1) * size, :] for k, name in enumerate(bound)} for both in pairs)
+        return all(relation_holds([[], sign, left, right], known | place, maps, size) for place in places)
     anywhere = {name: Matrix([Dummy(real=True) for _ in range(size)]) for name in bound}
     left, right = (value_of(side, known | anywhere, maps, size) for side in (left, right))
     if not bound:
@@ -58,40 +66,16 @@ def inequality_fails(values: dict, definitions: dict, given: list, then: list, m
     return "every hypothesis holds, and the conclusion fails"
 
 
-def table_refutes(values: dict, definitions: dict, given: list, then: list, maps: dict, size: int, laws: list) -> str:
-    known = under_hypotheses(values, definitions, given, maps, size)
-    for name, (bound, *relation) in laws:
-        for first in maps[name]["points"]:
-            for second in maps[name]["points"]:
-                both = Matrix.vstack(first, second)
-                pair = {vector: both[k * size : (k + 1) * size, :] for k, vector in enumerate(bound)}
-                assert relation_holds([[], *relation], known | pair, maps, size), "the table cannot be interpolated"
-    assert not relation_holds(then, known, maps, size), "the conclusion holds"
-    return "every hypothesis holds on the table, each pair of points can be interpolated, and the conclusion fails"
-
-
-def run_diverges(
-    values: dict,
-    definitions: dict,
-    given: list,
-    maps: dict,
-    size: int,
-    step: dict,
-    term: Basic,
-    phases: list,
-    power: int,
-) -> str:
-    """Each of the ``phases`` of a period has a number of steps, and values for the parameters that vary."""
-    state = {name: Matrix([Dummy(real=True) for _ in range(size)]) for name in step}
+def run_diverges(values: dict, definitions: dict, given: list, maps: dict, size: int, phases: list, power: int) -> str:
+    """Each of the ``phases`` of a period has a number of steps, the next value of each vector, and the term."""
+    state = {name: Matrix([Dummy(real=True) for _ in range(size)]) for name in phases[0][1]}
+    known = under_hypotheses(values | state, definitions, given, maps, size)
     z, period = Matrix.vstack(*state.values()), S.One
-    for count, varying in phases:
-        known = under_hypotheses(values | varying | state, definitions, given, maps, size)
+    for count, step, term in phases:
         assert hessian(value_of(term, known, maps, size).expand(), z).is_positive_definite, "the term may vanish"
-        new = Matrix.vstack(
-            *(value_of(part, known, maps, size) if part != 0 else zeros(size, 1) for part in step.values())
-        )
-        period = new.expand().jacobian(z) ** count * period
+        new = (value_of(part, known, maps, size) if part != 0 else zeros(size, 1) for part in step.values())
+        period = Matrix.vstack(*new).expand().jacobian(z) ** count * period
     assert abs((period**power).trace()) > len(z), "no eigenvalue is shown to lie outside the unit circle"
-    start = Matrix.vstack(*(values[name] for name in step))
+    start = Matrix.vstack(*(values[name] for name in state))
     assert Matrix.hstack(*(period**k * start for k in range(len(z)))).det() != 0, "the start may not excite it"
     return "every hypothesis holds, and the term tends to infinity"

@@ -1,31 +1,41 @@
-"""The values of terms when every objective is quadratic: in floats for many instances at once, or exactly for one.
+"""The values of terms about vectors: in floats for many examples at once, or exactly for one.
 
-A value is an array of matrices, one for each instance. Where some vectors range over their space, with coordinates
+A value is an array of matrices, one for each example. Where some vectors range over their space, with coordinates
 z = (1, z₁, …), a vector's matrix M stands for Mz and a number's for zᵀMz. Columns and rows left off are zero.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import takewhile
 from typing import Any
 
 import numpy as np
+import sympy
 from flint import fmpq
 from scipy import special
 
-from verify.exact.numbers.convert import to_sympy
+from verify.errors import InputError
+from verify.evidence import Values
+from verify.exact.numbers.convert import rational
 from verify.kernel.algebra import Algebra
 from verify.kernel.balls import SIGNS, Evaluation, Inconclusive
 from verify.kernel.evident import evident
+from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
+from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import HALF, Term, as_term, subterms
 from verify.language.from_sympy import symbol_of
+from verify.language.to_sympy import to_sympy
 from verify.provers.gram.premises import Premises, applications, is_name, opened
 from verify.witnesses import parameters
 
 # The arrays by name. Exact ones hold rational numbers, and terms without variables for the other numbers.
 Arrays = dict[str, np.ndarray]
+# Of each unknown. A number has none.
+Shapes = dict[str, tuple[int, ...]]
 
 _FUNCTIONS = {"atan": np.arctan, "asin": np.arcsin, "erf": special.erf, "gamma": special.gamma}
 _ROUNDING = 1e-11
@@ -35,48 +45,65 @@ def name_of(term: Term) -> str:
     return term.labels[0] + (f"[{', '.join(map(repr, term.args))}]" if term.args else "")
 
 
-class Model:
-    """The unknowns of an instance. An objective is offset + ½xᵀAx + xᵀCy + ½yᵀBy, moved to its centre.
-    An operator is a matrix, and a projection keeps its centre.
+def as_sympy(matrix: np.ndarray) -> sympy.ImmutableMatrix:
+    return sympy.ImmutableMatrix([[to_sympy(as_term(entry), evaluate=True) for entry in row] for row in matrix])
 
-    The centre is the first stationary point that is known before the objective is; without one, it is drawn.
-    """
 
-    def __init__(self, given: Sequence[Term], *others: Term) -> None:
-        self.given, self.premises = given, Premises(given)
-        names = [part for part in subterms(*given, *others) if is_name(part) and part not in self.premises.definitions]
-        free = frozenset().union(*(part.free for part in (*given, *others)))
+class Model(ABC):
+    """The unknowns of a statement as it was typed: its ``free`` names and its ``maps``. A subclass says what a map is."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.classical = goal, meaning(goal)
+        self.premises, self.reader = Premises(self.classical.given), Meaning(self.classical.given)
+        terms = (*self.classical.given, *goal.terms)
+        names = [part for part in subterms(*terms) if is_name(part) and part not in self.premises.definitions]
+        free = frozenset().union(*(part.free for part in terms))
         self.free = sorted((name for name in names if name.free <= free), key=name_of)
-        self.maps = {node.labels[0]: node for node in applications(*given, *others)}
-        self.centres: dict[str, tuple[Term, ...]] = {}
-        late = set(applications(*given))
+        self.parameters = list(filter(is_parameter, self.free))
+        self.maps = {node.labels[0]: node for node in applications(*terms)}
+        self.late = set(applications(*self.classical.given))  # what is known only once the maps are
         for name, value in self.premises.definitions.items():
-            late |= set() if late.isdisjoint(subterms(value)) else {name}
-        self.iterates = [name for name in self.premises.definitions if name in late]
-        for node, zero in (equation.args for equation in self.premises.equations):
-            if node.op == "map" and not is_name(node) and zero.op == "origin" and late.isdisjoint(subterms(*node.args)):
-                self.centres.setdefault(node.labels[0], node.args)
+            self.late |= set() if self.late.isdisjoint(subterms(value)) else {name}
+        self.iterates = [name for name in self.premises.definitions if name in self.late]
 
-    def label(self, name: str, part: str) -> str:
-        label = f"{name}_{part}" if len(self.maps) > 1 else part
-        return label + "_" * any(label == name_of(other) for other in (*self.free, *self.premises.definitions))
+    def shapes(self, size: int) -> Shapes:
+        return {name_of(name): (size, 1) if name.sort in VECTOR else () for name in self.free}
 
-    def blocks(self, name: str) -> list[str]:
-        node = self.maps[name]
-        if node.sort in VECTOR and not node.labels[1].startswith("grad"):
-            return [self.label(name, "matrix")]
-        return [self.label(name, f"hessian_{block}") for block in (("xx", "yy", "xy") if node.args[1:] else ("xx",))]
+    @abstractmethod
+    def image(self, example: "Example", term: Term) -> np.ndarray:
+        """The value of a map at some vectors."""
 
-    def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
-        """The shape of each unknown. A number has none."""
-        shapes: dict[str, tuple[int, ...]] = {}
-        for name, node in self.maps.items():
-            shapes |= dict.fromkeys(self.blocks(name), (size, size))
-            if self.blocks(name) != [self.label(name, "matrix")]:
-                shapes[self.label(name, "offset")] = ()
-            if name not in self.centres:
-                shapes |= {self.label(name, f"centre_{part.sort}"): (size, 1) for part in node.args}
-        return shapes | {name_of(name): (size, 1) if name.sort in VECTOR else () for name in self.free}
+    @abstractmethod
+    def obeys(self, example: "Example", names: Sequence[Term], law: Term) -> np.ndarray:
+        """Whether a law holds for all values of the names."""
+
+    @abstractmethod
+    def plain_maps(self, example: "Example") -> dict[str, Any]:
+        """The maps, as a recheck takes them."""
+
+    @abstractmethod
+    def where(self, size: int) -> str:
+        """What kind of example this is, for a reader."""
+
+    @abstractmethod
+    def read(self, values: Values) -> Iterator["Example"]:
+        """The examples that a witness's values may describe."""
+
+    def written(self, example: "Example") -> Values:
+        return {
+            name: [list(map(str, row)) for row in example.arrays[name][0]]
+            if shape
+            else str(example.arrays[name].item())
+            for name, shape in self.shapes(example.size).items()
+        }
+
+    def _parsed(self, values: Mapping[str, Any], size: int, shapes: Shapes) -> Iterator["Example"]:
+        with suppress(KeyError, InputError, ValueError, TypeError):
+            texts = {name: np.array(values[name], object) for name in shapes}
+            if any(texts[name].shape != shape for name, shape in shapes.items()):
+                return
+            exact = np.frompyfunc(rational, 1, 1)
+            yield Example(self, size, {name: exact(np.atleast_2d(text)[None]) for name, text in texts.items()})
 
 
 class _Signs(Evaluation):
@@ -98,12 +125,12 @@ def _padded(a: np.ndarray, rows: int, columns: int) -> np.ndarray:
     return padded
 
 
-def _sum(*parts: np.ndarray) -> np.ndarray:
+def added(*parts: np.ndarray) -> np.ndarray:
     rows, columns = (max(part.shape[axis] for part in parts) for axis in (1, 2))
     return reduce(np.add, (_padded(part, rows, columns) for part in parts))
 
 
-def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def inner(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a.swapaxes(1, 2) @ b
 
 
@@ -113,18 +140,23 @@ def _constant(a: np.ndarray) -> np.ndarray:
     return a
 
 
-class Evaluator:
-    def __init__(self, model: Model, size: int, arrays: Arrays, exact: bool) -> None:
+class Example:
+    """Values for a model's unknowns, with vectors of this ``size``. Calling it gives a term's value."""
+
+    def __init__(self, model: Model, size: int, arrays: Arrays, exact: bool = True) -> None:
         self.model, self.size, self.arrays, self.exact = model, size, arrays, exact
         self.known: dict[Term, np.ndarray] = {}
         self._signs = _Signs()
 
-    def ranging(self, names: Sequence[Term]) -> "Evaluator":
+    def having(self, known: Mapping[Term, np.ndarray]) -> "Example":
+        other = Example(self.model, self.size, self.arrays, self.exact)
+        other.known = dict(known)
+        return other
+
+    def ranging(self, names: Sequence[Term]) -> "Example":
         """With these vectors ranging over their spaces."""
-        inner = Evaluator(self.model, self.size, self.arrays, self.exact)
         units = np.eye(1 + self.size * len(names), dtype=int).astype(object if self.exact else float)[None, 1:]
-        inner.known = {name: units[:, k * self.size : (k + 1) * self.size] for k, name in enumerate(names)}
-        return inner
+        return self.having({name: units[:, k * self.size : (k + 1) * self.size] for k, name in enumerate(names)})
 
     def __call__(self, term: Term) -> np.ndarray:
         if term not in self.known:
@@ -151,14 +183,14 @@ class Evaluator:
             case "origin":
                 return self._number(0).repeat(self.size, axis=1)
             case "add":
-                return _sum(*map(self, args))
+                return added(*map(self, args))
             case "mul":
                 *factors, last = sorted(args, key=lambda part: (part.sort in VECTOR, not is_parameter(part)))
                 return reduce(np.multiply, (_constant(self(part)) for part in factors), self(last))
             case "dot":
-                return _dot(*map(self, args))
+                return inner(*map(self, args))
             case "pow" if args[0].op == "norm" and args[1].value == 2:
-                return _sum(*(_dot(part, part) for part in map(self, args[0].args)))
+                return added(*(inner(part, part) for part in map(self, args[0].args)))
             case "norm":
                 return self._applied(HALF**HALF, np.power, self(term**2), self(HALF))
             case "pow" | "call":
@@ -167,7 +199,7 @@ class Evaluator:
             case "cases":
                 return np.where(self.holds(args[0])[:, None, None], *(_constant(self(part)) for part in args[1:]))
             case "map":
-                return self._map(term)
+                return self.model.image(self, term)
         raise Inconclusive(f"{term.op} cannot be evaluated")
 
     def _applied(self, like: Term, in_floats: Callable[..., np.ndarray], *parts: np.ndarray) -> np.ndarray:
@@ -176,23 +208,6 @@ class Evaluator:
             return in_floats(*map(_constant, parts))
         term = like.with_args(as_term(_constant(part).item()) for part in parts)
         return self._number(term if (value := self._signs.rational(term)) is None else value)
-
-    def centre(self, name: str) -> list[np.ndarray]:
-        if name in self.model.centres:
-            return list(map(self, self.model.centres[name]))
-        return [self.arrays[self.model.label(name, f"centre_{part.sort}")] for part in self.model.maps[name].args]
-
-    def _map(self, term: Term) -> np.ndarray:
-        name, part, _ = term.labels
-        point = [_sum(self(arg), -centre) for arg, centre in zip(term.args, self.centre(name), strict=True)]
-        A, *others = (self.arrays[block] for block in self.model.blocks(name))
-        gradients = [A @ point[0]]
-        if others:
-            (B, C), (x, y) = others, point
-            gradients = [_sum(A @ x, C @ y), _sum(_dot(C, x), B @ y)]
-        if term.sort in VECTOR:
-            return _sum(gradients[part == "grad_y"], *(self.centre(name) if part == "projection" else ()))
-        return _sum(self.arrays[self.model.label(name, "offset")], _sum(*map(_dot, point, gradients)) * self(HALF))
 
     def widened(self, term: Term, rows: int, columns: int) -> np.ndarray:
         return _padded(self(term), rows, columns)
@@ -211,15 +226,11 @@ class Evaluator:
             join = np.logical_and if formula.op == "and" else np.logical_or
             return reduce(join, map(self._holds, formula.args), np.array([formula.op == "and"]))
         if formula.op == "forall":
-            names, body = opened(formula)
-            if body.op != "<=" or any(name.sort not in VECTOR for name in names):
-                raise Inconclusive("only a weak inequality is decided for all vectors")
-            low, high = map(self.ranging(names), body.args)
-            return self._semidefinite(self.symmetric(_sum(high, -low)), low, high)
+            return self.model.obeys(self, *opened(formula))
         if formula.op not in SIGNS:
             raise Inconclusive(f"{formula.op} cannot be evaluated")
         left, right = map(self, formula.args)
-        signs = self._sign(_sum(left, -right), self._scale(left, right))
+        signs = self._sign(added(left, -right), self._scale(left, right))
         signs = abs(signs).max(axis=(1, 2)) if formula.op in ("=", "!=") else _constant(signs)[:, 0, 0]
         return np.isin(signs, list(SIGNS[formula.op]))
 
@@ -232,11 +243,12 @@ class Evaluator:
         signs = [self._signs.sign(v) if isinstance(v, Term) else (v > 0) - (v < 0) for v in a.flat]
         return np.reshape(signs, a.shape)
 
-    def _semidefinite(self, M: np.ndarray, *sides: np.ndarray) -> np.ndarray:
-        """By symmetric elimination. A pivot that is zero must have a zero row."""
+    def dominates(self, high: np.ndarray, low: np.ndarray) -> np.ndarray:
+        """Whether one form is nowhere below another, by symmetric elimination. A zero pivot must have a zero row."""
+        M = self.symmetric(added(high, -low))
         good = np.ones(len(M), bool)
         if not self.exact:
-            M = M + _ROUNDING * self._scale(*sides) * np.eye(M.shape[1])
+            M = M + _ROUNDING * self._scale(low, high) * np.eye(M.shape[1])
         while M.shape[1]:
             pivot, row, M = M[:, :1, :1], M[:, :1, 1:], M[:, 1:, 1:]
             sign = self._sign(pivot, 0)[:, 0, 0]
@@ -244,26 +256,31 @@ class Evaluator:
                 good &= sign[0] == 0 and not self._sign(row, 0).any()
             else:
                 good &= sign > 0
-                M = M - _dot(row, row * (self._number(fmpq(1)) / pivot))
+                M = M - inner(row, row * (self._number(fmpq(1)) / pivot))
         return good
 
+    def plain(self, term: Term) -> sympy.Basic:
+        """An exact value, in SymPy."""
+        value = as_sympy(self(term)[0])
+        return value if term.sort in VECTOR else value[0]
 
-def exactly(model: Model, size: int, arrays: Mapping[str, np.ndarray], *formulas: Term) -> bool:
-    """Whether an exact instance is shown to satisfy the hypotheses, and these formulas too."""
-    return satisfies(Evaluator(model, size, dict(arrays), exact=True), (*model.given, *formulas))
+    def satisfies(self, *formulas: Term) -> bool:
+        """Whether an exact example is shown to."""
+        try:
+            return all(self.holds(part).all() for part in sorted(formulas, key=lambda part: part.op == "forall"))
+        except ArithmeticError:
+            return False
 
-
-def satisfies(evaluate: Evaluator, formulas: Sequence[Term]) -> bool:
-    model, arrays = evaluate.model, evaluate.arrays
-    numbers = {symbol_of(name): arrays[name_of(name)].item() for name in model.free if is_parameter(name)}
-    if not all(parameters.admits(symbol, to_sympy(value)) for symbol, value in numbers.items()):
-        return False
-    try:
+    def is_instance(self) -> bool:
+        """Whether an exact example is shown to satisfy the hypotheses."""
+        model = self.model
+        if not all(parameters.admits(symbol_of(name), self.plain(name)) for name in model.parameters):
+            return False
+        if not self.satisfies(*model.classical.given):
+            return False
+        # Two names must not stand for one member of a sequence.
         members = [name for name in (*model.free, *model.premises.definitions) if name.args]
-        places = {(name.labels, *(evaluate(index).item() for index in name.args)) for name in members}
-        if len(places) < len(members) or any(isinstance(index, Term) for place in places for index in place):
-            return False  # two names may stand for one member of a sequence
-        ordered = sorted(formulas, key=lambda part: part.op == "forall")
-        return all(evaluate.holds(part).all() for part in ordered)
-    except ArithmeticError:
+        with suppress(ArithmeticError):
+            places = {(name.labels, *(self(index).item() for index in name.args)) for name in members}
+            return len(places) == len(members) and not any(isinstance(i, Term) for place in places for i in place)
         return False

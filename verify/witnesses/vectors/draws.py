@@ -1,21 +1,28 @@
 """Concrete quadratic games and vectors for a statement about an objective: thousands screened in floats at once."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
+from itertools import islice
 from typing import Literal
 
 import numpy as np
+from flint import fmpq
 
+from verify.evidence import Evidence, Layer, abstention
 from verify.kernel.balls import Inconclusive
+from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, equal, every
 from verify.language.from_sympy import symbol_of
 from verify.language.to_sympy import to_sympy
 from verify.provers.gram.faces import simple_fraction
+from verify.provers.gram.premises import Sample
 from verify.witnesses import parameters
-from verify.witnesses.quadratic_values import Arrays, Evaluator, Model, name_of
+from verify.witnesses.vectors.quadratics import SIZES, Quadratics
+from verify.witnesses.vectors.refutation import refutation
+from verify.witnesses.vectors.values import Arrays, Example, name_of
 
-SIZES = (1, 2)
+DRAWS = 2000
 _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 # Parts of a Lipschitz constant or a modulus. 3/5 and 4/5 let a row of the Hessian attain the constant.
 _SHARES = tuple(share * sign for share in (0, 0, 1, 1, 0.6, 0.8, 0.5, 2) for sign in (1, -1))
@@ -27,28 +34,28 @@ class Draws:
     Parameters, then vectors, then the game are drawn. The game's entries are shares of 1 and of the ``constants``.
     """
 
-    def __init__(self, model: Model, constants: Sequence[Term], size: int, count: int, seed: int) -> None:
+    def __init__(self, model: Quadratics, constants: Sequence[Term], size: int, count: int, seed: int) -> None:
         self.model, self.size, self.count = model, size, count
         self._random = np.random.default_rng([seed % 2**63, size])
         self.arrays: Arrays = {}
         self._draw_parameters()
-        blocks = [block for name in model.maps for block in model.blocks(name)]
-        for name, shape in model.shapes(size).items():
-            if name not in self.arrays and name not in blocks:
-                self.arrays[name] = self._random.choice(_COORDINATES, (self.count, *(shape or (1, 1))))
-        for name in model.shapes(size).keys() - map(name_of, model.free) - set(blocks):
-            self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0
-        if any(part.args[1].op != "origin" for part in model.premises.equations):
-            for name in model.shapes(size).keys() - set(blocks) - {name_of(x) for x in model.free if is_parameter(x)}:
+        others = {
+            name: shape for name, shape in model.shapes(size).items() if name not in (*self.arrays, *model.matrices)
+        }
+        for name, shape in others.items():
+            self.arrays[name] = self._random.choice(_COORDINATES, (self.count, *(shape or (1, 1))))
+            if name not in map(name_of, model.free):
+                self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0
+            elif any(part.args[1].op != "origin" for part in model.premises.equations):
                 self.arrays[name][: self.count // 10] = 0  # few others solve an implicit step
-        if blocks and self.count:
-            self._draw_game(blocks, constants)
+        if model.matrices and self.count:
+            self._draw_game(list(model.matrices), constants)
         self._keep(np.flatnonzero(self.where([*model.premises.equations, *model.premises.relations])))
 
     def _draw_parameters(self) -> None:
         conditions = self.model.premises.conditions
         extra = parameters.landmarks(map(to_sympy, conditions))
-        for name in filter(is_parameter, self.model.free):
+        for name in self.model.parameters:
             pool = [v for v in parameters.values(symbol_of(name), extra) if max(abs(v.p), v.q) <= 10**6 or v in extra]
             # The simplest come again, so that coincidences such as L_x = L_y are drawn.
             floats = [v.p / v.q for v in pool[:4] + pool[:8] + pool]
@@ -66,7 +73,7 @@ class Draws:
         for part in conditions:
             if part.op in ("<", "<=") and len(part.free) > 1:
                 with np.errstate(all="ignore"):
-                    ratio = abs(np.divide(*map(self.evaluator(), part.args)))[:, 0, 0]
+                    ratio = abs(np.divide(*map(self.floats(), part.args)))[:, 0, 0]
                     weights += np.nan_to_num(np.minimum(ratio, 1 / ratio)) ** 2
         self._keep(self._random.choice(self.count, wanted, p=(weights / weights.sum() + 1 / self.count) / 2))
 
@@ -77,7 +84,7 @@ class Draws:
         def entries(*shape: int) -> np.ndarray:
             units = [
                 np.ones(self.count),
-                *(np.resize(self.evaluator()(c), self.count) for c in dict.fromkeys(constants)),
+                *(np.resize(self.floats()(c), self.count) for c in dict.fromkeys(constants)),
             ]
             picks = self._random.integers(len(units), size=(self.count, *shape))
             return np.array(units)[picks, np.arange(self.count)[:, None, None]] * self._random.choice(
@@ -86,7 +93,7 @@ class Draws:
 
         self.arrays |= {block: entries(1, 1) * np.eye(size) for block in blocks}
         for block in blocks if size == 2 else ():
-            if block.rstrip("_").endswith("matrix"):  # an operator is at its worst when it turns
+            if self.model.matrices[block] == "matrix":  # an operator is at its worst when it turns
                 self.arrays[block] += entries(1, 1) * np.array([[0, 1], [-1, 0]])
         self._keep(np.flatnonzero(self.where(laws)))
         self._keep(np.resize(np.arange(self.count), wanted if self.count else 0))
@@ -95,29 +102,29 @@ class Draws:
             for block in blocks:
                 changed = np.where(self._random.random(before[block].shape) < 0.3, entries(size, size), before[block])
                 symmetric = np.triu(changed) + np.triu(changed, 1).swapaxes(1, 2)
-                self.arrays[block] = symmetric if block.rstrip("_").endswith(("xx", "yy")) else changed
+                self.arrays[block] = symmetric if self.model.is_symmetric(block) else changed
             good = self.where(laws)[:, None, None]
             self.arrays |= {block: np.where(good, self.arrays[block], before[block]) for block in blocks}
 
     def _keep(self, rows: np.ndarray) -> None:
         self.arrays, self.count = {name: array[rows] for name, array in self.arrays.items()}, len(rows)
 
-    def evaluator(self) -> Evaluator:
-        return Evaluator(self.model, self.size, self.arrays, exact=False)
+    def floats(self) -> Example:
+        return Example(self.model, self.size, self.arrays, exact=False)
 
     def where(self, formulas: Sequence[Term]) -> np.ndarray:
         """Where all seem to hold."""
         try:
-            return reduce(np.logical_and, map(self.evaluator().holds, formulas), np.ones(self.count, bool))
+            return reduce(np.logical_and, map(self.floats().holds, formulas), np.ones(self.count, bool))
         except (Inconclusive, KeyError):  # with no draw left, the game has no entries
             return np.zeros(self.count, bool)
 
-    def instances(self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple") -> Iterator[Arrays]:
+    def instances(self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple") -> Iterator[Example]:
         """The chosen draws in exact values. A generic one has moderate, distinct parameters other than 0 and 1."""
         rows = np.flatnonzero(chosen)
         if not len(rows):
             return
-        names = [name_of(name) for name in self.model.free if is_parameter(name)] if first == "generic" else self.arrays
+        names = list(map(name_of, self.model.parameters)) if first == "generic" else self.arrays
         ones = np.ones((len(rows), 1))
         values = abs(np.hstack([ones, *(self.arrays[name][rows].reshape(len(rows), -1) for name in names)]))
         if first == "generic":
@@ -129,4 +136,58 @@ class Draws:
         exact = np.frompyfunc(cache(lambda value: simple_fraction(value, 1e-14 * abs(value))), 1, 1)
         for row in rows[np.argsort(cost, kind="stable")]:
             if all(np.isfinite(array[row]).all() for array in self.arrays.values()):
-                yield {name: exact(array[row : row + 1]) for name, array in self.arrays.items()}
+                arrays = {name: exact(array[row : row + 1]) for name, array in self.arrays.items()}
+                yield Example(self.model, self.size, arrays)
+
+
+class Refuter:
+    """Draws quadratic games and vectors that satisfy a statement's hypotheses."""
+
+    def __init__(self, goal: Goal, constants: Sequence[Term]) -> None:
+        self.model, self.constants = Quadratics(goal), constants
+        self.classical = self.model.classical
+
+    def draws(self, count: int, seed: int) -> Iterator[Draws]:
+        return (Draws(self.model, self.constants, size, count // size**2, seed) for size in SIZES)
+
+    def search(self, count: int, seed: int) -> Evidence:
+        """For a draw that falsifies the conclusion."""
+        screened, fails = 0, self.model.reader.false(self.model.goal.then)
+        for draws in self.draws(count, seed):
+            screened += draws.count
+            if found := refutation(Layer.RANDOM, islice(draws.instances(draws.where([fails])), 8)):
+                return found
+        why = f"no witness among {screened} draws that satisfy the hypotheses, screened in floating point"
+        return abstention(Layer.RANDOM, why)
+
+    def samples(self, seed: int) -> list[Sample]:
+        """Some values of the parameters. There are none unless an exact instance satisfies all the hypotheses."""
+        model, names = self.model, self.model.parameters
+        zero = {name: np.full((1, *(shape or (1, 1))), fmpq(0)) for name, shape in model.shapes(1).items()}
+        if not names and Example(model, 1, zero).is_instance():
+            return [{}]
+        for size, count in ((1, 2000 if names else 40), (2, 2000), (1, 100_000)):
+            draws = Draws(model, self.constants, size, count, seed)
+            kept = np.ones(draws.count, bool)
+            found = [*islice(draws.instances(kept, "generic"), 6), *islice(draws.instances(kept, "any"), 10)]
+            if any(example.is_instance() for example in found):
+                found = [example for example in found if example.satisfies(*model.premises.conditions)]
+                distinct = dict.fromkeys(tuple(example(name).item() for name in names) for example in found)
+                return [dict(zip(names, values, strict=True)) for values in distinct]
+        return []
+
+    def largest(self, term: Term, seed: int) -> float | None:
+        """About the largest value that a term takes on the draws."""
+        values = [value for draws in self.draws(DRAWS, seed) if draws.count for value in draws.floats()(term).flat]
+        return max(filter(np.isfinite, values), default=None)
+
+
+@lru_cache(maxsize=256)
+def _sampled(numbers: Goal, seed: int) -> list[Sample]:
+    return Refuter(numbers, ()).samples(seed)
+
+
+def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
+    """Values of a goal's parameters that satisfy the conditions on them alone."""
+    names = sorted(filter(is_parameter, every(*goal.terms).free), key=lambda name: name.labels)
+    return _sampled(Goal(tuple(filter(is_parameter, goal.given)), every(*(equal(name, name) for name in names))), seed)

@@ -1,0 +1,1 @@
+"""Witnesses against statements about vectors."""
