@@ -75,7 +75,6 @@ class Entries:
 
     def _rows(self, term: Term) -> Rows:
         require(term.sort == "matrix", "that is no matrix")
-        require(term.sort == "matrix", "that is no matrix")
         args = term.args
         match term.op:
             case "matrix":

@@ -32,8 +32,8 @@ def fits(value: Term, name: Term) -> bool:
 
 
 def at_a_glance(goal: Goal) -> list[Goal]:
-    known = evident(goal.given)
-    require(FALSE in goal.given or known.knows(goal.then), "the conclusion is not evident")
+    stated = goal.then in goal.given or FALSE in goal.given
+    require(stated or evident(goal.given).knows(goal.then), "the conclusion is not evident")
     return []
 
 
