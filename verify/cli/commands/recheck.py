@@ -31,8 +31,12 @@ def command(
     outcomes: Counter[str] = Counter()
     by_oracle = 0
     with closing(workers.Pool(workers.Limits(min(jobs or workers.CORES, len(files)), timeout, memory))) as pool:
-        for file, answer in [(file, pool.submit(rechecking.recheck, file)) for file in files]:
-            found = rechecking.settled(answer())
+        answers: dict[Path, rechecking.Rechecked | workers.Failure] = {}
+        arriving = pool.share(rechecking.recheck, files)  # neighbours often have lemmas in common
+        for file in files:
+            while file not in answers:
+                answers.update([next(arriving)])
+            found = rechecking.settled(answers.pop(file))
             outcomes[found.outcome] += 1
             by_oracle += found.oracle
             if found.outcome == "unreadable":
