@@ -75,7 +75,7 @@ def test_users_text_stays_text(claim, results, plot, tmp_path):
     layer = Evidence(Layer.EXACT, Verdict.REFUTED, TAG, False, witness, (TAG,), {TAG: 1}, lines, tables, plots)
     texts = dict.fromkeys(("title", "reason", "note", "command"), TAG)
     run = results(
-        claim(f"{TAG}.{TAG}", "refuted", statement=lines, witness=witness, evidence=(layer,), **texts),
+        claim(f"{TAG}.{TAG}", "refuted", printed=lines, statement=lines, witness=witness, evidence=(layer,), **texts),
         claim("p.repair", repairs=f"{TAG}.{TAG}", **texts),
         claim("p.user", "undecided", uses=(f"{TAG}.{TAG}",), **texts),
         profile=TAG,
@@ -135,6 +135,13 @@ def test_the_command_refuses_other_files(tmp_path, content):
 
 def page_of(run, folder):
     return pages(write(run, folder).parent)["pages/a.html"]
+
+
+def test_the_papers_formulas_stand_above_our_encoding(claim, results, tmp_path):
+    printed = (Formula("then", Math("", r"\text{as the paper has it}")),)
+    site = pages(write(results(claim("p.thm-1", printed=printed), claim("p.thm-2")), tmp_path).parent)
+    assert re.search("As printed.*the.paper.has.it.*Our encoding of", site["pages/p.thm-1.html"], re.DOTALL)
+    assert "As printed" not in site["pages/p.thm-2.html"]
 
 
 def test_our_tolerances_stand_apart_from_the_statement(claim, results, tmp_path):

@@ -52,6 +52,8 @@ def test_a_file_as_windows_saves_it(tmp_path, claim_file):
         ('a = Claim("p.a", "", ForAll([t], then=u > 0))', r"claims\.py:2: NameError"),
         ('a = Claim("p.a", "", ForAll([t], then=t > 0.5))', r"claims\.py:2: .*float"),
         ('a = Claim("p.a", "", ForAll([t], then=t > Symbol("u")))', r"claims\.py:2: unknown symbol u"),
+        (f'a = Claim("p.a", "", {TRUE}, printed="x < 1")', "must map labels"),
+        (f'a = Claim("p.a", "", {TRUE}, printed={{"then": 1}})', "must map labels"),
         (f'a = Claim("../a", "", {TRUE})', "is no id"),
         (f'a = Claim("p.a", "", {TRUE})\nb = Claim("p.a", "", {TRUE})', "two claims"),
         (f'a = [Claim("p.a", "", {TRUE}) for _ in range(2)]', "two claims"),

@@ -18,8 +18,8 @@ WHOSE_KINDS = (
     "For the papers that come with minimax-verify, the kinds are model-labelled."
 )
 WHOSE_STATEMENTS = (
-    "Each statement is shown as it was encoded and checked, which may be a special case of the paper’s. For the papers "
-    "that come with minimax-verify, a model transcribed it: compare it with the paper."
+    "A verdict is on a statement as it was encoded, which may be a special case of the paper’s. For the papers "
+    "that come with minimax-verify, a model transcribed and encoded each statement: compare it with the paper."
 )
 
 

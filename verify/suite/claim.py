@@ -2,12 +2,12 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from types import FrameType
 
 from verify.errors import InputError
-from verify.evidence import Mistake, Source, Verdict, read_enough
+from verify.evidence import Formula, Math, Mistake, Source, Verdict, read_enough
 from verify.statements.statement import Statement
 
 _ID = re.compile(r"[\w'-]+(\.[\w'-]+)*")
@@ -40,6 +40,7 @@ class Claim:
     ``uses`` names the claims that its proof rests on. ``step_of`` marks a line of another claim's proof, which then
     uses it. ``repairs`` names the refuted claim that this one puts right. ``note`` is shown as plain text.
     ``enough`` is the weakest verdict that passes. ``mistake`` says which of the paper's mistakes a refutation shows.
+    ``printed`` is the paper's own statement, for the report alone: labels, each with one or more formulas in LaTeX.
     """
 
     id: str
@@ -52,6 +53,7 @@ class Claim:
     note: str = ""
     enough: str = Verdict.CERTIFIED
     mistake: Mistake | None = None
+    printed: Mapping[str, str | Sequence[str]] = field(default_factory=dict, hash=False)
     origin: str = field(default="", init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -67,9 +69,18 @@ class Claim:
         object.__setattr__(self, "enough", read_enough(self.enough))
         if not isinstance(self.mistake, Mistake | None):
             raise InputError(f"the mistake of {self.id} must be a Mistake, not {self.mistake!r}")
+        self.printed_lines()
         if frame := _module_frame():
             object.__setattr__(self, "origin", f"{frame.f_code.co_filename}:{frame.f_lineno}")
             frame.f_globals.setdefault(BUILT, []).append(self)
+
+    def printed_lines(self) -> tuple[Formula, ...]:
+        if isinstance(self.printed, Mapping):
+            listed = {label: body if isinstance(body, list | tuple) else [body] for label, body in self.printed.items()}
+            lines = [(label, latex) for label, bodies in listed.items() for latex in bodies]
+            if all(isinstance(text, str) for line in lines for text in line):
+                return tuple(Formula(label, Math(latex, latex)) for label, latex in lines)
+        raise InputError(f"printed, in {self.id}, must map labels such as 'given' and 'then' to formulas in LaTeX")
 
 
 @dataclass(frozen=True, kw_only=True)

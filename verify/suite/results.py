@@ -24,8 +24,9 @@ class ClaimResult:
     """One claim's verdict and all that is needed to show it.
 
     ``rests_on`` lists its ancestors that are neither proved nor certified. An ``erratum`` is refuted and has a repair
-    that passes. ``command`` repeats the check. A link of a paper has a ``source``, the LaTeX that is ``written``
-    there, and perhaps kinds and names to ``declare``.
+    that passes. ``command`` repeats the check. ``printed`` transcribes the paper, and ``statement`` is what was
+    checked. A link of a paper has a ``source``, the LaTeX that is ``written`` there, and perhaps kinds and names to
+    ``declare``.
     """
 
     id: str
@@ -41,6 +42,7 @@ class ClaimResult:
     enough: Verdict = Verdict.CERTIFIED
     mistake: Mistake | None = None
     command: str = ""
+    printed: tuple[Formula, ...] = ()
     statement: tuple[Formula, ...] = ()
     witness: Witness | None = None
     evidence: tuple[Evidence, ...] = ()

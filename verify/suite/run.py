@@ -66,6 +66,7 @@ def assemble(selection: Selection, checked: Mapping[str, Checked], effort: Effor
                 enough=Verdict(claim.enough),
                 mistake=claim.mistake if refuted else None,
                 command=_command(entry, effort),
+                printed=claim.printed_lines(),
                 statement=outcome.statement or entry.statement.typeset(),
                 witness=smallest_witness(outcome.evidence) if refuted else None,
                 evidence=outcome.evidence,
