@@ -1,5 +1,6 @@
 import pytest
 from sympy import (
+    asinh,
     atan,
     cos,
     exp,
@@ -19,7 +20,7 @@ from verify.flows import (
 )
 from verify.games.sections import divergence, is_complete, sections
 
-x = symbols("x", real=True)
+x = symbols("s", real=True)
 
 
 def test_sections_lie_between_stationary_points():
@@ -46,18 +47,21 @@ def test_completeness():
 
 
 @pytest.mark.parametrize(
-    ("f", "image", "is_exact"),
+    ("f", "image"),
     [
-        (tanh(x), (-1, 1), True),
-        (log(1 + exp(x)), (0, oo), True),
-        (x * exp(x**4), (-oo, oo), True),
-        (-2 * atan(x), (-pi, pi), True),
-        (x / sqrt(1 + x**2), (-1, 1), False),
+        (tanh(x), (-1, 1)),
+        (log(1 + exp(x)), (0, oo)),
+        (x * exp(x**4), (-oo, oo)),
+        (-2 * atan(x), (-pi, pi)),
+        (x / sqrt(1 + x**2), (-1, 1)),
+        (exp(exp(x)), (1, oo)),
+        (asinh(x), (-oo, oo)),
+        (1 / (1 + exp(-(x**3) - x)), (0, 1)),
     ],
 )
-def test_an_indeterminate_form_is_marked_as_sympys(f, image, is_exact):
+def test_an_image_ends_at_the_limits(f, image):
     (section,) = sections(f)
-    assert (section.image, section.is_exact) == (image, is_exact)
+    assert section.image == image
 
 
 @pytest.mark.parametrize(
@@ -71,8 +75,12 @@ def test_an_indeterminate_form_is_marked_as_sympys(f, image, is_exact):
         (x + 1, 1, 1, 0),
         (1 / (1 + exp(x)), oo, 1, 0),
         (1 / (1 + exp(x)), -oo, -1, -1),
-        (exp(-(x**2)), oo, 1, None),
+        (exp(-(x**2)), oo, 1, 0),
+        (1 / (x * log(x)), oo, 1, None),
+        (1 / x**2, 0, -1, -1),
+        (1 / x**2, 0, 1, 1),
+        (sin(x) / x, 0, 1, 0),
     ],
 )
 def test_the_leading_term_decides_an_integral(integrand, end, outwards, direction):
-    assert divergence(integrand, x, end + 0 * x, outwards) == direction
+    assert divergence(integrand, end + 0 * x, outwards) == direction

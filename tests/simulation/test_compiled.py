@@ -6,7 +6,7 @@ import pytest
 from sympy import Abs, E, Function, Integral, Max, Piecewise, Rational, atan, cos, exp, log, pi, sqrt, symbols
 
 from verify.simulation.compiled import Unreliable, compiled
-from verify.simulation.quantities import evaluate
+from verify.simulation.paths import evaluate
 
 x, y, e, s = symbols("x y e s", real=True)
 

@@ -20,14 +20,13 @@ def circle():
 
 
 def test_the_slack_covers_the_true_error(circle):
-    seen = circle.sample(x)
-    assert (abs(seen.values - numpy.cos(circle.times)) <= seen.slack).all()
-    assert seen.slack.max() < 1e-7
+    assert (abs(circle.values(x) - numpy.cos(circle.times)) <= circle.slack(x)).all()
+    assert circle.slack(x).max() < 1e-7
 
 
 def test_quadrature(circle):
-    seen = circle.sample(Integral(exp(-(s**2)), (s, 0, x)))
-    assert seen.values[-1] == pytest.approx(math.sqrt(math.pi) / 2 * math.erf(math.cos(10)), abs=1e-9)
+    seen = circle.values(Integral(exp(-(s**2)), (s, 0, x)))
+    assert seen[-1] == pytest.approx(math.sqrt(math.pi) / 2 * math.erf(math.cos(10)), abs=1e-9)
 
 
 def test_a_circle_has_a_period_and_a_spiral_has_none(circle):
@@ -52,7 +51,7 @@ def test_chaos_is_not_trusted():
 
 
 def test_blow_up_is_told_from_exponential_growth():
-    assert blow_up({x: x**2}, {x: S(2)}, 1)[0][-1] == pytest.approx(0.5, abs=1e-5)
+    assert blow_up({x: x**2}, {x: S(2)}, 1).times[-1] == pytest.approx(0.5, abs=1e-5)
     for velocity, start in ((x, 1), (-x, 0), (x * sympy.log(x), 2)):
         with pytest.raises(Unreliable, match="no blow-up"):
             blow_up({x: velocity}, {x: S(start)}, 1000)

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -153,13 +154,13 @@ TRANSIENT = {
 
 @pytest.mark.parametrize("name", TRANSIENT)
 def test_a_transient_does_not_pass_by_default_and_is_typeset_up_to_its_last_step(name):
-    statement = TRANSIENT[name]
-    checked = check(statement)
+    checked = check(TRANSIENT[name])
     assert not checked.verdict.reaches(Verdict.TESTED)
-    assert checked.statement[0].label.endswith(f"up to step {statement.runs[0].steps:,}")
-    assert "last" in checked.statement[-1].body
+    assert re.search(r"up to step [\d,]+$", checked.statement[0].label)
+    assert "last" in checked.statement[-1].label
 
 
 def test_the_scope_says_how_many_steps_were_made():
+    assert Converges(late).typeset()[0].label == "alt2-eg, up to step 8,000"
     assert check(Converges(halving)).reason == "on 1 run of 200 steps"
     assert check(Converges([halving, replace(halving, steps=5000)])).reason == "on 2 runs of 200 to 831 steps"

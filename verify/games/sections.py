@@ -1,6 +1,6 @@
 """Where gradient ascent on a function of one variable can go: between two neighbouring stationary points.
 
-Signs come from exact arithmetic, and limits from leading terms and continuity. A limit that only SymPy finds is marked.
+Signs come from exact arithmetic, and limits from the kernel's expansions.
 """
 
 from contextlib import suppress
@@ -16,9 +16,19 @@ from verify.exact.numbers.algebraic import Inconclusive
 from verify.exact.numbers.convert import rational
 from verify.exact.numbers.evaluate import Undefined, sign, truth
 from verify.exact.polynomials.real_roots import real_roots
+from verify.kernel.evident import evident
+from verify.kernel.meaning import Meaning
+from verify.kernel.refusal import Rejected
+from verify.kernel.rules.calculus import asymptotic_fact
+from verify.kernel.terms import bind, conjuncts, substituted
+from verify.language.to_sympy import to_sympy
 from verify.provers.calculus.derivatives import derivative
-from verify.provers.calculus.flows import in_exponentials, rational_form, smooth_where
+from verify.provers.calculus.flows import in_exponentials, is_smooth, real_term
+from verify.provers.calculus.limits import ORDERS
 
+s = sympy.Symbol("s", real=True)
+
+_HIGHEST_ZERO = 64
 _SIMPLE = tuple(map(sympy.Rational, ("0", "1/2", "-1/2", "1", "-1", "10", "-10")))
 
 
@@ -31,14 +41,10 @@ def _less(left: sympy.Expr, right: sympy.Expr) -> bool:
 
 @dataclass(frozen=True)
 class Section:
-    """An open interval on which a function is strictly monotone, and the function's limits at its two ends.
-
-    Unless it ``is_exact``, one of those limits is SymPy's word.
-    """
+    """An open interval on which a function is strictly monotone, and the function's limits at its two ends."""
 
     ends: tuple[sympy.Expr, sympy.Expr]
     limits: tuple[sympy.Expr, sympy.Expr]
-    is_exact: bool
 
     @property
     def rises(self) -> bool:
@@ -66,18 +72,16 @@ class Section:
         return _less(self.image[0], value) and _less(value, self.image[1])
 
 
-def _real(f: sympy.Expr) -> tuple[sympy.Expr, sympy.Symbol]:
-    """The function in a variable that ranges over the whole line, whatever its own symbol assumes."""
+def of_s(f: sympy.Expr) -> sympy.Expr:
+    """A function of one variable in ``s``, which ranges over the whole line whatever its own symbol assumes."""
     if len(f.free_symbols) != 1:
-        raise InputError(f"safety is decided for a function of one variable, with no parameters, and {f} is not one")
-    s = sympy.Symbol("s", real=True)
-    return f.xreplace(dict.fromkeys(f.free_symbols, s)), s
+        raise InputError(f"{f} must be a function of one variable, with no other symbol")
+    return f.xreplace(dict.fromkeys(f.free_symbols, s))
 
 
-def stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
+def _stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
     """Every real zero of f′, ascending. An empty answer of ``solve`` proves nothing, so each factor is settled."""
-    function, s = _real(f)
-    if smooth_where(function) != []:
+    if not is_smooth(function := of_s(f)):
         raise InputError(f"{f} is not known to be smooth on the whole real line")
     product = fmpq_poly([1])
     for factor in sympy.Mul.make_args(sympy.numer(sympy.factor(derivative(in_exponentials(function), s)))):
@@ -93,64 +97,27 @@ def stationary_points(f: sympy.Expr) -> list[sympy.Expr]:
     return [root.as_expr() for root in real_roots(product)]
 
 
-def _leading(polynomial: sympy.Poly, edge: sympy.Expr, outwards: int) -> tuple[int, sympy.Expr]:
-    """k and c such that the polynomial is like c·vᵏ, where v → 0⁺ is the distance to an edge, or 1/|u| at ±∞."""
-    if edge.is_infinite:
-        terms = [(-k, c * outwards**k) for (k,), c in polynomial.terms()]
-    else:
-        v = sympy.Dummy()
-        shifted = sympy.Poly(polynomial.as_expr().xreplace({polynomial.gen: edge - outwards * v}), v)
-        terms = [(k, c) for (k,), c in reversed(shifted.terms())]
-    return next(((k, c) for k, c in terms if sign(c, {})), (0, sympy.S.Zero))
-
-
-def _order(top: sympy.Poly, bottom: sympy.Poly, edge: sympy.Expr, outwards: int) -> tuple[int, sympy.Expr]:
-    (m, above), (n, below) = (_leading(part, edge, outwards) for part in (top, bottom))
-    return m - n, above / below
-
-
-def _at_infinity(node: sympy.Expr, s: sympy.Symbol, outwards: int) -> sympy.Expr | None:
-    """The limit of a smooth function as s → ±∞; None where that takes more than leading terms and continuity."""
-    if not node.has(s):
-        return node
-    if form := rational_form(node, s):
-        inner, top, bottom = form
-        top = top if inner == s else top * top.gen  # ds = du/u
-        k, c = _order(top, bottom, inner.subs(s, outwards * sympy.oo), outwards)
-        return sympy.S.Zero if k > 0 or c == 0 else c if k == 0 else sign(c, {}) * sympy.oo
-    parts = [_at_infinity(part, s, outwards) for part in node.args]
-    known = [part for part in parts if part is not None]
-    if len(known) < len(parts) or (node.is_Pow and not node.exp.is_Rational):
-        return None
-    if node.is_Mul and any(part.is_infinite for part in known):
-        known = [part if part.is_infinite else sign(part, {}) for part in known]
-    value = node.func(*known)
-    return value if _is_limit(value) else None
-
-
-def _is_limit(value: sympy.Expr) -> bool:
-    return value in (sympy.oo, -sympy.oo) or (bool(value.is_real) and not value.has(sympy.AccumBounds, sympy.Limit))
-
-
-def _limit(function: sympy.Expr, s: sympy.Symbol, end: sympy.Expr) -> tuple[sympy.Expr, bool]:
-    """The limit at an end of a section, and whether it is exact."""
+def _limit(function: sympy.Expr, end: sympy.Expr) -> sympy.Expr | None:
+    """As s tends to ±∞, or to a point where the function is continuous. None if no expansion shows one."""
     if end not in (sympy.oo, -sympy.oo):
-        return function.xreplace({s: end}), True
-    if (value := _at_infinity(function, s, sympy.sign(end))) is not None:
-        return value, True
-    with suppress(NotImplementedError, TypeError, ValueError, sympy.PoleError):
-        if _is_limit(value := sympy.limit(function, s, end)):
-            return value, False
-    raise InputError(f"no limit of {function} is found at {end}")
+        return function.xreplace({s: end})
+    x, body = real_term(s), Meaning().read(real_term(function))[0]
+    limit = bind("ultimate", x, body if end > 0 else substituted(body, {x: -x}))
+    for order in ORDERS:
+        with suppress(Rejected):
+            if (fact := asymptotic_fact(limit, order, evident(()))).op == "tends":
+                return sympy.oo if fact.labels == ("+",) else -sympy.oo
+            return to_sympy(conjuncts(fact)[-1].args[1], evaluate=True)
+    return None
 
 
 @lru_cache(maxsize=256)
 def sections(f: sympy.Expr) -> tuple[Section, ...]:
     """The intervals between the stationary points of f, from left to right."""
-    function, s = _real(f)
-    ends = [-sympy.oo, *stationary_points(f), sympy.oo]
-    limits, exact = zip(*(_limit(function, s, end) for end in ends), strict=True)
-    return tuple(map(Section, pairwise(ends), pairwise(limits), map(all, pairwise(exact))))
+    ends = [-sympy.oo, *_stationary_points(f), sympy.oo]
+    if None in (limits := [_limit(of_s(f), end) for end in ends]):
+        raise InputError(f"no limit of {f} is found at {ends[limits.index(None)]}")
+    return tuple(map(Section, pairwise(ends), pairwise(limits)))
 
 
 def section_of(f: sympy.Expr, start: sympy.Expr) -> Section | None:
@@ -172,24 +139,36 @@ def is_complete(f: sympy.Expr) -> bool:
 
     It takes for ever to reach ±∞ if f′ grows at most linearly, or if f stays bounded, since (Δs)² ≤ Δt·Δf.
     """
-    function, s = _real(f)
+    function = of_s(f)
     slope = derivative(function, s)
-
-    def is_slow(outwards: int) -> bool:
-        limits = (_at_infinity(part, s, outwards) for part in (function, slope, slope / s))
-        return any(limit is not None and limit.is_finite for limit in limits)
-
-    return smooth_where(function) == [] and is_slow(-1) and is_slow(1)
+    return is_smooth(function) and all(
+        _settles(slope / s, end) or _settles(function, end) for end in (-sympy.oo, sympy.oo)
+    )
 
 
-def divergence(integrand: sympy.Expr, s: sympy.Symbol, end: sympy.Expr, outwards: int) -> int | None:
-    """±1 if the integral tends to ±∞ as its upper limit moves ``outwards`` to ``end``, and 0 if it converges.
+def _settles(function: sympy.Expr, end: sympy.Expr) -> bool:
+    return _limit(function, end) not in (None, sympy.oo, -sympy.oo)
 
-    The integrand's leading term decides. It is None unless the integrand is rational in s or in exp(s).
+
+def _zero_at(function: sympy.Expr, point: sympy.Expr) -> tuple[int, int]:
+    """The order of the first derivative that does not vanish at a point, and its sign there."""
+    for order in range(_HIGHEST_ZERO):
+        if found := sign(function.xreplace({s: point}), {}):
+            return order, found
+        function = derivative(function, s)
+    raise Inconclusive(f"every derivative that was tried vanishes at {point}")
+
+
+def divergence(integrand: sympy.Expr, end: sympy.Expr, outwards: int) -> int | None:
+    """±1 if the integral in s tends to ±∞ as its upper limit moves ``outwards`` to ``end``, and 0 if it converges.
+
+    At ±∞ it is compared with 1/s and 1/s². At a point, the order of its pole decides. None if neither tells.
     """
-    if not (form := rational_form(integrand, s)):
-        return None
-    inner, top, bottom = form
-    edge = inner.subs(s, end)
-    k, c = _order(top, bottom, edge, outwards)
-    return outwards * sign(c, {}) if k <= (1 if edge.is_infinite else -1) else 0
+    with suppress(Inconclusive, Undefined):
+        if end not in (sympy.oo, -sympy.oo):
+            (m, above), (n, below) = (_zero_at(part, end) for part in sympy.fraction(sympy.together(integrand)))
+            return outwards * above * below * (-outwards) ** (n - m) if n > m else 0
+        if (weight := _limit(s * integrand, end)) is not None and weight != 0:
+            return 1 if _less(sympy.S.Zero, weight) else -1
+        return 0 if _settles(s**2 * integrand, end) else None
+    return None

@@ -6,7 +6,7 @@ called ``e`` or ``pi`` for the constant. So arithmetic is written out here, a li
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -66,11 +66,20 @@ class _Program:
         if node.is_Pow and node.exp.is_Integer:
             return "1 / {}" if node.exp == -1 else f"{{}} ** {node.exp.p}", (node.base,)
         if node.is_Pow:  # unlike **, math.pow gives no complex value
-            return self._constant(mpmath.power if module is mpmath else module.pow) + "({}, {})", node.args
+            return _call(self._constant(mpmath.power if module is mpmath else module.pow), node.args)
         if isinstance(node, _ELEMENTARY) and len(node.args) == 1:
-            return self._constant(getattr(module, type(node).__name__)) + "({})", node.args
+            return _call(self._constant(getattr(module, type(node).__name__)), node.args)
+        if isinstance(node, sympy.Abs):
+            return "abs({})", node.args
         if node.func in self.names:
-            return self.names[node.func] + "({})".format(", ".join(["{}"] * len(node.args))), node.args
+            return _call(self.names[node.func], node.args)
+        if isinstance(node, sympy.Integral) and module is not mpmath:
+            if len(node.limits) != 1 or len(node.limits[0]) != 3:
+                raise Unreliable(f"{node} is not one integral between two limits")
+            s, low, high = node.limits[0]
+            others = tuple(sympy.ordered(node.function.free_symbols - {s}))
+            integral = partial(_quadrature, node, compiled((s, *others), node.function, numpy))
+            return _call(self._constant(integral), (low, high, *others))
         if node.is_Symbol:
             raise Unreliable(f"{node} has no value")
         symbols = tuple(sympy.ordered(node.free_symbols))
@@ -80,7 +89,24 @@ class _Program:
             function = sympy.lambdify(symbols, node, [module], printer, dummify=True, docstring_limit=0)
         except NotImplementedError:
             raise Unreliable(f"{node} has no numerical value") from None
-        return "{}({})".format(self._constant(function), ", ".join(["{}"] * len(symbols))), symbols
+        return _call(self._constant(function), symbols)
+
+
+def _call(name: str, operands: tuple[sympy.Basic, ...]) -> tuple[str, tuple[sympy.Basic, ...]]:
+    return "{}({})".format(name, ", ".join(["{}"] * len(operands))), operands
+
+
+def _quadrature(node: sympy.Integral, integrand: Callable[..., Any], low: Any, high: Any, *others: Any) -> Any:
+    """The integrals between arrays of limits. All are scaled to one interval, so a small one keeps its digits."""
+    from scipy.integrate import quad_vec
+
+    values, _, info = quad_vec(
+        lambda part: (high - low) * integrand(low + part * (high - low), *others),
+        0, 1, epsrel=1e-11, norm="max", limit=200, full_output=True,
+    )  # fmt: skip
+    if info.status not in (0, 2):  # with 2, all the error that is left is rounding
+        raise Unreliable(f"the quadrature of {node} does not converge")
+    return values
 
 
 @lru_cache(maxsize=256)

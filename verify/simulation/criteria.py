@@ -1,98 +1,143 @@
-"""What may be said of a trajectory, judged on its samples with the solver's estimated error as the only slack."""
+"""What may be said of a path, judged on its samples with the solver's estimated error as the only slack."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy
 import sympy
 
-from verify.simulation.compiled import Unreliable
-from verify.simulation.flows import Flow, Run, Sampler, Samples, integrate
+from verify.evidence import Evidence, Layer, Verdict
+from verify.simulation.compiled import Unreliable, compiled
+from verify.simulation.paths import Path
+from verify.simulation.runs import distance, sequence_in_k
 
 WITHIN = sympy.Rational(1, 10**6)
+ROUNDING = 1e-8
 # Where a criterion might fail between samples, they are taken this many times closer, up to that many times over.
 _CLOSER, _ZOOMS = 32, 6
 _MAX_SAMPLES = 200_000
+_STATISTICS = {"greatest": numpy.max, "least": numpy.min, "root mean square of": lambda x: numpy.mean(x**2) ** 0.5}
+
+
+def sighting(met: bool, scope: str, **shown: Any) -> Evidence:
+    """Floats neither prove nor refute. ``scope`` says how far the simulation went, or what failed."""
+    return Evidence(Layer.NUMERIC, Verdict.OBSERVED if met else Verdict.UNDECIDED, scope, **shown)
+
+
+class Outcome(NamedTuple):
+    met: bool
+    seen: str
+
+
+class End(NamedTuple):
+    """In the last of so many ``parts`` of a path, a statistic of a relation's left side satisfies the relation."""
+
+    when: str
+    parts: int
+    statistic: str
+    relation: sympy.Rel
+
+    @property
+    def label(self) -> str:
+        return f"{self.when}, the {self.statistic}"
+
+    def outcome(self, path: Path) -> Outcome:
+        quantity, bound = self.relation.args
+        seen = float(_STATISTICS[self.statistic](path.values(quantity)[path.last(self.parts)]))
+        return Outcome(bool(self.relation.func(seen, bound)), f"{self.label} {quantity} is {seen:.2g}")
+
+
+_LAST_TENTH = partial(End, "in the last tenth", 10, "greatest")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Criteria:
-    """What never rises, what is constant, what holds always or at some time, and what ends near a limit.
+    """What never rises, what is constant, what holds always or at some time, and how a path ``ends``.
 
-    A quantity in ``converges`` is ``within`` that distance of its limit all through the last tenth of the run.
+    A quantity in ``converges`` ends ``within`` a distance of its limit, as ``near`` measures it; with None, the limit
+    itself is meant. A run's distance keeps pace with a ``rate``, or has a ``peak`` of so many decades near such a step.
     """
 
     falls: Sequence[sympy.Expr] = ()
     conserved: Sequence[sympy.Expr] = ()
-    always: Sequence[sympy.Basic] = ()
-    sometimes: Sequence[sympy.Basic] = ()
+    always: Sequence[sympy.Rel] = ()
+    sometimes: Sequence[sympy.Rel] = ()
     converges: Mapping[sympy.Expr, sympy.Expr] = field(default_factory=dict)
     within: sympy.Expr = WITHIN
+    near: Callable[[sympy.Rel], End] | None = _LAST_TENTH
+    ends: Sequence[End] = ()
+    rate: sympy.Expr | None = None
+    peak: tuple[sympy.Rational, int] | None = None
 
     @property
-    def criteria(self) -> tuple[sympy.Basic, ...]:
+    def parts(self) -> tuple[sympy.Basic, ...]:
+        """The expressions in an author's own symbols."""
         return (*self.falls, *self.conserved, *self.always, *self.sometimes, *self.converges, *self.converges.values())
 
-    def follow(
-        self, flow: Flow, start: Flow, until: float, sampler: Callable[[Run], Sampler], *, dense: bool = False
-    ) -> tuple[Run, Sampler]:
-        """A run whose samples are close enough to show a breach of the criteria, if there is one."""
+    @property
+    def all_ends(self) -> list[End]:
+        gaps = (sympy.Abs(quantity - limit, evaluate=False) for quantity, limit in self.converges.items())
+        return [*(self.near(sympy.Le(gap, self.within, evaluate=False)) for gap in gaps if self.near), *self.ends]
+
+    def closely(self, solve: Callable[..., Any], dense: bool = False) -> Any:
+        """A solution whose samples are close enough to show a breach of the criteria, if there is one."""
         dense, also = dense or bool(self.falls or self.conserved or self.always), numpy.empty(0)
         for _ in range(_ZOOMS + 1):
-            run = integrate(flow, start, until, dense=dense, also=also.tolist())
-            sample = sampler(run)
-            gaps = numpy.unique([gap for found in self._doubtful(sample, run.times) for gap in found]).astype(int)
-            if not len(gaps) or next(self.breaches(sample, run.times), None):
-                return run, sample
-            closer = numpy.linspace(run.times[gaps], run.times[gaps + 1], _CLOSER + 1)[1:-1]
+            path = solve(dense=dense, also=also.tolist())
+            gaps = numpy.unique([gap for found in self._doubtful(path) for gap in found]).astype(int)
+            if not len(gaps) or next(self.breaches(path), None):
+                return path
+            closer = numpy.linspace(path.times[gaps], path.times[gaps + 1], _CLOSER + 1)[1:-1]
             if len(also := numpy.append(also, closer)) > _MAX_SAMPLES:
                 break
-        raise Unreliable(f"a criterion comes too close to failing to be judged, near t = {run.times[gaps[0]]:.3g}")
+        raise Unreliable(f"a criterion comes too close to failing to be judged, near t = {path.times[gaps[0]]:.3g}")
 
-    def _doubtful(self, sample: Sampler, times: numpy.ndarray) -> Iterator[numpy.ndarray]:
+    def _doubtful(self, path: Path) -> Iterator[numpy.ndarray]:
         """The gaps between samples, by number, in which a criterion might fail unseen."""
         for relation in self.always:
-            margin = _margin(relation, sample)
-            dips, floors = _dips(times, margin.values)
-            dips = dips[floors <= margin.slack[dips] if _is_strict(relation) else floors < -margin.slack[dips]]
+            margin, slack = _margin(relation, path)
+            dips, floors = _dips(path.times, margin)
+            dips = dips[floors <= slack[dips] if _is_strict(relation) else floors < -slack[dips]]
             yield from (dips - 1, dips)
         for quantity in self.falls:
-            seen, widths = sample(quantity), numpy.diff(times)
-            dips, floors = _dips(times[:-1] + widths / 2, -numpy.diff(seen.values) / widths)
-            dips = dips[-floors * widths[dips] > 8 * seen.slack[dips]]
+            widths = numpy.diff(path.times)
+            dips, floors = _dips(path.times[:-1] + widths / 2, -numpy.diff(path.values(quantity)) / widths)
+            dips = dips[-floors * widths[dips] > 8 * path.slack(quantity)[dips]]
             yield from (dips - 1, dips, dips + 1)
 
-    def breaches(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
+    def breaches(self, path: Path) -> Iterator[str]:
         """The criteria that fail at some sample, which no longer run could mend."""
         for quantity in self.falls:
-            seen = sample(quantity)
-            rise = seen.values - numpy.minimum.accumulate(seen.values)
-            if (bad := rise > 2 * seen.slack).any():
-                yield f"{quantity} rises by {rise.max():.2g}, first at t = {times[bad][0]:.3g}"
+            rise = path.values(quantity) - numpy.minimum.accumulate(path.values(quantity))
+            if (bad := rise > 2 * path.slack(quantity)).any():
+                yield f"{quantity} rises by {rise.max():.2g}, first at t = {path.times[bad][0]:.3g}"
         for quantity in self.conserved:
-            seen = sample(quantity)
-            drift = abs(seen.values - seen.values[0])
-            if (bad := drift > 2 * numpy.maximum.accumulate(seen.slack)).any():
-                yield f"{quantity} moves by {drift.max():.2g}, first at t = {times[bad][0]:.3g}"
+            drift = abs(path.values(quantity) - path.values(quantity)[0])
+            if (bad := drift > 2 * numpy.maximum.accumulate(path.slack(quantity))).any():
+                yield f"{quantity} moves by {drift.max():.2g}, first at t = {path.times[bad][0]:.3g}"
         for relation in self.always:
-            margin = _margin(relation, sample)
-            bad = margin.values <= 0 if _is_strict(relation) else margin.values < -margin.slack
+            margin, slack = _margin(relation, path)
+            bad = margin <= 0 if _is_strict(relation) else margin < -slack
             if _is_strict(relation):  # the two sides may touch
-                dips, _ = _dips(times, margin.values)
-                bad[dips] |= margin.values[dips] <= margin.slack[dips]
+                dips, _ = _dips(path.times, margin)
+                bad[dips] |= margin[dips] <= slack[dips]
             if bad.any():
-                yield f"{relation} fails at t = {times[bad][0]:.3g}"
+                yield f"{relation} fails at t = {path.times[bad][0]:.3g}"
 
-    def shortfalls(self, sample: Sampler, times: numpy.ndarray) -> Iterator[str]:
-        """The criteria that the run has not met by its end."""
+    def outcome(self, path: Path) -> Outcome:
+        """Whether all the criteria are met; and what failed first, or else what was measured."""
+        outcomes = [Outcome(False, breach) for breach in self.breaches(path)]
         for relation in self.sometimes:
-            margin = _margin(relation, sample)
-            if not (margin.values > margin.slack + 1e-9 * abs(margin.values).max()).any():
-                yield f"{relation} is never seen up to t = {times[-1]:g}"
-        for quantity, limit in self.converges.items():
-            gap = abs(sample(quantity - limit).values[times >= 0.9 * times[-1]]).max()
-            if gap > self.within:
-                yield f"{quantity} is still {gap:.2g} from {limit} near t = {times[-1]:g}"
+            margin, slack = _margin(relation, path)
+            if not (margin > slack + 1e-9 * abs(margin).max()).any():
+                outcomes.append(Outcome(False, f"{relation} is never seen up to t = {path.times[-1]:g}"))
+        outcomes += [end.outcome(path) for end in self.all_ends]
+        outcomes += [_keeps_pace(self.rate, path)] if self.rate is not None else []
+        outcomes += [_peaks(*self.peak, path)] if self.peak else []
+        return next((one for one in outcomes if not one.met), Outcome(True, "; ".join(one.seen for one in outcomes)))
 
 
 def _is_strict(relation: sympy.Rel) -> bool:
@@ -107,6 +152,27 @@ def _dips(times: numpy.ndarray, values: numpy.ndarray) -> tuple[numpy.ndarray, n
     return k + 1, values[k + 1] - numpy.maximum(-slopes[k] * widths[k + 1], slopes[k + 1] * widths[k])
 
 
-def _margin(relation: sympy.Rel, sample: Sampler) -> Samples:
-    greater, less = sample(relation.gts), sample(relation.lts)
-    return Samples(greater.values - less.values, greater.slack + less.slack)
+def _margin(relation: sympy.Rel, path: Path) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """By how much a relation holds, and how far that may be off."""
+    return path.values(relation.gts) - path.values(relation.lts), path.slack(relation.gts) + path.slack(relation.lts)
+
+
+def _keeps_pace(rate: sympy.Expr, path: Path) -> Outcome:
+    """The greatest ratio in each quarter is compared, which an oscillation does not disturb."""
+    # In logarithms, since a rate such as e^(−2√k) underflows.
+    k = sympy.Dummy(positive=True)
+    logarithm = sympy.expand_log(sympy.log(rate.subs(*sequence_in_k(rate, "the rate"), k)))
+    with numpy.errstate(all="ignore"):
+        ratios = (numpy.log(path.values(distance)) - compiled((k,), logarithm, numpy)(path.times)) / math.log(10)
+        if numpy.iscomplexobj(ratios):
+            raise Unreliable("the rate is not positive")
+        rise = ratios[path.last(4)].max() - ratios[path.last(2) & ~path.last(4)].max(initial=-math.inf)
+    return Outcome(rise < ROUNDING, f"its ratio to the rate changes by 10^{rise:.1f}")
+
+
+def _peaks(decades: sympy.Rational, near: int, path: Path) -> Outcome:
+    distances = path.values(distance)
+    step, height = int(distances.argmax()), math.log10(distances.max())
+    falls = distances[path.last(4)].max() < distances[step] / 10
+    met = falls and abs(height - float(decades)) <= 0.05 and abs(step - near) <= near / 100
+    return Outcome(met, f"growth by 10^{height:.2f} up to step {step:,}")

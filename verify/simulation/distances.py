@@ -1,74 +1,44 @@
-"""Criteria on a run's distances to its point, and the table of what some runs showed."""
+"""Make some runs of methods, and say what their distances to their points did."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import sympy
 
 from verify.effort import Effort
-from verify.evidence import Table
+from verify.evidence import Evidence, Table
 from verify.games.conditions import Condition, Given
 from verify.games.step_symbols import L
 from verify.games.symbols import eta
 from verify.simulation import plots
-from verify.simulation.compiled import Unreliable, compiled
-from verify.simulation.flows import require_signs
-from verify.simulation.runs import NEAREST, Run, sequence_in_k
-from verify.simulation.sighting import Sighting
+from verify.simulation.compiled import Unreliable
+from verify.simulation.criteria import ROUNDING, Criteria, Outcome, sighting
+from verify.simulation.paths import Path
+from verify.simulation.runs import FARTHEST, NEAREST, Run, distance
 from verify.typeset import math as typeset
 
-ROUNDING = 1e-8
 
-
-class Outcome(NamedTuple):
-    met: bool
-    seen: str
-
-
-# A criterion on one path; ``distances[k]`` follows k steps.
-Judge = Callable[[np.ndarray], Outcome]
-
-
-def quarters(values: np.ndarray) -> list[float]:
-    """The largest value in each quarter, which an oscillation does not disturb."""
-    return [float(part.max()) if len(part) else float(values[-1]) for part in np.array_split(values, 4)]
-
-
-def rise_against(rate: sympy.Expr, distances: np.ndarray) -> float:
-    """By how many decades the largest ratio of the distance to a rate rises from the third quarter to the last."""
-    # In logarithms, since a rate such as e^(−2√k) underflows.
-    k = sympy.Dummy(positive=True)
-    logarithm = sympy.expand_log(sympy.log(rate.subs(*sequence_in_k(rate, "the rate"), k)))
-    with np.errstate(all="ignore"):
-        logarithms = compiled((k,), logarithm, np)(np.arange(1.0, len(distances)))
-        if np.iscomplexobj(logarithms):
-            raise Unreliable("the rate is not positive")
-        *_, third, last = quarters(np.log(distances[1:]) - logarithms)
-    return (last - third) / math.log(10)
-
-
-def random_starts(run: Run, radius: float, effort: Effort) -> np.ndarray:
+def _random_starts(run: Run, radius: float, effort: Effort) -> np.ndarray:
     shape = effort.pick(quick=6, full=30), len(run.variables)
     directions = np.random.default_rng(effort.seed % 2**63).normal(size=shape)
     offsets = radius * directions / np.linalg.norm(directions, axis=1, keepdims=True)
     return np.asarray(np.array(run.point, dtype=float) + offsets)
 
 
-def sight(runs: Sequence[Run], judge: Judge, given: Given, radius: float | None, effort: Effort) -> Sighting:
+def follow_runs(runs: Sequence[Run], given: Given, radius: float, criteria: Criteria, effort: Effort) -> Evidence:
     """Judge each run from its own start or, with a ``radius``, from random starts that far from its point."""
     rows, failures, drawn = [], [], []
     for run in runs:
         point: str = run.game.classification if run.game else "stationary"
-        paths = [run.path(start) for start in random_starts(run, radius, effort)] if radius else [run.path()]
+        paths = [run.path(start) for start in _random_starts(run, radius, effort)] if radius else [run.path()]
         constant = math.nan
         if given.relations:
             constant = run.lipschitz_constant(np.vstack(paths))
             point += f"; L ≈ {constant:.3g} on sampled Hessians"
         if unmet := [part for part in given.parts if not _satisfies(run, constant, part)]:
             raise Unreliable(f"{run} on {run.f} is not shown to satisfy {unmet[0]}")
-        outcomes = [(_judged(run, path, judge), path) for path in paths]
+        outcomes = [(_judged(run, path, criteria), path) for path in paths]
         (met, seen), path = min(outcomes, key=lambda pair: pair[0].met)
         rounding = run.rounding(path, effort.pick(quick=25, full=200), windows=3) if met else math.nan
         if not rounding < ROUNDING:
@@ -81,15 +51,16 @@ def sight(runs: Sequence[Run], judge: Judge, given: Given, radius: float | None,
     made = sorted(len(path) - 1 for _, path in drawn)
     steps = f"{made[0]:,}" if made[0] == made[-1] else f"{made[0]:,} to {made[-1]:,}"
     scope = "; ".join(failures) or f"on {len(runs)} run{'s' * (len(runs) > 1)} of {steps} steps"
-    return Sighting(not failures, scope, tables=(table,), plots=plots.runs(drawn))
+    return sighting(not failures, scope, tables=(table,), plots=plots.runs(drawn))
 
 
-def _judged(run: Run, path: np.ndarray, judge: Judge) -> Outcome:
-    distances = run.distances(path)
+def _judged(run: Run, points: np.ndarray, criteria: Criteria) -> Outcome:
+    distances = run.distances(points)
     if len(distances) < 2 or np.isnan(distances).any():
         return Outcome(False, "the iterates are not numbers")
-    require_signs(run.variables, path)
-    return judge(distances)
+    relative = np.where(distances > NEAREST, np.minimum(distances, FARTHEST), 0) / distances[0]
+    columns = {**dict(zip(run.variables, points.T, strict=True)), distance: relative}
+    return criteria.outcome(Path(run.variables, np.arange(len(points), dtype=float), columns))
 
 
 def _satisfies(run: Run, constant: float, hypothesis: Condition | sympy.Rel) -> bool:

@@ -1,30 +1,28 @@
 """Flows in floating point: SciPy integrates them, and mpmath repeats a stretch at high precision."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import Any
 
 import mpmath
 import numpy
 import sympy
-from numpy.lib.stride_tricks import sliding_window_view
 
+from verify.effort import Effort
+from verify.evidence import Formula
+from verify.provers.calculus.flows import Flow
 from verify.simulation.compiled import Unreliable, compiled
-from verify.simulation.quantities import evaluate
+from verify.simulation.paths import Path, time
 
-Flow = Mapping[sympy.Symbol, sympy.Expr]
 Field = Callable[[Sequence[float], float], Sequence[float]]
 
-time = sympy.Symbol("t", nonnegative=True)
-
-DIGITS = 25
+_DIGITS = 25
 _FINEST, _FINE, _COARSE = 1e-13, 1e-11, 1e-9
 _SAMPLES = 600
 _DEGREE = 16
 # Two samples are too far apart if the solver took more steps than this between them.
 _CROWDED = 12
-_NEIGHBOURS = 8
 
 
 def _solve(
@@ -48,63 +46,31 @@ def _solve(
     return states
 
 
-def instantiated(flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr]) -> Flow:
+def instantiated(flow: Flow, start: Flow) -> Flow:
     """The flow, with the values that a start gives its parameters."""
     values = {symbol: value for symbol, value in start.items() if symbol not in flow}
     return {x: velocity.xreplace(values) for x, velocity in flow.items()}
 
 
-def require_signs(coordinates: Sequence[sympy.Symbol], states: numpy.ndarray) -> None:
-    """SymPy has simplified by each coordinate's declared sign, so the formulas mean nothing beyond it."""
-    for x, values in zip(coordinates, states.T, strict=True):
-        sign = 1 if x.is_nonnegative else -1 if x.is_nonpositive else 0
-        if (sign * values < -_COARSE * abs(values[0])).any():
-            raise Unreliable(f"{x} does not keep the sign that it was declared with")
+def columns_of(flow: Flow, start: Flow, times: numpy.ndarray, states: numpy.ndarray) -> dict[sympy.Expr, Any]:
+    """For a path of the flow. The last axis of ``states`` is that of the coordinates."""
+    parameters = {symbol: float(value) for symbol, value in start.items()}
+    return {**parameters, **dict(zip(flow, numpy.moveaxis(states, -1, 0), strict=True)), time: times}
 
 
-@dataclass(frozen=True)
-class Samples:
-    """A quantity along a run, and how far each value may be off."""
-
-    values: numpy.ndarray
-    slack: numpy.ndarray
-
-
-Sampler = Callable[[sympy.Expr], Samples]
-
-
-def _samples(fine: numpy.ndarray, coarse: numpy.ndarray) -> Samples:
-    """The slack is the largest error so far, but an early one may not hide what a quantity does once it is small."""
-    error = abs(fine - coarse) + _FINE * abs(fine)
-    nearby = sliding_window_view(numpy.pad(error, _NEIGHBOURS), len(error)).max(axis=0)
-    return Samples(fine, numpy.minimum(numpy.maximum.accumulate(error), 1000 * nearby))
-
-
-@dataclass(frozen=True)
-class Run:
-    """One trajectory, solved twice. The looser solution's distance from the tighter one estimates every error.
+@dataclass
+class Solution(Path):
+    """One trajectory: its ``states``, and the ``coarse`` ones that a looser tolerance gave.
 
     Below its entry in ``scales`` a coordinate is followed to an absolute tolerance, and above it to a relative one.
     """
 
     flow: Flow
-    start: Mapping[sympy.Symbol, sympy.Expr]
+    start: Flow
     field: Field
-    times: numpy.ndarray
     states: numpy.ndarray
     coarse: numpy.ndarray
     scales: numpy.ndarray
-
-    def sample(self, quantity: sympy.Expr) -> Samples:
-        """A function of the state and the time."""
-        return self.sampler({}, {})(quantity)
-
-    def sampler(self, constants: Mapping[sympy.Symbol, float], named: Mapping[sympy.Symbol, sympy.Expr]) -> Sampler:
-        """``sample``, for quantities that also hold ``constants``, and the names of other quantities."""
-        columns = dict(zip(self.flow, numpy.concatenate([self.states, self.coarse]).T, strict=True))
-        columns |= {time: numpy.tile(self.times, 2), **constants}
-        columns |= {name: evaluate(quantity, columns) for name, quantity in named.items()}
-        return cache(lambda quantity: _samples(*evaluate(quantity, columns).reshape(2, -1)))
 
     def period(self) -> float | None:
         """The first time at which every coordinate is back at its start, to within the solver's error."""
@@ -137,8 +103,8 @@ class Run:
             calls.append(t)
             return list(field(t, state))
 
-        with mpmath.workdps(DIGITS):
-            start = [mpmath.mpf(sympy.N(self.start[x], DIGITS)) for x in self.flow]
+        with mpmath.workdps(_DIGITS):
+            start = [mpmath.mpf(sympy.N(self.start[x], _DIGITS)) for x in self.flow]
             solution = mpmath.odefun(counted, 0, start, tol=1e-16, degree=_DEGREE)
             for t in self.times[-1] / 2.0 ** numpy.arange(40, -1, -1):
                 precise = numpy.array(solution(t), dtype=float)
@@ -150,15 +116,17 @@ class Run:
             raise Unreliable(f"SciPy and mpmath differ by {difference:.1e} at t = {t:g}")
         return float(t), difference
 
+    def cross_checked(self, effort: Effort) -> Formula:
+        reached, difference = self.cross_check(effort.pick(quick=1, full=12))
+        return Formula("cross-check", f"mpmath at {_DIGITS} digits agrees to {difference:.0e}, up to t = {reached:.3g}")
 
-def integrate(
-    flow: Flow, start: Mapping[sympy.Symbol, sympy.Expr], until: float, *, dense: bool = False,
-    also: Sequence[float] = (),
-) -> Run:  # fmt: skip
+
+def integrate(flow: Flow, start: Flow, until: float, *, dense: bool = False, also: Sequence[float] = ()) -> Solution:
     """The trajectory from ``start``, sampled evenly up to ``until``, more closely near 0, and ``also`` at some times.
 
     If ``dense``, samples are added wherever the solver takes many steps between two of them.
     """
+    flow = instantiated(flow, start)
     field = compiled((tuple(flow), time), tuple(flow.values()))
     early = numpy.geomspace(until / 10**5, until / 10, _SAMPLES // 4)
     times = numpy.unique(numpy.concatenate([numpy.linspace(0, until, _SAMPLES), early, [until * (1 - 1e-6)], also]))
@@ -183,15 +151,11 @@ def integrate(
             break
     else:
         raise Unreliable(f"two tolerances give different trajectories up to t = {until:g}; shorten the run")
-    require_signs(tuple(flow), states)
     # Early on the two runs may share their error, so the looser one is also shaken by a fixed pattern.
-    pattern = _pattern(coarse)
+    pattern = numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
     coarse += _FINE * (10 * pattern * coarse + abs(pattern) * numpy.sign(coarse) * scales / 10)
-    return Run(flow, start, field, times, states, coarse, scales)
-
-
-def _pattern(states: numpy.ndarray) -> numpy.ndarray:
-    return numpy.cos(numpy.arange(states.size) ** 2).reshape(states.shape)
+    columns = columns_of(flow, start, times, numpy.stack([states, coarse]))
+    return Solution(tuple(flow), times, columns, flow, start, field, states, coarse, scales)
 
 
 def _between_samples(steps: numpy.ndarray, times: numpy.ndarray) -> numpy.ndarray:

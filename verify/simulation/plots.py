@@ -11,8 +11,9 @@ from verify.evidence import Plot, Series
 from verify.games.bounds import Bound, Curve
 from verify.games.sections import sections
 from verify.games.step_symbols import abscissa, rho, step_norm, tau
-from verify.simulation import flows
+from verify.provers.calculus.flows import Flow
 from verify.simulation.compiled import compiled
+from verify.simulation.paths import Path
 from verify.simulation.runs import FARTHEST, NEAREST, Run
 from verify.typeset import plain
 
@@ -51,28 +52,26 @@ def runs(drawn: Sequence[tuple[Run, numpy.ndarray]]) -> tuple[Plot, ...]:
     return tuple(found)
 
 
-def trajectories(
-    followed: Mapping[str, tuple[flows.Run, flows.Sampler]], quantities: Mapping[str, sympy.Expr]
-) -> tuple[Plot, ...]:
+def trajectories(paths: Mapping[str, Path], quantities: Mapping[str, sympy.Expr]) -> tuple[Plot, ...]:
     """Each quantity against time and, for a flow in the plane, its phase portrait."""
     plots = []
     for name, quantity in quantities.items():
-        values = {label: sample(quantity).values for label, (_, sample) in followed.items()}
+        values = {label: path.values(quantity) for label, path in paths.items()}
         # Below 10⁻¹⁰ of its largest value a quantity is the solver's error, and is drawn at that floor.
         floor = 1e-10 * max(column.max() for column in values.values())
         is_positive = all(-floor < column.min() for column in values.values())
         decays = is_positive and any(column[-1] < 1e7 * floor for column in values.values())
         series = [
-            curve(label, followed[label][0].times, numpy.maximum(column, floor) if decays else column)
+            curve(label, paths[label].times, numpy.maximum(column, floor) if decays else column)
             for label, column in values.items()
         ]
         if decays and any(column.min() < floor for column in values.values()):
             series.append(curve("floor: the solver’s error", (0, max(series[0].x)), (floor, floor)))
         plots.append(Plot(name, "t", name, tuple(series), yscale="log" if decays else "linear"))
-    names = list(map(plain, next(iter(followed.values()))[0].flow))
-    if len(names) == 2:
-        paths = tuple(curve(label, *run.states.T) for label, (run, _) in followed.items())
-        plots.append(Plot("Phase portrait", names[0], names[1], paths, caption="The path of the flow from each start."))
+    if len(names := next(iter(paths.values())).coordinates) == 2:
+        across, up = map(plain, names)
+        orbits = tuple(curve(label, *map(path.values, names)) for label, path in paths.items())
+        plots.append(Plot("Phase portrait", across, up, orbits, caption="The path of the flow from each start."))
     return tuple(plots)
 
 
@@ -95,7 +94,7 @@ def gradient_lines(f: sympy.Expr, value: sympy.Expr, starts: Mapping[str, Sequen
     return Plot("Where gradient lines can go", plain(s), "f", tuple(series), caption=caption)
 
 
-def trapped(flow: flows.Flow, faces: Sequence[sympy.Expr], start: flows.Flow, solution: flows.Flow) -> Plot:
+def trapped(flow: Flow, faces: Sequence[sympy.Expr], start: Flow, solution: Flow) -> Plot:
     """A flow in the plane: a hatching of where every face is 0 or more, and the path from a start."""
     names = tuple(flow)
     first, goal = (numpy.array([point[x] for x in names], dtype=float) for point in (start, solution))

@@ -26,6 +26,8 @@ DIGITS = 40
 _HESSIANS = 300
 # A run ends once its distance to the point leaves this range, well inside that of floats.
 NEAREST, FARTHEST = 1e-250, 1e100
+# A run's distance to its point, divided by the first.
+distance = sympy.Symbol("d", nonnegative=True)
 
 
 def _group(value: Any) -> tuple[Any, ...]:

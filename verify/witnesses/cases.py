@@ -1,18 +1,23 @@
-"""One case of a statement about flows, decided exactly."""
+"""One case of a statement, decided exactly."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
-from verify.evidence import Cell, Witness
+import sympy
+
+from verify.evidence import Cell, Math
 
 
-@dataclass(frozen=True)
-class Case:
-    """A ``row`` for the table of cases. One that fails has a ``witness``, and says ``why``.
+class Case(NamedTuple):
+    """What was ``stated`` and what was ``found`` at some values.
 
-    Unless it ``is_exact``, it rests on a limit that only SymPy found.
+    Unless it ``holds``, ``why`` says so in words, and ``recheck`` is a function of ``rechecks`` with its data.
     """
 
-    row: tuple[Cell, ...]
-    why: str = ""
-    witness: Witness | None = None
-    is_exact: bool = True
+    at: Mapping[sympy.Symbol | Math, sympy.Expr]
+    stated: Cell
+    found: Cell
+    holds: bool
+    why: str
+    recheck: partial[str]

@@ -10,12 +10,11 @@ from hypothesis.strategies import SearchStrategy, sampled_from
 
 from verify.errors import InputError
 from verify.games.hidden import HiddenGame, Point, sigmoid
-from verify.games.sections import sections
+from verify.games.sections import s, sections
 from verify.witnesses.parameters import Choose, choosing
 
 Payoffs = Literal["bilinear", "convex-concave", "strictly convex-concave", "regularised"]
 
-s = sympy.Symbol("s", real=True)
 ACTIVATIONS = (s, sigmoid(s), s**2 / 4 - s, sympy.tanh(s), s + s**3, sympy.log(1 + sympy.exp(s)))
 # Gradient ascent on this one reaches infinity in finite time. It is too steep to simulate.
 STEEP = s * sympy.exp(s**4)

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from random import Random
+from typing import Any
 
 import numpy
 import sympy
 
 from verify.effort import Effort
+from verify.evidence import Evidence
 from verify.simulation.compiled import Unreliable
-from verify.simulation.criteria import Criteria
-from verify.simulation.flows import Run, Sampler, time
-from verify.simulation.quantities import evaluate
-from verify.simulation.sighting import Sighting
-from verify.simulation.trajectories import cross_checked
+from verify.simulation.criteria import Criteria, sighting
+from verify.simulation.flows import Solution, integrate
+from verify.simulation.paths import evaluate, time
 from verify.witnesses.hidden_games import Payoffs, SafeStart, choose_safe_start, strata
 
 H, r, drift, residual = sympy.symbols("H r d rho", real=True)
@@ -54,53 +54,58 @@ def extent(criteria: Criteria) -> str:
     """How far the simulations go, in words."""
     first, *_, last = _horizons(criteria)
     longer = f", or up to {last:,} if need be" if criteria.converges or criteria.sometimes else ""
-    limits = f"; a limit is met to within {float(criteria.within):g} in the last tenth" if criteria.converges else ""
-    return f"on drawn games, to the solver's error, up to t = {first}{longer}{limits}"
+    return f"on drawn games, to the solver's error, up to t = {first}{longer}"
 
 
-def sight(
-    criteria: Criteria, payoffs: Payoffs, among: Sequence[sympy.Expr], effort: Effort, *, local: bool
-) -> Sighting:
+def follow_games(
+    payoffs: Payoffs, among: Sequence[sympy.Expr], local: bool, criteria: Criteria, effort: Effort
+) -> Evidence:
     """Games from each stratum in turn, so that even a few draws meet both cycles and damping."""
     if not among:
         raise Unreliable("no activation is known to satisfy the hypotheses")
     shrink, choose = sympy.Rational(1, 10 if local else 1), Random(effort.seed).choice
-    counts, runs = Counter[str](), []
+    counts, paths = Counter[str](), []
     for stratum in strata(payoffs) * effort.pick(quick=1, full=4):
         instance = choose_safe_start(choose, payoffs, stratum, among, shrink)
         counts.update(["draws", *instance.strata])
         try:
-            runs.append(_passing_run(criteria, instance))
+            paths.append(_passing_path(criteria, instance))
         except Unreliable as error:
             game = instance.game
-            return Sighting(False, f"{error}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
-    scope = f"on {len(runs)} drawn games and safe starts, each up to t = {min(run.times[-1] for run in runs):g} or more"
-    return Sighting(True, scope, dict(counts), (cross_checked(runs[0], effort),) if effort.profile != "quick" else ())
+            return sighting(False, f"{error}, for L = {game.payoff} with {game.outputs}, from {instance.start}")
+    shortest = min(path.times[-1] for path in paths)
+    scope = f"on {len(paths)} drawn games and safe starts, each up to t = {shortest:g} or more"
+    formulas = (paths[0].cross_checked(effort),) if effort.profile != "quick" else ()
+    return sighting(True, scope, counts=dict(counts), formulas=formulas)
 
 
-def _passing_run(criteria: Criteria, instance: SafeStart) -> Run:
-    """A run that meets the criteria. It is lengthened for as long as that might help."""
-    sampler = partial(_sampler, sympy.Tuple(*criteria.criteria).free_symbols, instance)
+def _passing_path(criteria: Criteria, instance: SafeStart) -> Solution:
+    """A trajectory that meets the criteria. It is lengthened for as long as that might help."""
     for until in _horizons(criteria):
-        run, sample = criteria.follow(instance.game.flow, instance.start, until, sampler)
-        if failure := next(criteria.breaches(sample, run.times), None):
+        path: Solution = criteria.closely(partial(_solved, sympy.Tuple(*criteria.parts).free_symbols, instance, until))
+        met, seen = criteria.outcome(path)
+        if met:
+            return path
+        if any(criteria.breaches(path)):
             break
-        if not (failure := next(criteria.shortfalls(sample, run.times), None)):
-            return run
-    raise Unreliable(failure)
+    raise Unreliable(seen)
 
 
-def _sampler(used: Collection[sympy.Basic], instance: SafeStart, run: Run) -> Sampler:
-    game, start = instance.game, dict(zip(run.flow, run.states[:1].T, strict=True))
-    constants = {lam: float(instance.strength)}
+def _solved(used: Collection[sympy.Basic], instance: SafeStart, until: float, **sampling: Any) -> Solution:
+    """The trajectory, with a column for each of the paper's symbols that is used."""
+    game = instance.game
+    path = integrate(game.flow, instance.start, until, **sampling)
+    named = {symbol: path.rows(formula) for symbol, formula in quantities(used, instance).items()}
+    first = {x: path.values(x)[0] for x in game.flow}
     for initial, symbol in ((H0, H), (r0, r)):
         if initial in used:
-            constants[initial] = evaluate(quantities([symbol], instance)[symbol], start)[0]
+            named[initial] = evaluate(quantities([symbol], instance)[symbol], first)
     if kappa in used or K in used:
         weights = []
-        for output, (parameter, states) in zip(game.outputs, zip(run.flow, run.states.T, strict=True), strict=True):
-            reached = [float(instance.at[parameter]), states.min(), states.max()]
-            grid = numpy.linspace(min(reached), max(reached), 200)
+        for output, parameter in zip(game.outputs, game.flow, strict=True):
+            reached = numpy.append(path.values(parameter), float(instance.at[parameter]))
+            grid = numpy.linspace(reached.min(), reached.max(), 200)
             weights.append(evaluate(game.squared_gradient(output), {parameter: grid}))
-        constants |= {kappa: float(numpy.min(weights)), K: float(numpy.max(weights))}
-    return run.sampler(constants, quantities(used, instance))
+        named |= {kappa: min(map(numpy.min, weights)), K: max(map(numpy.max, weights))}
+    path.columns |= {**named, lam: float(instance.strength)}
+    return path

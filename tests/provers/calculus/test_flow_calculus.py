@@ -1,9 +1,9 @@
 import pytest
-from sympy import Abs, Function, Integral, Ne, Rational, exp, log, sqrt, symbols
+from sympy import Abs, Function, I, Integral, Rational, S, exp, log, sqrt, symbols
 
 from verify import InputError
 from verify.flows import closed_form, gaussian_mean
-from verify.provers.calculus.flows import derivative, smooth_where
+from verify.provers.calculus.flows import derivative, is_smooth
 
 x, y, s = symbols("x y s", real=True)
 
@@ -19,9 +19,13 @@ def test_closed_forms_agree_with_quadrature(integrand):
 
 
 def test_smoothness_conditions():
-    assert set(smooth_where(sqrt(x) + 1 / y + exp(x))) == {x > 0, Ne(y, 0)}
-    assert smooth_where(Integral(1 / s, (s, 1, x))) == [Ne(x, 0)]
-    assert smooth_where(Abs(x)) is None
+    f = sqrt(x) + 1 / y + exp(x)
+    points = [{x: S(a), y: S(b)} for a, b in ((1, -1), (0, 1), (-1, 1), (1, 0))]
+    assert [is_smooth(f, at=point) for point in (*points, None)] == [True, False, False, False, False]
+    assert is_smooth(sqrt(1 + x**2) / (1 + exp(y)))
+    assert not is_smooth(Integral(1 / s, (s, 1, x)), at={x: S(-1)})
+    assert not is_smooth(Abs(x), at={x: S(0)})
+    assert not is_smooth(I * x)
 
 
 def test_gaussian_moments():

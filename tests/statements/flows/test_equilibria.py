@@ -1,9 +1,9 @@
-from dataclasses import replace
+from functools import partial
 
 import pytest
 from sympy import (
     Abs,
-    Matrix,
+    ImmutableMatrix,
     Rational,
     Symbol,
     cosh,
@@ -44,44 +44,44 @@ c, half = Symbol("c", positive=True), Rational(1, 2)
     ],
 )
 def test_local_rates_are_exact(matrix, rate):
-    assert local_rate(Matrix(matrix)) == rate
+    assert local_rate(ImmutableMatrix(matrix)) == rate
 
 
 def test_more_regularisation_can_be_slower(witness, verdict):
     pennies = HiddenGame((x - half) * (y - half), minimiser={x: sigmoid(theta)}, maximiser={y: sigmoid(phi)})
     game = pennies.regularised(lam)
     at = dict(zip((theta, phi), map(logit, game.solution().values()), strict=True))
-    statement = LocalRate(game.flow, at=at, parameter=lam, values=[half, Rational(9, 10)], increasing=True)
-    assert witness(statement).values == {"smaller": "1/2", "larger": "9/10"}
-    rates = examine(statement, Effort()).evidence[0].plots[0].series[0].y
+    build = partial(LocalRate, game.flow, at=at, parameter=lam, values=[half, Rational(9, 10)], increasing=True)
+    assert witness(build()).values == {"smaller": "1/2", "larger": "9/10"}
+    rates = examine(build(), Effort()).evidence[0].plots[0].series[0].y
     assert rates == pytest.approx((0.0208, 0.00147), rel=5e-3)
-    assert verdict(replace(statement, values=[Rational(1, 10), Rational(1, 5)])) == "certified"
-    assert verdict(replace(statement, at={theta: 0, phi: 0})) == "undecided"
+    assert verdict(build(values=[Rational(1, 10), Rational(1, 5)])) == "certified"
+    assert verdict(build(at={theta: 0, phi: 0})) == "undecided"
 
 
 def test_a_stated_rate_is_compared_exactly(witness, verdict):
-    statement = LocalRate({x: -lam * x - y, y: x}, at={x: 0, y: 0}, parameter=lam, values=[1, 2], equals=lam / 2)
-    assert verdict(statement) == "certified"
-    assert witness(replace(statement, values=[1, 3])).values == {"lambda": "3"}
+    build = partial(LocalRate, {x: -lam * x - y, y: x}, at={x: 0, y: 0}, parameter=lam, values=[1, 2], equals=lam / 2)
+    assert verdict(build()) == "certified"
+    assert witness(build(values=[1, 3])).values == {"lambda": "3"}
 
 
 def test_the_limit_of_a_perturbed_equilibrium(witness, verdict):
     L = (x - a) * (y - b)
-    statement = EquilibriumLimit(L + lam * (x**2 - y**2), of=L, variables=[x, y], parameter=lam)
-    assert verdict(statement) == "certified"
-    assert verdict(replace(statement, perturbed=L + lam * x)) == "certified"
-    assert set(witness(replace(statement, perturbed=statement.perturbed + x)).values) == {"a", "b"}
-    assert verdict(replace(statement, perturbed=(x + y) ** 2 + lam * y**2, of=(x + y) ** 2)) == "undecided"
+    build = partial(EquilibriumLimit, perturbed=L + lam * (x**2 - y**2), of=L, variables=[x, y], parameter=lam)
+    assert verdict(build()) == "certified"
+    assert verdict(build(perturbed=L + lam * x)) == "certified"
+    assert set(witness(build(perturbed=L + lam * (x**2 - y**2) + x)).values) == {"a", "b", "x", "y"}
+    assert verdict(build(perturbed=(x + y) ** 2 + lam * y**2, of=(x + y) ** 2)) == "undecided"
 
 
 def test_a_function_that_is_not_quadratic_needs_its_stationary_point(verdict):
     L = exp(x) - x
-    statement = EquilibriumLimit(L + lam * x, of=L, variables=[x], parameter=lam, at={x: 0})
-    assert verdict(statement) == "certified"
-    assert verdict(replace(statement, perturbed=L + (lam + Rational(1, 10**9)) * x)) == "refuted"
-    assert verdict(replace(statement, perturbed=L + sqrt(lam) * x)) == "certified"
-    assert verdict(replace(statement, at={x: 1})) == "undecided"
-    assert verdict(replace(statement, at={})) == "undecided"
+    build = partial(EquilibriumLimit, perturbed=L + lam * x, of=L, variables=[x], parameter=lam, at={x: 0})
+    assert verdict(build()) == "certified"
+    assert verdict(build(perturbed=L + (lam + Rational(1, 10**9)) * x)) == "refuted"
+    assert verdict(build(perturbed=L + sqrt(lam) * x)) == "certified"
+    assert verdict(build(at={x: 1})) == "undecided"
+    assert verdict(build(at={})) == "undecided"
 
 
 def test_a_kink_at_the_equilibrium_has_no_local_rate(verdict):

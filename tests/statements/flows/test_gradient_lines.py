@@ -1,4 +1,4 @@
-from dataclasses import replace
+from functools import partial
 
 import pytest
 from sympy import (
@@ -30,22 +30,23 @@ x, a = symbols("x a", real=True)
 
 
 def test_safety(witness, verdict):
-    statement = Safety(x**3 - 3 * x, value=5, safe=[2], unsafe=[-2, 0, 1], images={0: (-2, 2)})
-    assert verdict(statement) == "certified"
-    assert witness(replace(statement, safe=[0])).values == {"x": "0"}
-    assert witness(replace(statement, safe=[1])).actual == "a stationary point"
-    assert witness(replace(statement, unsafe=[3])).values == {"x": "3"}
-    assert witness(replace(statement, images={0: (-2, 3)})).actual.text == "(-2, 2)"
+    build = partial(Safety, x**3 - 3 * x, value=5, safe=[2], unsafe=[-2, 0, 1], images={0: (-2, 2)})
+    assert verdict(build()) == "certified"
+    assert witness(build(safe=[0])).values == {"x": "0"}
+    assert witness(build(safe=[1])).actual == "a stationary point"
+    assert witness(build(unsafe=[3])).values == {"x": "3"}
+    assert witness(build(images={0: (-2, 3)})).actual.text == "(-2, 2)"
     assert witness(Safety(sigmoid(x), value=1, safe=[0])).actual.text == "(0, 1)"
     assert verdict(Safety(sin(x), value=0, safe=[1])) == "undecided"
 
 
 def test_the_lyapunov_function_is_bounded_only_without_complete_gradient_flows(witness, verdict):
-    statement = Diverges((z - p) / w, to=(oo, oo))
-    assert witness(statement).actual == "a finite limit"
-    assert verdict(replace(statement, complete=True)) == "tested"
-    assert witness(replace(statement, to=(-oo, oo))).actual.text == "oo"
-    assert verdict(replace(statement, activations=[x, x + exp(x)])) == "undecided"
+    build = partial(Diverges, (z - p) / w, to=(oo, oo))
+    assert witness(build()).actual == "a finite limit"
+    assert verdict(build(complete=True)) == "tested"
+    assert witness(build(to=(-oo, oo))).actual.text == "oo"
+    assert verdict(build(activations=[x, x + exp(x)])) == "tested"
+    assert verdict(build(activations=[x + exp(x**3)])) == "refuted"
 
 
 def test_divergence_is_tried_at_several_values_of_p(verdict):
@@ -68,11 +69,16 @@ def test_another_spelling_of_an_image_is_not_refuted(verdict):
     assert verdict(Safety(atan(x), value=0, images={0: (-pi / 2, machin)})) == "undecided"
 
 
-def test_a_limit_that_only_sympy_finds_neither_certifies_nor_refutes(verdict):
-    statement = Safety(x * exp(-x), value=Rational(1, 10), safe=[2])
-    assert verdict(statement) == "observed"
-    assert verdict(replace(statement, value=-1)) == "undecided"
-    assert verdict(replace(statement, safe=[0])) == "certified"
+def test_the_limit_of_an_indeterminate_form_is_exact(verdict):
+    build = partial(Safety, x * exp(-x), value=Rational(1, 10), safe=[2])
+    assert verdict(build()) == "certified"
+    assert verdict(build(value=-1)) == "refuted"
+    assert verdict(build(safe=[0])) == "certified"
+
+
+def test_a_power_of_a_constant_falls_to_0(verdict):
+    assert verdict(Safety(2**x, value=1, safe=[0], images={0: (0, oo)})) == "certified"
+    assert not verdict(Safety(2**x, value=1, unsafe=[0])).holds  # SymPy takes the limit at −∞ for ∞
 
 
 def test_values_are_compared_exactly_where_evalf_gives_0(verdict):

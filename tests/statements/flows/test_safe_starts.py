@@ -40,7 +40,7 @@ TRAP = Trap(
     region=[theta >= 0, 2 * (1 + theta) * phi + theta + 6 <= 0],
     gap=Rational(1, 4),
 )
-TRAPPED = strict(converges={residual: 0}, witness=TRAP)
+trapped = partial(strict, converges={residual: 0}, witness=TRAP)
 
 
 @pytest.mark.parametrize(
@@ -62,26 +62,26 @@ def test_theorems_on_drawn_games(statement, verdict):
 @pytest.mark.parametrize(
     ("statement", "extent"),
     [
-        (strict(converges={residual: 0}), "up to t = 300, or up to 30,000 if need be; a limit is met to within 1e-06"),
-        (ForSafeStarts(always=[r <= 100]), "up to t = 30"),
+        (strict(converges={residual: 0}), "up to t = 300, or up to 30,000 if need be; rho = 0; Abs(rho) <= 1/1000000"),
+        (ForSafeStarts(always=[r <= 100]), "up to t = 30; r <= 100"),
     ],
 )
 def test_a_false_theorem_that_the_drawn_games_miss_is_only_observed(statement, extent):
     checked = check(statement)
     assert checked.verdict == "observed"
     assert checked.reason.startswith("on 4 drawn games" if statement.always else "on 3 drawn games")
-    assert extent in checked.statement[-1].body
+    assert "; ".join(str(line.body) for line in checked.statement).endswith(extent)
 
 
 @pytest.mark.parametrize("change", [{}, {"all_safe": True}, {"converges": {2 * residual: 0}}, {"converges": {r: 0}}])
 def test_a_trap_refutes_a_limit(change):
-    (evidence,) = check(replace(TRAPPED, **change)).evidence
+    (evidence,) = check(trapped(**change)).evidence
     assert (evidence.verdict, evidence.witness.values["phi"]) == ("refuted", "-3")
     assert snippet.confirms(evidence.witness.snippet)
 
 
 def test_a_trap_is_typeset_and_drawn():
-    (evidence,) = check(TRAPPED).evidence
+    (evidence,) = check(trapped()).evidence
     assert r"x = \theta e^{\theta^{4}}" in [getattr(line.body, "latex", "") for line in evidence.witness.story]
     (plot,) = evidence.plots
     drawn = [
@@ -106,14 +106,14 @@ def test_a_trap_is_typeset_and_drawn():
     ],
 )
 def test_a_flawed_trap_refutes_nothing(change, flaw):
-    checked = check(replace(TRAPPED, witness=replace(TRAP, **change)))
+    checked = check(trapped(witness=replace(TRAP, **change)))
     assert checked.verdict == "undecided"
     assert flaw in checked.reason
 
 
 @pytest.mark.parametrize("change", [{"complete": True}, {"local": True}, {"activations": [x]}, {"payoffs": "bilinear"}])
 def test_a_trap_must_meet_the_hypotheses(change):
-    checked = check(replace(TRAPPED, **change))
+    checked = check(trapped(**change))
     assert checked.verdict == "undecided"
     assert "not accepted" in checked.reason
 

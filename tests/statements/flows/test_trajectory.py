@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -65,31 +64,31 @@ def test_what_is_false_at_one_exact_point_is_refuted(criteria):
 
 def test_every_start_is_judged_and_plotted():
     starts = [{x: 1, y: 0, c: 1}, {x: 1, y: 0, c: 2}]
-    statement = Trajectory(damped, starts, until=40, converges={square: 0}, plot={"energy": square})
-    energy, portrait = examine(statement, Effort()).evidence[0].plots
+    build = partial(Trajectory, damped, until=40, converges={square: 0}, plot={"energy": square})
+    energy, portrait = examine(build(starts), Effort()).evidence[0].plots
     assert [series.label for series in energy.series] == ["c = 1", "c = 2", "floor: the solver’s error"]
     assert (energy.yscale, energy.series[0].y[0], portrait.series[0].x[0]) == ("log", 1, 1)
-    assert examine(replace(statement, start=[{x: 1, y: 0, c: 0}, *starts]), Effort()).verdict == "undecided"
+    assert examine(build([{x: 1, y: 0, c: 0}, *starts]), Effort()).verdict == "undecided"
 
 
 def test_the_steep_game_blows_up_at_the_known_time():
     game = HiddenGame(x * y - y**2 / 2, minimiser={x: a * exp(a**4)}, maximiser={y: e})
-    statement = BlowsUp(game.flow, {a: 0, e: -3}, before=1)
-    (evidence,) = examine(statement, Effort()).evidence
+    build = partial(BlowsUp, game.flow, {a: 0, e: -3})
+    (evidence,) = examine(build(before=1), Effort()).evidence
     assert (evidence.verdict, float(evidence.formulas[0].body)) == ("observed", pytest.approx(0.2513473, abs=1e-7))
-    assert examine(replace(statement, before=Rational(1, 4)), Effort()).verdict == "undecided"
+    assert examine(build(before=Rational(1, 4)), Effort()).verdict == "undecided"
 
 
 def test_stochastic_steps_settle_at_the_mean_and_repeat():
-    statement = StochasticSteps(
-        {x: z**2 - x}, {x: 5}, noise=[z], step=Rational(1, 20), steps=400, batch=50,
+    build = partial(
+        StochasticSteps, flow={x: z**2 - x}, start={x: 5}, noise=[z], step=Rational(1, 20), steps=400, batch=50,
         converges={x: 1}, within=Rational(1, 10),
     )  # fmt: skip
-    checked = examine(statement, Effort())
+    checked = examine(build(), Effort())
     assert checked.verdict == "observed"
-    assert checked == examine(statement, Effort()) != examine(statement, Effort(seed=1))
-    assert examine(replace(statement, converges={x: Rational(5, 4)}), Effort()).verdict == "undecided"
-    assert examine(replace(statement, flow={x: x**2 + z}), Effort()).verdict == "undecided"
+    assert checked == examine(build(), Effort()) != examine(build(), Effort(seed=1))
+    assert examine(build(converges={x: Rational(5, 4)}), Effort()).verdict == "undecided"
+    assert examine(build(flow={x: x**2 + z}), Effort()).verdict == "undecided"
 
 
 FALSE = {
@@ -169,7 +168,7 @@ def test_a_run_that_only_comes_near_a_limit_is_typeset_as_that(flow, start, limi
     statement = Trajectory(flow, start, until=until, converges={x: limit})
     checked = check(statement)
     assert (checked.verdict, checked.reason) == ("observed", f"from 1 start, up to t = {until}")
-    assert lines(statement)[-2].endswith(f"0 ≤ t ≤ {until}")
+    assert lines(statement)[-3].endswith(f"0 ≤ t ≤ {until}")
     assert lines(statement)[-1].startswith(f"from t = {Rational(9 * until, 10)} on")
     assert lines(statement)[-1].endswith("<= 1/1000000")
     assert "∞" not in "".join(lines(statement))

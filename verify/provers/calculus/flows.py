@@ -1,23 +1,35 @@
 """Calculus along a flow, which is a mapping from each coordinate to its time derivative."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import sympy
 from sympy.integrals.rationaltools import ratint
 
+from verify.errors import InputError
+from verify.exact.numbers.evaluate import truth
+from verify.kernel.goals import Goal
+from verify.kernel.meaning import Meaning
+from verify.kernel.refusal import Rejected
+from verify.kernel.terms import TRUE, Term, every, substituted
+from verify.language.from_sympy import to_term
+from verify.language.variables import as_real
+from verify.provers import scalars
 from verify.provers.calculus.derivatives import derivative
+from verify.provers.draft import NoProof
 
 Flow = Mapping[sympy.Symbol, sympy.Expr]
 
 _U = sympy.Dummy("u", real=True)
-_SMOOTH = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.asinh)
-_HARMLESS = (sympy.Symbol, sympy.Add, sympy.Mul, sympy.Pow, *_SMOOTH)
 
 
 def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
     """The time derivative of a function of the state, by the chain rule."""
     return sympy.Add(*(derivative(quantity, coordinate) * velocity for coordinate, velocity in flow.items()))
+
+
+def gradient(function: sympy.Expr, variables: Iterable[sympy.Symbol]) -> Flow:
+    return {x: derivative(function, x) for x in variables}
 
 
 def jacobian(flow: Flow) -> sympy.Matrix:
@@ -37,8 +49,7 @@ def closed_form(expression: sympy.Expr) -> sympy.Expr:
     return expression.replace(lambda node: isinstance(node, sympy.Integral), _evaluated)
 
 
-@lru_cache(maxsize=256)
-def rational_form(function: sympy.Expr, s: sympy.Symbol) -> tuple[sympy.Expr, sympy.Poly, sympy.Poly] | None:
+def _rational_form(function: sympy.Expr, s: sympy.Symbol) -> tuple[sympy.Expr, sympy.Poly, sympy.Poly] | None:
     """function·ds as top(u)/bottom(u)·du in lowest terms, and that u: s or exp(s)."""
     integrand = in_exponentials(function)
     for inner, inverse, slope in ((s, _U, 1), (sympy.exp(s), sympy.log(_U), _U)):
@@ -53,7 +64,7 @@ def _evaluated(integral: sympy.Integral) -> sympy.Expr:
     if len(integral.limits) != 1 or len(integral.limits[0]) != 3:
         return integral
     s, low, high = integral.limits[0]
-    if not (form := rational_form(integral.function, s)):
+    if not (form := _rational_form(integral.function, s)):
         return integral
     inner, top, bottom = form
     # Power by power, with the parameters outside: ratint is many times slower with them inside.
@@ -80,35 +91,22 @@ def _between(term: sympy.Expr, low: sympy.Expr, high: sympy.Expr) -> sympy.Expr:
     return term.xreplace({_U: high}) - term.xreplace({_U: low})
 
 
-def smooth_where(*expressions: sympy.Expr) -> list[sympy.Basic] | None:
-    """Conditions under which expressions are real and continuously differentiable; None if they are not known.
-
-    An integral from a constant to a coordinate asks the same of its integrand, which is enough on a box.
-    """
-    if (needs := singular_parts(expressions)) is None:
-        return None
-    conditions = (base > 0 if positive else sympy.Ne(base, 0) for base, positive in needs)
-    return [condition for condition in conditions if condition is not sympy.true]
+def real_term(node: sympy.Basic) -> Term:
+    """A flow moves in real numbers, whatever was declared of its symbols."""
+    term = to_term(node)
+    return as_real(term, term.free)
 
 
-def singular_parts(expressions: Sequence[sympy.Expr]) -> list[tuple[sympy.Expr, bool]] | None:
-    """The parts that must not vanish, each with whether it must be positive."""
-    needs, seen, pending = [], set(), list(expressions)
-    while pending:
-        if (node := pending.pop()) in seen:
-            continue
-        seen.add(node)
-        if isinstance(node, sympy.Integral):
-            if len(node.limits) != 1 or len(node.limits[0]) != 3:
-                return None
-            s, low, high = node.limits[0]
-            pending += [node.function.subs(s, high), low, high]
-            continue
-        if isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer):
-            needs.append((node.args[0], True))
-        elif node.is_Pow and node.exp.p < 0:
-            needs.append((node.base, False))
-        elif not (isinstance(node, _HARMLESS) or (node.is_Atom and node.is_real)):
-            return None
-        pending += node.args
-    return list(dict.fromkeys(needs))
+def is_smooth(*expressions: sympy.Expr, at: Flow | None = None) -> bool:
+    """Whether expressions are known to be real and smooth: ``at`` an exact point, or else everywhere."""
+    try:
+        terms = list(map(real_term, expressions))
+        needs = every(*(Meaning(moving=term.free).read(term)[1] for term in terms))
+        if any(term.sort == "complex" for term in terms):
+            return False
+        if at is None:
+            return needs is TRUE or bool(scalars.quickly(Goal((), needs)))
+        values = {name: to_term(value) for x, value in at.items() if (name := real_term(x)) in needs.free}
+        return truth(substituted(needs, values), {})
+    except (ArithmeticError, InputError, NoProof, Rejected):
+        return False

@@ -1,4 +1,4 @@
-"""Checks on the flows and points that an author wrote, and how they are typeset."""
+"""Checks on the flows, points and criteria that an author wrote."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,7 +6,9 @@ from typing import Any
 import sympy
 
 from verify.errors import InputError
-from verify.simulation.flows import time
+from verify.games.sections import of_s
+from verify.simulation.criteria import WITHIN, Criteria
+from verify.simulation.paths import time
 from verify.statements import authoring
 from verify.witnesses.parameters import admits
 
@@ -50,16 +52,9 @@ def numbers(values: Any, what: str, needs: Iterable[sympy.Symbol]) -> Assignment
     """A point whose values are real numbers that agree with their symbols' assumptions."""
     result = point(values, what, needs)
     for symbol, value in result.items():
-        if not in_range(symbol, value):
+        if not (value.is_number and value.is_real and admits(symbol, value)):
             raise InputError(f"{what} gives {symbol} the value {value}, which is not a real number in its range")
     return result
-
-
-def in_range(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
-    """Whether a value is a real number that agrees with the symbol's sign, and is whole if the symbol is."""
-    if not (value.is_number and value.is_real) or (symbol.is_integer and not admits(symbol, value)):
-        return False
-    return all(part.subs(symbol, value) is sympy.true for part in signs(symbol))
 
 
 def positive(value: Any, what: str) -> sympy.Expr:
@@ -70,10 +65,10 @@ def positive(value: Any, what: str) -> sympy.Expr:
 
 
 def activations(values: Any) -> tuple[sympy.Expr, ...]:
+    """Functions of one variable."""
     functions = tuple(scalar(f, "an activation") for f in authoring.sequence(values))
     for f in functions:
-        if len(f.free_symbols) != 1:
-            raise InputError(f"{f} must be a function of one variable, with no other symbol")
+        of_s(f)
     return functions
 
 
@@ -88,7 +83,24 @@ def start(
     return result
 
 
-def signs(symbol: sympy.Symbol) -> list[sympy.Basic]:
-    """The sign that a symbol's SymPy assumptions give it, as a relation."""
-    facts = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-    return [sympy.Rel(symbol, 0, op, evaluate=False) for fact, op in facts.items() if getattr(symbol, f"is_{fact}")][:1]
+def _inequalities(values: Any, what: str) -> tuple[sympy.Rel, ...]:
+    relations = tuple(authoring.condition(part, what) for part in authoring.sequence(values))
+    if not all(isinstance(part, sympy.Rel) and part.rel_op in ("<", "<=", ">", ">=") for part in relations):
+        raise InputError(f"{what} takes inequalities, one by one; a constant quantity goes in conserved")
+    return relations
+
+
+def criteria(
+    falls: Any = (), conserved: Any = (), always: Any = (), sometimes: Any = (), converges: Any = None,
+    within: Any = WITHIN,
+) -> Criteria:  # fmt: skip
+    if not isinstance(converges, Mapping | None):
+        raise InputError("converges must be a dict from quantities to their limits, such as {x: 0}")
+    return Criteria(
+        falls=tuple(scalar(part, "falls") for part in authoring.sequence(falls)),
+        conserved=tuple(scalar(part, "conserved") for part in authoring.sequence(conserved)),
+        always=_inequalities(always, "always"),
+        sometimes=_inequalities(sometimes, "sometimes"),
+        converges={scalar(q, "a quantity"): scalar(limit, "a limit") for q, limit in (converges or {}).items()},
+        within=positive(within, "within"),
+    )

@@ -13,10 +13,10 @@ from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, abs
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
 from verify.kernel.terms import ONE, ZERO, Term, bind, equal, every, some, substituted, total, unequal
-from verify.language.from_sympy import declared_signs, to_term
-from verify.language.variables import as_real, variables_of
+from verify.language.from_sympy import declared_signs
+from verify.language.variables import variables_of
 from verify.provers import tactics
-from verify.provers.calculus.flows import Flow, along, closed_form
+from verify.provers.calculus.flows import Flow, along, closed_form, real_term
 from verify.provers.draft import NoProof
 from verify.statements import authoring
 from verify.statements.flows import arguments
@@ -30,11 +30,6 @@ AT_REST, POSITIVE, FALLS = (
     "V is positive elsewhere",
     "dV/dt has the stated sign",
 )
-
-
-def _real(node: sympy.Basic) -> Term:
-    term = to_term(node)
-    return as_real(term, term.free)
 
 
 def _partial(term: Term, x: Term) -> Term:
@@ -85,8 +80,8 @@ class Lyapunov(Statement):
     @cached_property
     def _terms(self) -> tuple[Term, dict[Term, Term], dict[Term, Term], list[Term]]:
         """V, the field, the equilibrium and the hypotheses."""
-        field, at = ({_real(x): _real(value) for x, value in part.items()} for part in (self.flow, self.at))
-        return _real(self.V), field, at, list(map(_real, self.given))
+        field, at = ({real_term(x): real_term(value) for x, value in part.items()} for part in (self.flow, self.at))
+        return real_term(self.V), field, at, list(map(real_term, self.given))
 
     @cached_property
     def _clauses(self) -> dict[str, Term]:

@@ -1,187 +1,125 @@
 """Statements about particular trajectories of a flow, up to a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import ClassVar
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import sympy
 
 from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Math
-from verify.provers.calculus.flows import Flow, along
-from verify.simulation import blow_up, stochastic
-from verify.simulation.flows import time
-from verify.simulation.sighting import Sighting
-from verify.simulation.trajectories import follow_starts
+from verify.language.from_sympy import sign_of
+from verify.provers.calculus.flows import Flow, along, is_smooth
+from verify.simulation import blow_up
+from verify.simulation.criteria import Criteria, End
+from verify.simulation.paths import time
+from verify.simulation.trajectories import follow_samples, follow_starts
 from verify.statements import authoring
 from verify.statements.flows import arguments
-from verify.statements.flows.arguments import Assignment
-from verify.statements.flows.behaviour import Behaviour, limits
 from verify.statements.forall import ForAll
-from verify.statements.simulated import Simulated
-from verify.statements.statement import Role
+from verify.statements.simulation import Simulation
 from verify.typeset import equations, math, system
-from verify.witnesses.equilibria import is_smooth_at
 
 MAX_DRAWS = 10**8
 
 
-def _nearness(limits: Mapping[sympy.Expr, sympy.Expr], within: sympy.Expr, when: str) -> list[Formula]:
-    gaps = (sympy.Abs(quantity - limit, evaluate=False) for quantity, limit in limits.items())
-    return [Formula(when, math(sympy.Le(gap, within, evaluate=False)), setup=True) for gap in gaps]
+def Trajectory(
+    flow: Flow, start: Flow | Sequence[Flow], *, until: Any, cycles: bool = False,
+    plot: Mapping[str, sympy.Expr] | None = None, **criteria: Any,
+) -> Simulation:  # fmt: skip
+    """From ``start``, or each of a list of starts, the flow meets the criteria ``until`` a time.
 
-
-@dataclass(frozen=True)
-class Trajectory(Behaviour):
-    """From ``start``, or each of a list of starts, the flow behaves as stated ``until`` a time.
-
-    A start also gives a value to every parameter. With ``cycles`` the trajectory leaves its start and comes back.
+    The criteria are ``falls``, ``conserved``, ``always``, ``sometimes``, and ``converges`` with its ``within``. With
+    ``cycles`` the trajectory leaves its start and comes back. A start also gives a value to every parameter.
     ``plot`` names quantities to draw against time. The flow and the criteria may hold the time ``t``.
     """
+    flow, until, wanted = arguments.flow(flow), arguments.positive(until, "until"), arguments.criteria(**criteria)
+    plot = {str(name): arguments.scalar(quantity, f"the plot {name}") for name, quantity in (plot or {}).items()}
+    if not wanted.parts and not cycles:
+        raise InputError("a Trajectory needs a criterion: falls, conserved, always, sometimes, converges or cycles")
+    starts = [arguments.start(one, flow, [*wanted.parts, *plot.values()]) for one in authoring.sequence(start)]
+    if not starts:
+        raise InputError("a Trajectory needs a start")
+    if cycles and any(velocity.has(time) for velocity in flow.values()):
+        raise InputError("a flow that depends on the time need not repeat itself when it returns to its start")
+    setting = [
+        Formula("flow", system(flow)),
+        *(Formula("from", equations(one)) for one in starts),
+        Formula("to the solver's error, for", math(Math("0 ≤ t ≤", r"0 \le t \le"), until), setup=True),
+        *([Formula("cycles", "the trajectory returns to its start")] if cycles else []),
+    ]
+    wanted = replace(wanted, near=partial(End, f"from t = {until * 9 / 10} on", 10, "greatest"))
 
-    flow: Flow
-    start: Assignment | Sequence[Assignment]
-    until: sympy.Expr = field(kw_only=True)
-    cycles: bool = field(default=False, kw_only=True)
-    plot: Mapping[str, sympy.Expr] = field(default_factory=dict, kw_only=True)
+    def follow(criteria: Criteria, effort: Effort) -> Evidence:
+        refutation = _false_at_a_start(flow, starts, criteria)
+        return refutation or follow_starts(flow, starts, until, cycles, plot, criteria, effort)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "flow", arguments.flow(self.flow))
-        object.__setattr__(self, "until", arguments.positive(self.until, "until"))
-        object.__setattr__(self, "plot", {str(k): arguments.scalar(v, f"the plot {k}") for k, v in self.plot.items()})
-        if not self.criteria and not self.cycles:
-            raise InputError("a Trajectory needs a criterion: falls, conserved, always, sometimes, converges or cycles")
-        parts = [*self.criteria, *self.plot.values()]
-        starts = tuple(arguments.start(start, dict(self.flow), parts) for start in authoring.sequence(self.start))
-        if not starts:
-            raise InputError("a Trajectory needs a start")
-        if self.cycles and any(velocity.has(time) for velocity in self.flow.values()):
-            raise InputError("a flow that depends on the time need not repeat itself when it returns to its start")
-        object.__setattr__(self, "start", starts)
-
-    @property
-    def _starts(self) -> tuple[Assignment, ...]:
-        return authoring.sequence(self.start)
-
-    def typeset(self) -> tuple[Formula, ...]:
-        return (
-            Formula("flow", system(self.flow)),
-            *(Formula("from", equations(start)) for start in self._starts),
-            *([Formula("it ends near", equations(self.converges))] if self.converges else []),
-            Formula("to the solver's error, for", math(Math("0 ≤ t ≤", r"0 \le t \le"), self.until), setup=True),
-            *super().typeset(),
-            *_nearness(self.converges, self.within, f"from t = {self.until * 9 / 10} on"),
-            *([Formula("cycles", "the trajectory returns to its start")] if self.cycles else []),
-        )
-
-    def simulate(self, effort: Effort) -> Sighting:
-        return follow_starts(self, self.flow, self._starts, self.until, effort, cycles=self.cycles, plot=self.plot)
-
-    def _at_the_start(self, point: Assignment) -> Iterator[tuple[str, sympy.Rel]]:
-        """What the criteria imply at t = 0."""
-        clock = {**self.flow, time: sympy.S.One}
-        for quantities, verb, sign in ((self.falls, "rises", "<="), (self.conserved, "moves", "==")):
-            for quantity in quantities:
-                if is_smooth_at(point, quantity, *self.flow.values()):
-                    yield f"{quantity} {verb} at the start", sympy.Rel(along(quantity, clock), 0, sign, evaluate=False)
-        yield from ((f"{relation} fails at the start", relation) for relation in self.always)
-
-    def refutation(self) -> Evidence | None:
-        for start in self._starts:
-            point = {**start, time: sympy.S.Zero}
-            for why, relation in self._at_the_start(point):
-                if relation.has(sympy.Integral) or not relation.free_symbols:
-                    continue
-                found = ForAll(list(point), then=relation).replay({str(x): str(v) for x, v in point.items()})
-                if found and found.witness:
-                    return replace(found, scope=why, formulas=(Formula("would need", math(relation)),))
-        return None
+    return Simulation(setting, follow, **vars(wanted))
 
 
-@dataclass(frozen=True)
-class BlowsUp(Simulated):
+def _implied_at(point: Flow, flow: Flow, criteria: Criteria) -> Iterator[tuple[str, sympy.Rel]]:
+    """What the criteria imply at t = 0."""
+    clock = {**flow, time: sympy.S.One}
+    for quantities, verb, sign in ((criteria.falls, "rises", "<="), (criteria.conserved, "moves", "==")):
+        for quantity in quantities:
+            if is_smooth(quantity, *flow.values(), at=point):
+                yield f"{quantity} {verb} at the start", sympy.Rel(along(quantity, clock), 0, sign, evaluate=False)
+    yield from ((f"{relation} fails at the start", relation) for relation in criteria.always)
+
+
+def _false_at_a_start(flow: Flow, starts: Sequence[Flow], criteria: Criteria) -> Evidence | None:
+    for start in starts:
+        point = {**start, time: sympy.S.Zero}
+        for why, relation in _implied_at(point, flow, criteria):
+            if relation.has(sympy.Integral) or not relation.free_symbols:
+                continue
+            found = ForAll(list(point), then=relation).replay({str(x): str(v) for x, v in point.items()})
+            if found and found.witness:
+                return replace(found, scope=why, formulas=(Formula("would need", math(relation)),))
+    return None
+
+
+def BlowsUp(flow: Flow, start: Flow, *, before: Any) -> Simulation:
     """From ``start`` the speed passes all that floats can hold in an instant, ``before`` a time."""
-
-    flow: Flow
-    start: Assignment
-    _: KW_ONLY
-    before: sympy.Expr
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.flow(self.flow))
-        object.__setattr__(self, "start", arguments.start(self.start, dict(self.flow), ()))
-        object.__setattr__(self, "before", arguments.positive(self.before, "before"))
-
-    def typeset(self) -> tuple[Formula, ...]:
-        return (
-            Formula("flow", system(self.flow)),
-            Formula("from", equations(self.start)),
-            Formula(f"before t = {self.before}", blow_up.CRITERION),
-        )
-
-    def simulate(self, effort: Effort) -> Sighting:
-        return blow_up.sight(self.flow, self.start, float(self.before), effort)
+    flow, before = arguments.flow(flow), arguments.positive(before, "before")
+    start = arguments.start(start, flow, ())
+    setting = [
+        Formula("flow", system(flow)),
+        Formula("from", equations(start)),
+        Formula(f"before t = {before}", blow_up.CRITERION),
+    ]
+    return Simulation(setting, partial(blow_up.follow_to_infinity, flow, start, float(before)))
 
 
-@dataclass(frozen=True)
-class StochasticSteps(Simulated):
+def StochasticSteps(
+    flow: Flow, start: Flow, *, noise: Sequence[sympy.Symbol], step: Any, steps: int, batch: int = 1,
+    converges: Mapping[sympy.Expr, sympy.Expr], within: Any,
+) -> Simulation:  # fmt: skip
     """Euler steps, each on the field averaged over a ``batch`` of standard normal ``noise``, settle near a limit.
 
     A constant step never converges, so the criterion is the root mean square distance over the last quarter.
     """
-
-    flow: Flow
-    start: Assignment
-    _: KW_ONLY
-    noise: Sequence[sympy.Symbol]
-    step: sympy.Expr
-    steps: int
-    batch: int = 1
-    converges: Mapping[sympy.Expr, sympy.Expr]
-    within: sympy.Expr
-
-    roles: ClassVar[Mapping[str, Role]] = {"converges": "conclusion"}
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "flow", arguments.flow(self.flow))
-        object.__setattr__(self, "noise", authoring.sequence(self.noise))
-        object.__setattr__(self, "converges", limits(self.converges))
-        for name in ("step", "within"):
-            object.__setattr__(self, name, arguments.positive(getattr(self, name), name))
-        if not all(isinstance(count, int) and count > 0 for count in (self.steps, self.batch)):
-            raise InputError("steps and batch must be positive integers")
-        if self.steps * self.batch > MAX_DRAWS:
-            raise InputError(f"steps times batch may be at most {MAX_DRAWS:,}")
-        if not self.converges:
-            raise InputError("StochasticSteps needs a limit in converges")
-        parts = [*self.converges, *self.converges.values()]
-        object.__setattr__(self, "start", arguments.start(self.start, dict(self.flow), parts, self.noise))
-        for z in self.noise:
-            if not isinstance(z, sympy.Symbol) or z in (time, *self.start) or any(part.has(z) for part in parts):
-                raise InputError("noise takes symbols that are not in the start or in a limit")
-            if arguments.signs(z) or z.is_rational:
-                raise InputError(f"the noise {z} takes every real value; declare it real, and nothing more")
-
-    def typeset(self) -> tuple[Formula, ...]:
-        return (
-            Formula("sampled field", system(self.flow)),
-            Formula("standard normal", math(*self.noise, between=",")),
-            Formula("from", equations(self.start)),
-            Formula("it ends near", equations(self.converges)),
-            Formula("steps", f"{self.steps} of size {self.step}, with batches of {self.batch}", setup=True),
-            *_nearness(self.converges, self.within, "in root mean square over the last quarter"),
-        )
-
-    def simulate(self, effort: Effort) -> Sighting:
-        states = stochastic.stochastic_steps(
-            self.flow,
-            self.start,
-            self.noise,
-            step=float(self.step),
-            steps=self.steps,
-            batch=self.batch,
-            seed=effort.seed,
-        )
-        return stochastic.sight(states, self.converges, float(self.within))
+    flow, noise, step = arguments.flow(flow), authoring.sequence(noise), arguments.positive(step, "step")
+    wanted = arguments.criteria(converges=converges, within=within)
+    if not all(isinstance(count, int) and count > 0 for count in (steps, batch)):
+        raise InputError("steps and batch must be positive integers")
+    if steps * batch > MAX_DRAWS:
+        raise InputError(f"steps times batch may be at most {MAX_DRAWS:,}")
+    if not wanted.parts:
+        raise InputError("StochasticSteps needs a limit in converges")
+    start = arguments.start(start, flow, wanted.parts, noise)
+    for z in noise:
+        if not isinstance(z, sympy.Symbol) or z in (time, *start) or any(part.has(z) for part in wanted.parts):
+            raise InputError("noise takes symbols that are not in the start or in a limit")
+        if sign_of(z) or z.is_rational:
+            raise InputError(f"the noise {z} takes every real value; declare it real, and nothing more")
+    setting = [
+        Formula("sampled field", system(flow)),
+        Formula("standard normal", math(*noise, between=",")),
+        Formula("from", equations(start)),
+        Formula("steps", f"{steps} of size {step}, with batches of {batch}", setup=True),
+    ]
+    wanted = replace(wanted, near=partial(End, "in the last quarter", 4, "root mean square of"))
+    return Simulation(setting, partial(follow_samples, flow, start, noise, float(step), steps, batch), **vars(wanted))

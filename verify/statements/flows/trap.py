@@ -2,27 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 
 import sympy
 
+from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Formula, Math, Plot, Witness
-from verify.exact.numbers.evaluate import is_zero, truth
+from verify.evidence import Evidence, Formula, Layer, Math, Verdict, Witness
+from verify.exact.numbers.algebraic import Inconclusive
+from verify.exact.numbers.evaluate import Undefined, is_zero, truth
 from verify.games.conditions import invertible, negative_semidefinite, positive_semidefinite
 from verify.games.game import Game
 from verify.games.hidden import HiddenGame, Point
-from verify.games.sections import sections
+from verify.games.sections import s
 from verify.games.symbols import A, B
-from verify.provers.calculus.derivatives import derivative
-from verify.provers.calculus.flows import along, jacobian, smooth_where
+from verify.provers.calculus.flows import along, gradient, is_smooth, jacobian
+from verify.simulation.criteria import Criteria
 from verify.simulation.plots import trapped
+from verify.statements import authoring
+from verify.statements.flows import arguments
+from verify.statements.forall import ForAll
 from verify.typeset import equations, math, system
 from verify.witnesses import snippet
-from verify.witnesses.hidden_games import Payoffs, SafeStart, s
+from verify.witnesses.hidden_games import Payoffs, SafeStart
+from verify.witnesses.hidden_runs import drift, quantities, r, residual
 from verify.witnesses.rechecks.flows import trap_faces
 
-# Hypotheses on the parameters of the game, and what must follow from them.
-Implication = tuple[list[sympy.Basic], sympy.Basic]
+
+def trappable(criteria: Criteria) -> list[tuple[sympy.Expr, sympy.Expr]]:
+    """The limits that a trap can refute: numbers, of functions of the state alone."""
+    return [(q, to) for q, to in criteria.converges.items() if q.free_symbols <= {r, drift, residual} and to.is_number]
 
 
 @dataclass(frozen=True)
@@ -46,49 +55,60 @@ class Trap:
         if any(x.assumptions0 != s.assumptions0 for x in self.game.flow):
             raise InputError("the parameters of a Trap's game must be declared real, and nothing more")
         for name in ("at", "start"):
-            point = getattr(self, name)
-            if not isinstance(point, dict) or point.keys() != self.game.flow.keys() or not _exact(*point.values()):
-                raise InputError(f"{name} must give an exact real number to each parameter of the game")
-            object.__setattr__(self, name, {x: sympy.S(number) for x, number in point.items()})
-        if not isinstance(self.region, list | tuple) or not all(
-            isinstance(part, sympy.Le | sympy.Ge) and part.free_symbols <= self.start.keys() for part in self.region
-        ):
+            object.__setattr__(self, name, arguments.numbers(getattr(self, name), name, ()))
+            if getattr(self, name).keys() != self.game.flow.keys():
+                raise InputError(f"{name} must give a number to each parameter of the game, and to nothing else")
+        object.__setattr__(self, "gap", arguments.positive(self.gap, "gap"))
+        object.__setattr__(self, "region", authoring.sequence(self.region))
+        if not all(isinstance(x, sympy.Le | sympy.Ge) and x.free_symbols <= self.start.keys() for x in self.region):
             raise InputError("region is a list of inequalities in the parameters of the game, each with <= or >=")
-        if not _exact(self.gap) or not self.gap > 0:
-            raise InputError(f"gap must be an exact positive number, not {self.gap}")
-
-    @property
-    def instance(self) -> SafeStart:
-        return SafeStart(self.game, self.at, self.start)
 
     @property
     def _faces(self) -> list[sympy.Expr]:
         return [part.gts - part.lts for part in self.region]
 
-    def flaws(self, payoffs: Payoffs) -> Iterator[str]:
+    def refutation(self, criteria: Criteria, payoffs: Payoffs, unmet: Iterator[str]) -> Evidence:
+        """Of the first limit that a trap can refute, unless it has a flaw or leaves a hypothesis ``unmet``."""
+        quantity, limit = trappable(criteria)[0]
+        try:
+            flaw = next(chain(self._flaws(payoffs), unmet, self._leaks(quantity - limit)), None)
+        except (Inconclusive, Undefined, InputError) as error:
+            flaw = str(error)
+        if flaw or not snippet.confirms((witness := self._witness(quantity, limit)).snippet):
+            why = f"the witness is not accepted: {flaw or 'SymPy does not confirm its field'}"
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
+        scope = f"a safe start of a {payoffs} game is trapped in a region away from the limit"
+        plots = (trapped(self.game.flow, self._faces, self.start, self.at),) if len(self.start) == 2 else ()
+        return Evidence(Layer.SOLVER, Verdict.REFUTED, scope, witness=witness, plots=plots)
+
+    def _flaws(self, payoffs: Payoffs) -> Iterator[str]:
         """Why this is not known to be a safe start, inside a smooth region, of a game in the class."""
         game, solution = self.game, self.game.outputs_at(self.at)
-        slopes = {x: derivative(game.payoff, x) for x in game.outputs}
+        slopes = gradient(game.payoff, game.outputs)
         if not _in_class(jacobian(slopes), len(game.minimiser), payoffs):
             yield f"its payoff is no {payoffs} quadratic with rational coefficients"
         if not all(is_zero(slope.xreplace(solution), {}) for slope in slopes.values()):
             yield "at is no solution of its game"
-        is_exact = all(section.is_exact for f in game.outputs.values() for section in sections(f))
-        if not (is_exact and game.is_safe(self.start, solution)):
-            yield "its start is not known to be safe"
-        if smooth_where(*self._faces) != []:
+        if not game.is_safe(self.start, solution):
+            yield "its start is not safe"
+        if not is_smooth(*self._faces):
             yield "the sides of its region are not known to be smooth everywhere; clear their denominators"
         if not all(truth(sympy.Ge(face.xreplace(self.start), 0, evaluate=False), {}) for face in self._faces):
             yield "its start is outside its region"
 
-    def goals(self, distance: sympy.Expr) -> Iterator[Implication]:
-        """The field points strictly inwards on every face, and inside, ``distance`` is at least the gap in size."""
-        for face in self._faces:
-            inwards = sympy.Gt(along(face, self.game.flow), 0, evaluate=False)
-            yield [*self.region, sympy.Eq(face, 0, evaluate=False)], inwards
-        yield list(self.region), sympy.Ge(distance**2, self.gap**2, evaluate=False)
+    def _leaks(self, error: sympy.Expr) -> Iterator[str]:
+        """The field must point strictly inwards on every face, and inside, the error must be the gap or more."""
+        error = error.xreplace(quantities(error.free_symbols, SafeStart(self.game, self.at, self.start)))
+        goals = [
+            ([sympy.Eq(face, 0, evaluate=False)], sympy.Gt(along(face, self.game.flow), 0, evaluate=False))
+            for face in self._faces
+        ]
+        for side, then in (*goals, ([], sympy.Ge(error**2, self.gap**2, evaluate=False))):
+            goal = ForAll(list(self.start), given=[*self.region, *side], then=then)
+            if goal.weigh(list(goal.check(Effort())))[0] is not Verdict.PROVED:
+                yield f"it is not proved that {then} where {' and '.join(map(str, [*self.region, *side]))}"
 
-    def witness(self, quantity: sympy.Expr, limit: sympy.Expr) -> Witness:
+    def _witness(self, quantity: sympy.Expr, limit: sympy.Expr) -> Witness:
         game = self.game
         directions = {v: sympy.S(-1 if x in game.minimiser else 1) for x in game.outputs for v in game.parameters[x]}
         faces = [(face, along(face, game.flow)) for face in self._faces]
@@ -111,18 +131,6 @@ class Trap:
                 Formula("because", "the start is in that region, and the flow points strictly inwards on every side"),
             ),
         )
-
-    @property
-    def plots(self) -> tuple[Plot, ...]:
-        return (trapped(self.game.flow, self._faces, self.start, self.at),) if len(self.start) == 2 else ()
-
-
-def _exact(*numbers: object) -> bool:
-    return all(
-        isinstance(number, int)
-        or (isinstance(number, sympy.Expr) and number.is_number and number.is_real and not number.has(sympy.Float))
-        for number in numbers
-    )
 
 
 def _in_class(hessian: sympy.Matrix, split: int, payoffs: Payoffs) -> bool:
