@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any, Literal
 
 import sympy
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from verify.errors import InputError
 from verify.evidence import Formula, Math
-from verify.exact.numbers.convert import identity, rational, to_sympy
+from verify.exact.numbers.convert import rational, to_sympy
 from verify.exact.numbers.linear import inertia
 from verify.exact.polynomials.real_roots import real_roots
+from verify.games import words
 from verify.games.game import Game
-from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2
-from verify.provers.blocks import words
+from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2, sizes
 from verify.typeset import math
 
 Quality = Literal["invertible", "positive semidefinite", "negative semidefinite"]
@@ -37,35 +37,34 @@ class Property:
         matrix, start = self.matrix, f"'{self.quality}' applies to"
         if matrix in (A, B, S_res):
             return
-        if not isinstance(matrix, sympy.MatrixExpr) or any(x.symbol not in _LETTERS for w in self._words for x in w):
+        if not isinstance(matrix, sympy.MatrixExpr) or words.strangers(matrix, _LETTERS):
             raise InputError(f"{start} S_res, or sums of products of A, B, C, B_pinv, H, I1 and I2, not to {matrix}")
+        terms = self._words
         if matrix.rows != matrix.cols or matrix.rows not in (d1, d2, d1 + d2):
             raise InputError(f"{start} a square matrix of the game's sizes, not to {matrix}")
-        if self.quality != "invertible" and words.expand(matrix.T) != self._words:
+        if self.quality != "invertible" and words.expand(matrix.T) != terms:
             raise InputError(f"{start} a symmetric matrix, not to {matrix}")
-        if matrix.has(sympy.Float) or not all(c.is_rational_function() for c in self._words.values()):
+        if matrix.has(sympy.Float) or not all(c.is_rational_function() for c in terms.values()):
             raise InputError(f"the coefficients in {matrix} must be exact, and rational in the parameters")
 
     @cached_property
-    def _words(self) -> dict[words.Word, sympy.Expr]:
+    def _words(self) -> words.Words:
         return words.expand(self.matrix)
 
     @cached_property
     def parameters(self) -> frozenset[sympy.Symbol]:
         return frozenset().union(*(c.free_symbols for c in self._words.values()))
 
-    def _value(self, matrices: Matrices, one: Any, scalars: Mapping[words.Word, Any]) -> Any:
-        return sum((words.evaluate(word, matrices, lambda: one) * c for word, c in scalars.items()), one * 0)
+    def _on(self, game: Game, terms: words.Words, point: Point) -> fmpq_mat:
+        scalars = {**sizes(game.shape), **point}
 
-    def _size(self, sizes: tuple[int, int]) -> int:
-        return int(self.matrix.rows.xreplace(dict(zip((d1, d2), sizes, strict=True))))
+        def number(coefficient: sympy.Expr) -> fmpq:
+            if not (value := coefficient.xreplace(scalars)).is_Rational:
+                raise InputError(f"a coefficient of {self.matrix} has no rational value here")
+            return rational(value)
 
-    def _on(self, game: Game, scalars: Mapping[words.Word, sympy.Expr]) -> fmpq_mat:
-        if not all(scalar.is_Rational for scalar in scalars.values()):
-            raise InputError(f"a coefficient of {self.matrix} has no rational value here")
-        matrices = dict(zip(_LETTERS, (*game.blocks.values(), game.B_pinv, game.jacobian), strict=True))
-        one = identity(self._size((game.d1, game.d2)))
-        return self._value(matrices, one, {word: rational(scalar) for word, scalar in scalars.items()})
+        n = int(self.matrix.rows.xreplace(scalars))
+        return words.on_game(terms, game, n, n, number)
 
     def holds(self, game: Game, point: Point) -> bool:
         if self.matrix == H:
@@ -73,8 +72,7 @@ class Property:
         if self.matrix in (A, B, S_res):
             negative, zero, positive = game.inertia(self.matrix.name)
         else:  # the count of zeros is right even where the eigenvalues are not real
-            matrix = self._on(game, {word: c.xreplace(point) for word, c in self._words.items()})
-            negative, zero, positive = inertia(matrix.charpoly())
+            negative, zero, positive = inertia(self._on(game, self._words, point).charpoly())
         counts = {"invertible": zero, "positive semidefinite": negative, "negative semidefinite": positive}
         return not counts[self.quality]
 
@@ -83,7 +81,9 @@ class Property:
         if self.matrix == S_res:
             matrix = matrices[S_res]
         else:
-            matrix = self._value(matrices, sympy.eye(self._size(matrices[C].shape)), self._words)
+            n = self.matrix.rows.xreplace(dict(zip(C.shape, matrices[C].shape, strict=True)))
+            letters = words.with_transposes({symbol.name: value for symbol, value in matrices.items()})
+            matrix = words.evaluate(self._words, letters, sympy.eye(n), sympy.zeros(n), sympy.S)
         if self.quality == "invertible":
             return sympy.Ne(matrix.det(method="berkowitz").expand(), 0)
         signed = -matrix if self.quality == "positive semidefinite" else matrix
@@ -95,7 +95,7 @@ class Property:
         if self.quality == "invertible" or not rest or any(c.free_symbols for c in rest.values()):
             return sympy.true
         side = 1 if self.quality == "positive semidefinite" else -1
-        least = real_roots((side * self._on(game, rest)).charpoly())[0].refined(_BITS)
+        least = real_roots((side * self._on(game, rest, {})).charpoly())[0].refined(_BITS)
         return side * self._words[()] + to_sympy(least.low) >= 0
 
     def typeset(self) -> Math:

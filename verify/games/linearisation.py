@@ -7,7 +7,6 @@ and the vectors, a rule returns sums of words such as η²τ⁻¹·Cᵀ·A·x, a
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, NamedTuple, NoReturn
 
 import sympy
@@ -16,8 +15,8 @@ from verify.epsilon import eps
 from verify.errors import InputError
 from verify.exact.numbers.convert import rational, to_sympy
 from verify.games.symbols import A, B, C, d1, d2, eta
+from verify.games.words import Word as Word, Words, evaluate, with_transposes
 
-Word = tuple[str, ...]
 Blocks = tuple[tuple[sympy.MatrixExpr, ...], ...]
 
 # The player whose vectors each block yields, and the one whose vectors it takes: 0 is x, and 1 is y.
@@ -100,7 +99,7 @@ class Solve(NamedTuple):
     """A matrix that a rule solves with: a sum of words, which takes one player's vectors to that player's."""
 
     player: int
-    terms: Mapping[Word, sympy.Expr]
+    terms: Words
 
 
 @dataclass(frozen=True)
@@ -134,13 +133,9 @@ class Linearisation:
         scalar: Callable[[sympy.Expr], Any] = lambda coefficient: coefficient,
     ) -> dict[str, Any]:
         """The blocks, with Cᵀ and the inverses that the words hold."""
-        letters = {**blocks, "Ct": blocks["C"].transpose()}
+        letters = with_transposes(blocks)
         for name, (player, terms) in self.solves.items():
-            products = (
-                (reduce(operator.mul, map(letters.get, word)) if word else identities[player]) * scalar(coefficient)
-                for word, coefficient in terms.items()
-            )
-            letters[name] = invert(reduce(operator.add, products))
+            letters[name] = invert(evaluate(terms, letters, identities[player], identities[player] * 0, scalar))
         return letters
 
     def assemble(
@@ -153,29 +148,29 @@ class Linearisation:
         """The blocks in any matrix type, from its ``letters``, the two players' identities, and their zero blocks."""
         if not self.solves.keys() <= blocks.keys():
             raise InputError("a rule that solves with the Hessian needs a game with rational entries")
-        letters = {**blocks, "Ct": blocks["C"].transpose()}
-        grid = [[zero(i % 2, j % 2) for j in range(self.slots)] for i in range(self.slots)]
+        letters = with_transposes(blocks)
+        return self._grid(lambda terms, i, j: evaluate(terms, letters, identities[i], zero(i, j), scalar))
+
+    def _grid(self, block: Callable[[Words, int, int], Any]) -> list[list[Any]]:
+        """``block`` takes a sum of words, and the players of its rows and of its columns."""
+        sums: list[list[dict[Word, sympy.Expr]]] = [[{} for _ in range(self.slots)] for _ in range(self.slots)]
         for (i, j, word), coefficient in self.terms.items():
-            product = reduce(operator.mul, map(letters.get, word)) if word else identities[i % 2]
-            grid[i][j] = grid[i][j] + product * scalar(coefficient)
-        return grid
+            sums[i][j][word] = coefficient
+        return [[block(terms, i % 2, j % 2) for j, terms in enumerate(row)] for i, row in enumerate(sums)]
 
     def blocks(self) -> Blocks:
         """In the symbols A, B, C, η and ε, for all dimensions."""
-        sizes, slots = (d1, d2), range(self.slots)
-        letters = self.letters({"A": A, "B": B, "C": C}, list(map(sympy.Identity, sizes)), sympy.Inverse)
-        grid: list[list[list[sympy.MatrixExpr]]] = [[[] for _ in slots] for _ in slots]
+        identities = [sympy.Identity(d1), sympy.Identity(d2)]
+        letters = self.letters({"A": A, "B": B, "C": C}, identities, sympy.Inverse)
+
         # Built whole: SymPy's + and * simplify all that went before, which takes quadratic time.
-        for (i, j, word), coefficient in self.terms.items():
-            factors = [letters[letter] for letter in word] or [sympy.Identity(sizes[i % 2])]
-            factors = factors if coefficient == 1 else [coefficient, *factors]
-            grid[i][j].append(sympy.MatMul(*factors) if len(factors) > 1 else factors[0])
+        def block(terms: Words, i: int, j: int) -> sympy.MatrixExpr:
+            products = ([c] * (c != 1) + ([letters[x] for x in word] or [identities[i]]) for word, c in terms.items())
+            parts = [sympy.MatMul(*factors) if len(factors) > 1 else factors[0] for factors in products]
+            parts = parts or [sympy.ZeroMatrix(C.shape[i], C.shape[j])]
+            return sympy.MatAdd(*parts) if len(parts) > 1 else parts[0]
 
-        def block(i: int, j: int) -> sympy.MatrixExpr:
-            terms = grid[i][j] or [sympy.ZeroMatrix(sizes[i % 2], sizes[j % 2])]
-            return sympy.MatAdd(*terms) if len(terms) > 1 else terms[0]
-
-        return tuple(tuple(block(i, j) for j in slots) for i in slots)
+        return tuple(map(tuple, self._grid(block)))
 
     def matrix(self, game: Any) -> sympy.ImmutableMatrix:
         """For one game, or anything else with SymPy matrices ``A``, ``B`` and ``C``, in the symbols η and ε."""

@@ -31,4 +31,10 @@ sigma = sympy.Symbol("sigma", positive=True)
 mu = sympy.Symbol("mu", real=True)
 nu = sympy.Symbol("nu", real=True, nonzero=True)
 
-GAME_SYMBOLS = (d1, d2, r, q, A, B, C, B_pinv, S_res, H, eta, sigma, mu, nu)
+KEYS = (sigma, mu, nu)
+SIZES = (d1, d2, r, q)
+GAME_SYMBOLS = (*SIZES, A, B, C, B_pinv, S_res, H, eta, *KEYS)
+
+
+def sizes(shape: tuple[int, ...]) -> dict[sympy.Symbol, sympy.Integer]:
+    return dict(zip(SIZES, map(sympy.Integer, shape), strict=True))

@@ -17,8 +17,8 @@ from verify.witnesses.parameters import Choose, choosing
 WITH_REST = "d₂ − r − q > 0"
 
 _SIZES = tuple(map(rational, ("1", "2", "3", "1/2", "4", "3/2", "5", "1/3", "7/4")))
-_ENTRIES = (0, 1, -1, 2, -2, 3)
-_PAIRS = sorted(product(_ENTRIES, repeat=2), key=lambda pair: sum(map(_ENTRIES.index, pair)))
+ENTRIES = (0, 1, -1, 2, -2, 3)
+_PAIRS = sorted(product(ENTRIES, repeat=2), key=lambda pair: sum(map(ENTRIES.index, pair)))
 _REPEATED_AND_SHEARED = sorted(product((False, False, True), repeat=2))
 _SCALES = tuple(map(rational, ("1e6", "1e-6", "1e30", "1e-30")))
 _SELDOM = (False, False, False, False, True)
@@ -42,7 +42,7 @@ def _groups(among: tuple[Shape, ...]) -> list[tuple[Shape, ...]]:
 
 def _entries(choose: Choose, count: int) -> list[int]:
     """Two at a time, since a choice costs Hypothesis more than an entry costs us."""
-    return [entry for _ in range(count // 2) for entry in choose(_PAIRS)] + [choose(_ENTRIES) for _ in range(count % 2)]
+    return [entry for _ in range(count // 2) for entry in choose(_PAIRS)] + [choose(ENTRIES) for _ in range(count % 2)]
 
 
 def _dense(choose: Choose, rows: int, columns: int) -> fmpq_mat:

@@ -196,3 +196,14 @@ def test_a_condition_may_hold_a_parameter():
     given = [negative_semidefinite(B + c * I2)]
     assert layers(Spectrum(PLAIN, ROTATION, given=given))[0] == "proved"
     assert layers(Spectrum(PLAIN, ROTATION | {nu: [c]}, given=given))[0] == "refuted"
+
+
+def test_hypotheses_that_contradict_each_other_show_no_proof():
+    outcome = examine(Spectrum(PLAIN, ROTATION, given=[c > 2, c < 1]), Effort())
+    assert outcome.verdict == "undecided" and "proved" not in [item.verdict for item in outcome.evidence]
+
+
+def test_a_condition_with_no_value_is_named():
+    b = Symbol("b", real=True)
+    outcome = examine(Spectrum(PLAIN, ROTATION, given=[invertible(B + I2 / b)]), Effort())
+    assert outcome.verdict == "undecided" and "no rational value" in outcome.reason

@@ -1,174 +1,168 @@
-"""A ``Spectrum`` on one shape with symbolic entries: its characteristic and limit polynomials, and the comparison.
+"""A ``Spectrum`` on one shape with symbolic entries: its characteristic polynomial against the predicted one.
 
-Put λ = κεᵖ for each power p that a branch starts at. If the limit polynomial in κ is the predicted one times a factor
-that the hypotheses keep nonzero, then every game of the shape has the predicted leading terms.
+A branch's last term εᵖ gives the scale λ = centre + κεᵖ, where the centre is its earlier terms. If at each scale the
+two polynomials have one limit in κ, up to a factor that the hypotheses keep nonzero, then on every game of the shape
+each branch finds its eigenvalue.
 """
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
+from math import prod
 
 import sympy
-from sympy.polys.matrices import DomainMatrix
 from sympy.polys.rings import PolyElement
 
 from verify.epsilon import eps
-from verify.games.game import Shape
-from verify.games.spectrum.prediction import BranchGroup, T, has_one_sign
-from verify.games.spectrum.problem import SpectrumProblem, Words, sizes
-from verify.games.symbols import mu, sigma
-from verify.provers.spectral.normal_form import (
-    LAMBDA,
-    S,
-    coefficient,
-    factor_list,
-    normal_form,
-    over_roots,
-    without_zero_roots,
-)
-from verify.typeset import power_of_eps
+from verify.evidence import Formula, Table
+from verify.games.second_order import Shape
+from verify.games.spectrum.normal_form import S, normal_form
+from verify.games.spectrum.problem import LAMBDA, PredictedBranch, SpectrumProblem, T, is_rational, multiplied_out
+from verify.games.symbols import KEYS, mu, sigma, sizes
+from verify.provers.real.solver import entails
+from verify.typeset import math, power_of_eps
 
 
 class Mismatch(Exception):
     """For generic entries, the derivation does not give what the statement predicts."""
 
 
-@dataclass(frozen=True)
-class ScaleLimit:
-    """At λ = κ·ε^order the characteristic polynomial is ε^taken_out·(derived + o(1))."""
+@lru_cache(maxsize=8)
+def unbarred(problem: SpectrumProblem) -> list[PredictedBranch]:
+    """The branches, with an absolute value written without its bars if the hypotheses give the sign."""
 
-    order: sympy.Rational
-    taken_out: sympy.Rational
-    derived: PolyElement
+    def signed(argument: sympy.Expr) -> sympy.Expr:
+        # A relation on another key says nothing of a game in which that has no value.
+        known = [part for part in problem.given.relations if all(argument.has(key) for key in KEYS if part.has(key))]
+        known += [fact for fact in problem.facts() if not fact.has(*problem.where)]
+        sides = (side for side in (argument, -argument) if entails(known, sympy.Ge(side, 0, evaluate=False)))
+        return next(sides, sympy.Abs(argument))
+
+    return [b._replace(terms={p: c.replace(sympy.Abs, signed) for p, c in b.terms.items()}) for b in problem.branches]
 
 
-@lru_cache(maxsize=256)
-def _resultant(group: sympy.Poly, degree: int) -> sympy.Poly:
-    """∏ group(λ, t) over the roots t of a general polynomial, in that polynomial's coefficients."""
-    general = sympy.symbols(f"e:{degree + 1}", cls=sympy.Dummy)
-    variables = (T, *general, LAMBDA, *group.gens[2:])
-    first = sympy.Poly(sum(c * T**k for k, c in enumerate(general)), *variables)
-    return first.resultant(sympy.Poly(group.as_expr(), *variables))
+@lru_cache(maxsize=8)
+def derivable(problem: SpectrumProblem) -> list[PredictedBranch]:
+    """Each branch as far as its centre is rational and free of the key, and no other branch ends there."""
+    whole = unbarred(problem)
+
+    def cut(branch: PredictedBranch) -> PredictedBranch:
+        terms = {}
+        for order, coefficient in branch.terms.items():
+            terms[order] = coefficient
+            if coefficient.has(*KEYS) or not is_rational(coefficient) or any(terms == other.terms for other in whole):
+                break
+        return branch._replace(terms=terms)
+
+    return list(map(cut, whole))
+
+
+def _coefficient(polynomial: PolyElement, power: int | None = None) -> PolyElement:
+    """That of λ^power; by default the leading one."""
+    return polynomial.coeff_wrt(0, polynomial.degree(0) if power is None else power)
+
+
+def _lowest(polynomial: PolyElement, power: int = 0) -> PolyElement:
+    """Put λ·s^power for λ, and keep the terms that are lowest in s."""
+    weights = {monomial: monomial[0] * power + monomial[1] for monomial in polynomial}
+    lowest = min(weights.values(), default=0)
+    return polynomial.new({(m[0], 0, *m[2:]): c for m, c in polynomial.items() if weights[m] == lowest})
 
 
 class Derivation:
+    """Building it raises ``Mismatch`` unless the limits are as predicted.
+
+    ``assumed`` holds what must not vanish, for the generic result to hold for every game of the shape.
+    """
+
     def __init__(self, problem: SpectrumProblem, shape: Shape) -> None:
-        self.problem, self.shape = problem, shape
-        self.form = normal_form(*shape, problem.parameters)
-        self._substitution = {eps: S**problem.ramification, **sizes(shape)}
-        # What must not vanish, for the generic result to hold for every game of the shape.
-        self._assumed: list[PolyElement] = []
-
-    def _scalar(self, expression: sympy.Expr) -> sympy.Expr:
-        return expression.xreplace(self._substitution)
-
-    def _denominator(self, *sums: Words) -> sympy.Expr:
-        denominators = {sympy.denom(sympy.together(self._scalar(c))) for terms in sums for c in terms.values()}
-        return sympy.lcm_list([d for d in denominators if not d.is_number])
-
-    def _cleared(self, terms: Words, denominator: sympy.Expr, shape: tuple[int, int]) -> DomainMatrix:
-        scaled = {word: self._scalar(c) * denominator for word, c in terms.items()}
-        return self.form.evaluate(
-            scaled if denominator == 1 else {w: sympy.cancel(c) for w, c in scaled.items()}, shape
-        )
-
-    def _charpoly(self, cleared: DomainMatrix, denominator: sympy.Expr) -> PolyElement:
-        """The characteristic polynomial of cleared/denominator, up to a power of the denominator."""
-        polynomial, variable, scale = self.form.charpoly(cleared), self.form.ring.gens[0], self.form.ring(denominator)
-        self._assumed.append(scale)
-        return polynomial if scale == 1 else polynomial.compose(variable, variable * scale)
-
-    @cached_property
-    def matrix(self) -> tuple[DomainMatrix, sympy.Expr]:
-        """The statement's matrix in normal form, as a numerator and a scalar denominator."""
-        blocks, n = self.problem.blocks, self.shape[:2]
-        denominator = self._denominator(*blocks[0], *blocks[1])
-        top, bottom = ([self._cleared(blocks[i][j], denominator, (n[i], n[j])) for j in range(2)] for i in range(2))
-        return DomainMatrix.vstack(DomainMatrix.hstack(*top), DomainMatrix.hstack(*bottom)), denominator
-
-    @cached_property
-    def charpoly(self) -> PolyElement:
-        return self._charpoly(*self.matrix)
-
-    @cached_property
-    def reduced(self) -> PolyElement:
-        """The characteristic polynomial without the d₂ − r − q remaining eigenvalues."""
-        if not self.shape.rest:
-            return self.charpoly
-        rest = self._scalar(sympy.Add(*(c * eps**order for order, c in self.problem.rest.items())))
-        factor = self.form.ring(sympy.numer(sympy.together(LAMBDA - rest)))
-        quotient, remainder = self.charpoly.div(factor**self.shape.rest)
+        self.problem, self.form, self.N = problem, normal_form(shape, problem.parameters), problem.ramification
+        self.charpoly = self.form.charpoly(problem.matrix, self.N, LAMBDA)
+        remaining, _ = self.form.fraction(LAMBDA - problem.rest, self.N)
+        reduced, remainder = self.charpoly.div(remaining**shape.rest) if shape.rest else (self.charpoly, 0)
         if remainder:
             raise Mismatch("the remaining eigenvalues do not divide the characteristic polynomial")
-        self._assumed.append(coefficient(factor))
-        return quotient
+        self.assumed = [_coefficient(self.charpoly), *[_coefficient(reduced, 0)] * problem.always_nonzero]
+        predicted = {key: product for key in problem.written if (product := self._predicted(key))}
+        if sum(product.degree(0) for product in predicted.values()) != reduced.degree(0):
+            raise Mismatch("the branches do not give as many eigenvalues as the matrix has")
+        self.limits: dict[str, PolyElement] = {}
+        ends = (
+            (b.value - b.terms[b.precision] * eps**b.precision, b.precision)
+            for b in derivable(problem)
+            if b.key in predicted
+        )
+        for centre, order in sorted(dict.fromkeys(ends), key=lambda scale: scale[1]):
+            derived, *parts = (self._limit(part, centre, order) for part in (reduced, *predicted.values()))
+            claimed, scale = (
+                prod(parts),
+                f"λ = {centre} + κ·{power_of_eps(order)}".replace("= 0 +", "=").removesuffix("·1"),
+            )
+            if derived * _coefficient(claimed) != claimed * _coefficient(derived):
+                raise Mismatch(f"the limit polynomial at {scale} is not the predicted one")
+            self.assumed += [_coefficient(derived), _coefficient(claimed)]
+            self.limits[scale] = derived
 
     def _key_polynomial(self, key: sympy.Symbol) -> PolyElement:
-        """The polynomial whose roots are the key's values (for σ, their squares)."""
-        if key in self.problem.where:
-            terms = self.problem.where[key]
-            rows, columns = (int(self._scalar(size)) for size in self.problem.definitions[key].shape)
-            denominator = self._denominator(terms)
-            matrix = self._cleared(terms, denominator, (rows, columns))
-            square = (matrix * matrix.transpose(), denominator**2) if key == sigma else (matrix, denominator)
-            polynomial = self._charpoly(*square)
-        elif key == mu:
-            return self.form.schur_polynomial
-        else:
-            polynomial = self.form.charpoly(self.form.coupling() if key == sigma else -self.form.matrices["B"])
+        """The polynomial in T whose roots are the key's values, or for σ their squares."""
+        ring = self.form.ring
+        if key not in self.problem.where:
+            return prod(
+                (ring(T) - ring(value) ** (1 + (key == sigma)) for value in self.form.values[key]), start=ring.one
+            )
+        polynomial = self.form.charpoly(((self.problem.squares[key],),), 1, T)
         if key != mu:
-            polynomial = without_zero_roots(polynomial)
-            self._assumed.append(coefficient(polynomial, 0))
+            polynomial = polynomial.exquo(ring(T) ** polynomial.tail_degree(2))
+            self.assumed.append(polynomial.coeff_wrt(2, 0))
+        self.assumed.append(polynomial.coeff_wrt(2, polynomial.degree(2)))
         return polynomial
 
-    def _predicted(self, group: BranchGroup) -> PolyElement:
-        keys = self._key_polynomial(group.key)
-        if keys.degree(0) == 0:
-            return self.form.ring.one
-        if group.polynomial is None:
-            raise Mismatch(f"the branches of {group.key} do not multiply out to a rational polynomial")
-        general = group.polynomial
-        if len(general.gens) > 2 + len(self.problem.parameters):
-            general = sympy.Poly(self._scalar(general.as_expr()), LAMBDA, T, *self.problem.parameters)
-        predicted = over_roots(keys, partial(_resultant, general))
-        self._assumed.append(coefficient(predicted))
-        if group.key in self.problem.nonzero_keys:
-            self._assumed.append(coefficient(predicted, 0))
-        return predicted
+    def _predicted(self, key: sympy.Symbol) -> PolyElement | None:
+        """∏(λ − branch) over the key's values, if it has any."""
+        if not (keys := self._key_polynomial(key)).degree(2):
+            return None
+        at = {eps: S**self.N, **sizes(self.form.shape)}
+        each = multiplied_out(key, tuple(b.value.xreplace(at) for b in derivable(self.problem) if b.key == key))
+        if each is None:
+            raise Mismatch(f"the branches of {key} do not multiply out to a rational polynomial")
+        product = self.form.over_roots(keys, self.form.ring(each.as_expr()))
+        self.assumed.append(_coefficient(product))
+        if key in self.problem.nonzero_keys:
+            self.assumed.append(_lowest(_coefficient(product, 0)))
+        return product
 
-    def limits(self) -> list[ScaleLimit]:
-        """The limit polynomials, smallest eigenvalues first. Raises ``Mismatch`` unless they are as predicted."""
-        limits, smaller, N = [], 0, self.problem.ramification
-        for order in sorted({group.order for group in self.problem.groups}, reverse=True):
-            predicted = self.form.ring.gens[0] ** smaller
-            for group in self.problem.groups:
-                if group.order == order:
-                    predicted *= self._predicted(group)
-            if predicted.degree(0) == smaller:
-                continue
-            taken_out, derived = self.form.limit(self.reduced, order * N)
-            if derived * coefficient(predicted) != predicted * coefficient(derived):
-                raise Mismatch(f"the limit polynomial at λ = κ·{power_of_eps(order)} is not the predicted one")
-            self._assumed.append(coefficient(derived))
-            limits.append(ScaleLimit(order, taken_out / N, derived))
-            smaller = derived.degree(0)
-        if smaller != self.reduced.degree(0):
-            raise Mismatch("the branches leave eigenvalues out")
-        if self.problem.always_nonzero:
-            self._assumed.append(coefficient(self.reduced, 0))
-        return limits
+    def _limit(self, polynomial: PolyElement, centre: sympy.Expr, order: sympy.Rational) -> PolyElement:
+        if centre != 0:
+            (top, bottom), n = self.form.fraction(LAMBDA + centre, self.N), polynomial.degree(0)
+            polynomial = sum(_coefficient(polynomial, k) * top**k * bottom ** (n - k) for k in range(n + 1))
+        return _lowest(polynomial, int(order * self.N))
 
-    def assumed_factors(self) -> list[PolyElement]:
-        """After ``limits``: the irreducible factors that were taken to be nonzero, and are not plainly so."""
-        form = self.form
-        known = set(map(form.ring, (S, *form.sigma, *form.nu)))
-        if self.problem.has_invertible_S_res(self.shape):
-            known.update(_factors(coefficient(form.schur_polynomial, 0)))
-        factors = dict.fromkeys(factor for polynomial in self._assumed for factor in _factors(polynomial))
-        return [factor for factor in factors if factor not in known and not has_one_sign(factor.as_expr())]
+    def assumed_factors(self) -> Iterator[sympy.Expr]:
+        """The irreducible factors that were taken to be nonzero. Zero counts as a factor of itself."""
+        factors = (factor for part in dict.fromkeys(self.assumed) for factor, _ in self.form.factors(part))
+        return (factor.as_expr() for factor in dict.fromkeys(factors) if not factor or not factor.is_ground)
 
+    def readable(self, expression: sympy.Expr) -> sympy.Expr:
+        """In κ, ε and the names of the entries."""
+        names = {symbol: sympy.Symbol(symbol.name) for symbol in self.form.ring.symbols if symbol.is_Dummy}
+        return expression.xreplace(names | {LAMBDA: sympy.Symbol("kappa"), S: eps ** sympy.Rational(1, self.N)})
 
-def _factors(polynomial: PolyElement) -> list[PolyElement]:
-    """Zero counts as a factor of itself."""
-    if len(polynomial) == 1:
-        return [variable for variable, power in zip(polynomial.ring.gens, polynomial.LM, strict=True) if power]
-    return [factor for factor, _ in factor_list(polynomial)[1]] if polynomial else [polynomial]
+    def written_out(self) -> tuple[tuple[Formula, ...], Table]:
+        """The normal form, its determinant and its limit polynomials; and its characteristic polynomial."""
+
+        def factorised(polynomial: PolyElement) -> sympy.Expr:
+            return self.readable(sympy.Mul(*(factor.as_expr() ** k for factor, k in self.form.factors(polynomial))))
+
+        shape, n, lead = self.form.shape, self.charpoly.degree(0), factorised(_coefficient(self.charpoly))
+        numerator, denominator = self.form.matrix(self.problem.matrix, self.N)
+        formulas = (
+            Formula(f"normal form at {shape}", math(self.readable(numerator.to_Matrix() / denominator.as_expr()))),
+            Formula("determinant", math(factorised((-1) ** n * _coefficient(self.charpoly, 0)) / lead)),
+            *(Formula(f"limit at {scale}", math(factorised(limit))) for scale, limit in self.limits.items()),
+        )
+        rows = []
+        for k in range(n, -1, -1):
+            terms = sympy.Add.make_args(self.readable(_coefficient(self.charpoly, k).as_expr()))
+            rows.append(
+                (math(sympy.Symbol("lambda") ** k), math(sympy.collect(sympy.Add(*(t / lead for t in terms)), eps)))
+            )
+        return formulas, Table(f"Characteristic polynomial at {shape}", ("term", "coefficient"), tuple(rows))

@@ -4,7 +4,6 @@ import sympy
 
 from verify.epsilon import eps
 from verify.games import terms
-from verify.games.conditions import Given
 from verify.games.spectrum.problem import SpectrumProblem
 from verify.games.terms import GAME, KEYS, binder, term
 from verify.kernel.goals import Goal
@@ -14,14 +13,10 @@ from verify.kernel.terms import Term
 
 def _values(problem: SpectrumProblem) -> dict[sympy.Symbol, Term]:
     usual = {key: GAME.values[name] for key, name in KEYS.items()}
-    return usual | {key: usual[key].with_args([term(matrix)]) for key, matrix in problem.definitions.items()}
+    return usual | {key: usual[key].with_args([term(matrix)]) for key, matrix in problem.where.items()}
 
 
 def formula(problem: SpectrumProblem) -> Term:
-    def block(i: int, j: int) -> Term:
-        written = problem.matrix[i][j]
-        return term(written) if written.is_Matrix else Term("zeros", GAME.C.args[i], GAME.C.args[j])
-
     def family(key: sympy.Symbol) -> Term:
         errors = (eps**branch.precision for branch in problem.branches if branch.key == key)
         pairs = zip(problem.written[key], errors, strict=True)
@@ -29,10 +24,10 @@ def formula(problem: SpectrumProblem) -> Term:
         nonzero = key in problem.nonzero_keys and not problem.always_nonzero
         return binder("family", key, [listed], _values(problem)[key], labels=("nonzero" * nonzero,))
 
-    matrix = blocks(*([block(i, j) for j in range(2)] for i in range(2)))
-    bodies = matrix, Term("list", *map(family, problem.written)), term(problem.written_rest)
+    matrix = blocks(*(list(map(term, row)) for row in problem.matrix))
+    bodies = matrix, Term("list", *map(family, problem.written)), term(problem.rest)
     return binder("asymptotics", eps, bodies, GAME.rest, labels=("nonzero" * problem.always_nonzero,))
 
 
 def goal(problem: SpectrumProblem) -> Goal:
-    return terms.goal(Given(problem.conditions, problem.relations), formula(problem), _values(problem))
+    return terms.goal(problem.given, formula(problem), _values(problem))

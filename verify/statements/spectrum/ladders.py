@@ -6,20 +6,22 @@ from decimal import Decimal
 from functools import partial
 
 import sympy
+from flint import fmpq_mat
 
 from verify.effort import Effort
 from verify.evidence import Evidence, Layer, Plot, Series, Table, Verdict, abstention
 from verify.exact.numbers.convert import matrix_to_sympy, to_sympy
+from verify.exact.polynomials.newton import newton_polygon, polygon_plot
+from verify.games.methods import eg
 from verify.games.spectrum.problem import SpectrumProblem
+from verify.games.symbols import eta
 from verify.simulation import ladder
 from verify.simulation.ladder import Rung, Target
 from verify.statements.spectrum.shapes import kinds_of_eigenvalue
 from verify.typeset import plain
 from verify.witnesses.parameters import example
-from verify.witnesses.spectrum.decision import holds
-from verify.witnesses.spectrum.draws import DOUBLE_ROOT, sampler, strata
+from verify.witnesses.spectrum.draws import DOUBLE_ROOT, build, strata
 from verify.witnesses.spectrum.instance import SpectrumInstance
-from verify.witnesses.spectrum.pictures import pictures
 from verify.witnesses.spectrum.refutation import refutation
 
 DEPTHS = (5, 10, 20, 40)
@@ -34,24 +36,25 @@ def _instances(problem: SpectrumProblem, effort: Effort) -> Iterator[tuple[str, 
     richest = max(problem.shapes, key=lambda shape: (kinds_of_eigenvalue(shape), bool(shape.rest)))
     repeated = max(problem.shapes, key=lambda shape: (min(shape.q, 2), min(shape.d1 - shape.q, 2)))
     wanted = {_TYPICAL: richest}
-    if any(group.discriminant.has(*problem.parameters) for group in problem.groups if problem.parameters):
+    if sympy.Tuple(*problem.discriminants).has(*problem.parameters):
         wanted[DOUBLE_ROOT] = richest
     if effort.profile != "quick":
         wanted |= {"badly scaled": richest, "singular S_res": richest, "repeated σ": repeated, "repeated μ": repeated}
     for kind, shape in wanted.items():
-        build = partial(sampler(problem).build, among=[shape])
-        if instance := example(build, partial(_is_of_kind, kind), draws=100, seed=effort.seed):
+        if instance := example(
+            partial(build, problem, [shape]), partial(_is_of_kind, kind), draws=100, seed=effort.seed
+        ):
             yield kind, instance
 
 
 def _is_of_kind(kind: str, instance: SpectrumInstance) -> bool:
-    moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.parameters.values())
-    return moderate and instance.admissible and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}
+    moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.point.values())
+    return moderate and instance.is_admitted and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}
 
 
 def _targets(instance: SpectrumInstance) -> list[Target]:
     problem, targets = instance.problem, []
-    for key in dict.fromkeys(branch.key for branch in problem.branches):
+    for key in problem.written:
         branches = [branch for branch in problem.branches if branch.key == key]
         for root in instance.spectrum(key):
             point = instance.scalars | {key: root.as_expr()}
@@ -59,9 +62,9 @@ def _targets(instance: SpectrumInstance) -> list[Target]:
                 label = f"{plain(key)} = {complex(root).real:.4g}" + f", branch {number}" * (len(branches) > 1)
                 terms = {order: term.xreplace(point) for order, term in branch.terms.items()}
                 targets.append(Target(label, terms, branch.precision))
-    finest = max([sympy.S.Zero, *problem.rest, *(target.precision for target in targets)])
-    rest = Target("remaining", {order: term.xreplace(instance.scalars) for order, term in problem.rest.items()}, finest)
-    return targets + [rest] * instance.game.shape.rest
+    rest = {order: term.xreplace(instance.scalars) for order, term in problem.coefficients[problem.rest].items()}
+    finest = max([sympy.S.Zero, *rest, *(target.precision for target in targets)])
+    return targets + [Target("remaining", rest, finest)] * instance.game.shape.rest
 
 
 def _climb(instance: SpectrumInstance, targets: list[Target]) -> tuple[list[Rung], bool | None]:
@@ -69,11 +72,11 @@ def _climb(instance: SpectrumInstance, targets: list[Target]) -> tuple[list[Rung
     size = instance.game.d1 + instance.game.d2
     terms = {to_sympy(order): matrix_to_sympy(term) for order, term in instance.matrix.items()}
     if len(targets) != size:
-        return [], holds(instance) and None
+        return [], instance.holds() and None
     rungs = [ladder.rung(terms, size, targets, depth) for depth in DEPTHS]
     if ladder.converges(rungs):
         return rungs, True
-    if not holds(instance):
+    if not instance.holds():
         return rungs, False
     for care in (2, size):
         deep = list(rungs)
@@ -89,7 +92,7 @@ def _exhibits(kind: str, instance: SpectrumInstance, targets: list[Target], rung
         return f"< 1e-{ladder.DIGITS}" if log <= -ladder.DIGITS else f"{Decimal(10) ** Decimal(log):.2e}"
 
     title = f"{kind[0].upper()}{kind[1:]} instance, {instance.game.shape}"
-    title += "".join(f", {plain(symbol)} = {value}" for symbol, value in instance.parameters.items())
+    title += "".join(f", {plain(symbol)} = {value}" for symbol, value in instance.point.items())
     rows = tuple(
         (target.label, *(error(step.errors[i]) for step in rungs), "exact" if exponent is None else f"{exponent:.3f}")
         for i, (target, exponent) in enumerate(zip(targets, ladder.exponents(rungs), strict=True))
@@ -104,6 +107,26 @@ def _exhibits(kind: str, instance: SpectrumInstance, targets: list[Target], rung
     return Table(f"Rescaled errors. {title}", header, rows), plot
 
 
+def _pictures(instance: SpectrumInstance) -> list[Plot]:
+    """The Newton polygon, and the eigenvalues' paths over extragradient's stable region 𝒫_η. They decide nothing."""
+    import numpy
+
+    from verify.games import regions
+
+    def floats(matrix: fmpq_mat) -> numpy.ndarray:
+        return numpy.array(matrix.tolist(), float)
+
+    # A step below 1/‖H‖, where the hypotheses allow it, puts the paths on the region's own scale.
+    step = sympy.Rational(1, 1 + int(numpy.linalg.norm(floats(instance.game.jacobian), 2)))
+    stepped = replace(instance, point={s: step if s == eta else value for s, value in instance.point.items()})
+    shown = stepped if stepped.is_admitted else instance
+    step = shown.point.get(eta, step)
+    terms = (numpy.multiply.outer(regions.TIMESCALES ** -float(p), floats(term)) for p, term in shown.matrix.items())
+    paths = regions.follow(numpy.linalg.eigvals(sum(terms)).astype(complex), "eigenvalues, τ = 1/ε from 1 to 10⁶")
+    plane = regions.plane(f"Eigenvalue paths over 𝒫_η, η = {step}", [regions.region(eg, float(step), "𝒫_η"), *paths])
+    return [polygon_plot(newton_polygon(instance.charpoly)), plane]
+
+
 def observed(problem: SpectrumProblem, effort: Effort) -> Evidence:
     tables: list[Table] = []
     plots: list[Plot] = []
@@ -115,7 +138,7 @@ def observed(problem: SpectrumProblem, effort: Effort) -> Evidence:
             table, plot = _exhibits(kind, instance, targets, rungs)
             tables.append(table)
             plots += [plot] if not plots or not vanishing else []
-            plots += pictures(instance) if kind == _TYPICAL and instance.matrix and not problem.nonzero_keys else []
+            plots += _pictures(instance) if kind == _TYPICAL and instance.matrix and not problem.nonzero_keys else []
             deepest = max(deepest, rungs[-1].depth)
         if vanishing is None:
             evidence = Evidence(

@@ -1,23 +1,32 @@
-"""The SymPy layer of a ``Spectrum``: every small shape, with symbolic entries."""
+"""The SymPy layer of a ``Spectrum``: every small shape, with symbolic entries.
 
-from collections.abc import Iterator, Sequence
+A derivation speaks of generic entries. Draws would almost never meet the games on which one of its factors vanishes, so
+those are solved for.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
 import sympy
 
 from verify.effort import Effort
 from verify.evidence import Evidence, Layer, Verdict, abstention
-from verify.games.game import Shape
-from verify.games.spectrum.derivation import Derivation, Mismatch
-from verify.games.spectrum.problem import SIZES, SpectrumProblem
-from verify.games.spectrum.worked import readable, worked_example
-from verify.witnesses.spectrum.assumed_factors import AssumedFactor
-from verify.witnesses.spectrum.draws import sampler
+from verify.games.second_order import Shape
+from verify.games.spectrum.derivation import Derivation, Mismatch, derivable, unbarred
+from verify.games.spectrum.problem import LAMBDA, SpectrumProblem, counts
+from verify.games.symbols import KEYS, SIZES
+from verify.provers.real.solver import entails
+from verify.witnesses.games import WITH_REST
+from verify.witnesses.spectrum import draws
 from verify.witnesses.spectrum.refutation import refutation
+
+_MAX_UNKNOWNS = 8
 
 
 def kinds_of_eigenvalue(shape: Shape) -> int:
-    return sum(map(bool, (shape.q, shape.d1 - shape.q, shape.r)))
+    return sum(map(bool, counts(shape).values()))
 
 
 def _is_solved(equation: sympy.Eq) -> bool:
@@ -28,48 +37,39 @@ def _is_solved(equation: sympy.Eq) -> bool:
 
 
 def _after_mismatch(problem: SpectrumProblem, shape: Shape, why: str, effort: Effort) -> Evidence:
-    found = sampler(problem).search([shape], draws=60, seed=effort.seed)
-    if found.failure:
-        return refutation(Layer.SYMBOLIC, found.failure, f"at {shape}, {why}; exactly: ")
     nearby = [other for other in problem.shapes if other.d1 + other.d2 <= shape.d1 + shape.d2 + 1]
-    if failure := sampler(problem).search(nearby, draws=200, seed=effort.seed).failure:
-        return refutation(Layer.RANDOM, failure)
+    found = draws.among(problem, [shape], 60, effort)
+    if failure := found.failure or draws.among(problem, nearby, 200, effort).failure:
+        return refutation(Layer.SYMBOLIC, failure, f"at {shape}, {why}; exactly: ")
     # Generic entries need not speak for games that an equation ties down. Draws do, unless it has irrational roots.
-    equations = [e for part in problem.relations for e in part.atoms(sympy.Eq) if not e.free_symbols <= set(SIZES)]
+    equations = [e for e in sympy.Tuple(*problem.given.relations).atoms(sympy.Eq) if not e.free_symbols <= set(SIZES)]
     special = bool(found.draws and equations) and all(map(_is_solved, equations))
     return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, f"at {shape}, {why}, but no instance fails", abstains=special)
 
 
-def _where_factors_vanish(
-    problem: SpectrumProblem, factors: Sequence[AssumedFactor], effort: Effort
-) -> Evidence | None:
+def _may_vanish(derivation: Derivation) -> Iterator[sympy.Expr]:
+    """Its factors that neither their signs nor z3 keep from vanishing under the hypotheses."""
+    problem, form = derivation.problem, derivation.form
+    facts = problem.facts(form.shape)
+    known = [fact.xreplace({key: x}) for fact in facts for key in KEYS if fact.has(key) for x in form.values[key]]
+    for factor in derivation.assumed_factors():
+        if not draws.has_one_sign(factor) and (nonzero := sympy.Ne(factor, 0, evaluate=False)) not in known:
+            bearing = [*draws.on_parameters(problem), *(fact for fact in known if factor.has(*fact.free_symbols))]
+            if not (0 < len(factor.free_symbols) <= _MAX_UNKNOWNS and entails(bearing, nonzero)):
+                yield factor
+
+
+def _where_factors_vanish(derivations: list[Derivation], effort: Effort) -> Iterator[Evidence]:
     """Decide games on which each factor vanishes. The layer abstains if they pass, and objects if it finds none."""
-
-    def why(assumed: AssumedFactor) -> str:
-        return f"at {assumed.shape}, the hypotheses may let {readable(assumed.factor, problem.ramification)} vanish"
-
-    met: list[AssumedFactor] = []
-    unmet: list[AssumedFactor] = []
-    for assumed in factors:
-        if assumed.is_in_parameters(problem) and assumed.never_vanishes(problem):
-            continue
-        found = assumed.search(problem, effort.seed)
-        if found.failure:
-            return refutation(Layer.SYMBOLIC, found.failure, f"{why(assumed)}; exactly: ")
-        if "met" in found.counts or not assumed.never_vanishes(problem):
-            (met if "met" in found.counts else unmet).append(assumed)
-    if not met and not unmet:
-        return None
-    first, among = [*unmet, *met][0], list(dict.fromkeys(assumed.shape for assumed in met + unmet))
-    if failure := sampler(problem).search(among, draws=effort.pick(quick=60, full=200), seed=effort.seed).failure:
-        return refutation(Layer.SYMBOLIC, failure, f"{why(first)}; exactly: ")
-    ending = ", and no rational game was found there" * bool(unmet)
-    return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why(first) + ending, abstains=not unmet)
-
-
-def _by_size(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
-    for size in sorted({shape.d1 + shape.d2 for shape in shapes}):
-        yield [shape for shape in shapes if shape.d1 + shape.d2 == size]
+    for derivation in derivations:
+        problem, shape = derivation.problem, derivation.form.shape
+        for factor in _may_vanish(derivation):
+            why = f"at {shape}, the hypotheses may let {derivation.readable(factor)} vanish"
+            found = draws.decided(partial(draws.on_factor, problem, derivation.form, factor), 24, effort)
+            if found.failure:
+                yield refutation(Layer.SYMBOLIC, found.failure, f"{why}; exactly: ")
+            ending = "" if found.draws else ", and no rational game was found there"
+            yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why + ending, abstains=not ending)
 
 
 def derived(problem: SpectrumProblem, effort: Effort) -> Evidence:
@@ -78,26 +78,44 @@ def derived(problem: SpectrumProblem, effort: Effort) -> Evidence:
     if not shapes:
         return abstention(Layer.SYMBOLIC, f"the hypotheses leave no shape with d₁ + d₂ ≤ {largest}")
     example = max(shapes, key=kinds_of_eigenvalue)
-    exceptional: Evidence | None = None
-    for group in _by_size(shapes):
-        factors: list[AssumedFactor] = []
-        for shape in group:
-            for form in dict.fromkeys((problem, problem.centred)):
-                derivation = Derivation(form, shape)
-                try:
-                    limits = derivation.limits()
-                except Mismatch as mismatch:
-                    return _after_mismatch(problem, shape, str(mismatch), effort)
-                factors += [AssumedFactor(shape, factor) for factor in derivation.assumed_factors()]
-                if shape == example and form is problem:
-                    formulas, table = worked_example(derivation, limits)
-        if outcome := _where_factors_vanish(problem, factors, effort):
-            if outcome.verdict is Verdict.REFUTED:
+    exceptions: list[Evidence] = []
+    for _, of_one_size in groupby(shapes, key=lambda shape: shape.d1 + shape.d2):
+        derivations = {}
+        for shape in of_one_size:
+            try:
+                derivations[shape] = Derivation(problem, shape)
+            except Mismatch as mismatch:
+                return _after_mismatch(problem, shape, str(mismatch), effort)
+        for outcome in _where_factors_vanish(list(derivations.values()), effort):
+            if outcome.witness:
                 return outcome
-            exceptional = outcome if not exceptional or exceptional.abstains else exceptional
+            exceptions.append(outcome)
+        if example in derivations:
+            formulas, table = derivations[example].written_out()
+    if exceptions and (failure := draws.among(problem, shapes, effort.pick(quick=100, full=400), effort).failure):
+        return refutation(Layer.SYMBOLIC, failure, f"{exceptions[0].scope}; exactly: ")
     scope = f"on {len(shapes)} shapes with d₁ + d₂ ≤ {largest}, with symbolic entries and parameters"
-    if exceptional or problem.centred.terms > 1:
-        evidence = exceptional or abstention(Layer.SYMBOLIC, f"only leading terms are derived; they agree {scope}")
-    else:
-        evidence = Evidence(Layer.SYMBOLIC, Verdict.TESTED, scope, covers=tuple(map(str, shapes)))
-    return replace(evidence, formulas=formulas, tables=(table,))
+    if derivable(problem) != unbarred(problem):
+        exceptions.append(abstention(Layer.SYMBOLIC, f"only leading terms are derived; they agree {scope}"))
+    tested = Evidence(Layer.SYMBOLIC, Verdict.TESTED, scope, covers=tuple(map(str, shapes)))
+    return replace(
+        min(exceptions, key=lambda exception: exception.abstains, default=tested), formulas=formulas, tables=(table,)
+    )
+
+
+def blind_spot(problem: SpectrumProblem, strata: dict[str, int]) -> str | None:
+    """Why draws with these strata do not test the statement without a derivation, if they cannot."""
+    for key in problem.written:
+        # Pieces may cancel between two branches, as in ±|c|.
+        product = sympy.Mul(*(LAMBDA - branch.value for branch in unbarred(problem) if branch.key == key))
+        for node in sympy.ordered(product.expand().atoms(sympy.Function, sympy.Max, sympy.Min)):
+            return f"no counterexample was found, but draws may miss a piece of {node}"
+        if (
+            problem.written[key]
+            and any(counts(shape)[key] for shape in problem.shapes)
+            and draws.WITH[key] not in strata
+        ):
+            return f"no game {draws.WITH[key]} that satisfies the hypotheses was drawn, so its branches are untested"
+    if any(shape.rest for shape in problem.shapes) and WITH_REST not in strata:
+        return f"no game with {WITH_REST} that satisfies the hypotheses was drawn, so rest is untested"
+    return None

@@ -1,6 +1,7 @@
 """The statement itself: what an author writes, and the order of the layers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
@@ -9,11 +10,9 @@ import sympy
 from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values, Verdict, abstention
-from verify.exact.numbers.convert import rational, to_sympy
-from verify.games.game import Game
 from verify.games.spectrum import lowering
-from verify.games.spectrum.problem import KEYS, SpectrumProblem
-from verify.games.symbols import B, S_res, mu, nu, sigma
+from verify.games.spectrum.problem import SpectrumProblem
+from verify.games.symbols import KEYS, B, S_res, mu, nu, sigma
 from verify.games.terms import GAME
 from verify.kernel.meaning import meaning
 from verify.language.blocks import Blocks, adopt
@@ -24,7 +23,7 @@ from verify.statements.ranges import domain
 from verify.statements.spectrum import ladders, shapes
 from verify.statements.statement import Role, Statement
 from verify.typeset import block_matrix, math
-from verify.witnesses.spectrum import decision, draws
+from verify.witnesses.spectrum import draws
 from verify.witnesses.spectrum.instance import SpectrumInstance
 from verify.witnesses.spectrum.refutation import refutation, series
 
@@ -116,12 +115,14 @@ class Spectrum(Statement):
             drawn = draws.drawn(self._problem, effort)
             yield (derived := shapes.derived(self._problem, effort))
             yield (observed := ladders.observed(self._problem, effort))
-        except decision.Meaningless as why:
+        except InputError as why:
             yield Evidence(Layer.EXACT, Verdict.UNDECIDED, str(why))
             return
-        proofs = [] if any(item.witness for item in (drawn, derived, observed)) else [self._proof()]
-        alone = all(item.abstains for item in (derived, *proofs)) and drawn.verdict is Verdict.TESTED
-        if alone and (untested := draws.blind_spot(self._problem, drawn.counts)):
+        # Hypotheses that no draw satisfies may contradict each other, and then anything has a proof.
+        is_open = drawn.verdict is Verdict.TESTED and not (derived.witness or observed.witness)
+        proofs = [self._proof()] if is_open else []
+        alone = is_open and all(item.abstains for item in (derived, *proofs))
+        if alone and (untested := shapes.blind_spot(self._problem, drawn.counts)):
             drawn = replace(drawn, verdict=Verdict.UNDECIDED, scope=untested)
         yield from (drawn, *proofs)
 
@@ -137,17 +138,16 @@ class Spectrum(Statement):
     def draw(self, effort: Effort) -> Evidence:
         try:
             return draws.drawn(self._problem, effort)
-        except decision.Meaningless as why:
+        except InputError as why:
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, str(why))
 
     def replay(self, values: Values) -> Evidence | None:
-        try:
-            parameters = {symbol: to_sympy(rational(values[str(symbol)])) for symbol in self._problem.parameters}
-            instance = SpectrumInstance(self._problem, Game(values["A"], values["B"], values["C"]), parameters)
-            fails = decision.holds(instance) is False
-        except (KeyError, InputError, decision.Meaningless):
-            return None
-        return refutation(Layer.EXACT, instance) if fails else None
+        with suppress(KeyError, InputError):
+            if (
+                instance := SpectrumInstance.restored(self._problem, values, self._problem.parameters)
+            ).holds() is False:
+                return refutation(Layer.EXACT, instance)
+        return None
 
 
 def _scalar(value: Any, what: str) -> sympy.Expr:

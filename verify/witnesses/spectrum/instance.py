@@ -1,84 +1,95 @@
-"""A ``Spectrum`` at one game and one choice of parameters, over ℚ."""
+"""A ``Spectrum`` at one game and one choice of parameters, decided over ℚ with no tolerance and no value of ε.
 
-from collections.abc import Mapping
+A branch b + o(εᵖ) is a ball of Puiseux series: those that agree with b up to εᵖ. Two such balls are nested or disjoint,
+so by Hall's theorem the eigenvalues match the branches one to one exactly if each ball holds at least as many
+eigenvalues as it holds balls.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from math import prod
+from typing import Literal, NamedTuple
 
 import sympy
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
-from verify.evidence import Values
+from verify.errors import InputError
+from verify.exact.eigenvalues.charpoly import EpsPolynomial, charpoly
+from verify.exact.eigenvalues.matrix import EpsMatrix
 from verify.exact.numbers.algebraic import Algebraic
-from verify.exact.numbers.convert import from_blocks, identity, matrix_to_text, rational
-from verify.exact.numbers.evaluate import Undefined, truth
+from verify.exact.numbers.convert import from_blocks, rational
+from verify.exact.numbers.evaluate import Undefined, truth, value
 from verify.exact.numbers.linear import nonzero_part
-from verify.games.game import Game
-from verify.games.spectrum.problem import KEYS, SpectrumProblem, Words, sizes
-from verify.games.symbols import A, B, B_pinv, C, mu, sigma
-from verify.provers.blocks import words
-from verify.witnesses.parameters import admits
+from verify.exact.polynomials.deflation import deflate
+from verify.exact.polynomials.puiseux import Expansion, expansions
+from verify.games import words
+from verify.games.spectrum.problem import SpectrumProblem, multiplied_out
+from verify.games.symbols import KEYS, mu, sigma, sizes
+from verify.witnesses.game_data import GameInstance
+
+Flaw = Literal["rest", "count", "branches", "vanishes", "vanishes somewhere"]
 
 
-@dataclass(frozen=True)
-class SpectrumInstance:
-    problem: SpectrumProblem
-    game: Game
-    parameters: Mapping[sympy.Symbol, sympy.Rational]
+class SeriesBall(NamedTuple):
+    """The series that start with the nonzero ``terms`` and have no other term up to ε^precision."""
 
-    def __repr__(self) -> str:
-        return str(self.values)
+    key: sympy.Symbol
+    terms: Expansion
+    precision: fmpq
 
-    @property
-    def values(self) -> Values:
-        blocks: Values = {name: matrix_to_text(block) for name, block in self.game.blocks.items()}
-        return blocks | {str(symbol): str(value) for symbol, value in self.parameters.items()}
+    def holds(self, series: Expansion) -> bool:
+        return self.terms == tuple(term for term in series if term[0] <= self.precision)
 
+
+def _matches(balls: Sequence[SeriesBall], roots: Sequence[Expansion]) -> bool:
+    return all(
+        sum(map(ball.holds, roots)) >= sum(b.precision >= ball.precision and ball.holds(b.terms) for b in balls)
+        for ball in balls
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class SpectrumInstance(GameInstance[SpectrumProblem]):
     @cached_property
     def scalars(self) -> dict[sympy.Symbol, sympy.Rational]:
         """The parameters, the dimensions and the ranks."""
-        return {**self.parameters, **sizes(self.game.shape)}
+        return {**self.point, **sizes(self.game.shape)}
 
     @cached_property
-    def point(self) -> dict[sympy.Symbol, Algebraic]:
-        return {symbol: Algebraic.of(rational(value)) for symbol, value in self.scalars.items()}
+    def _exact_scalars(self) -> dict[sympy.Symbol, Algebraic]:
+        return {symbol: Algebraic.of(rational(number)) for symbol, number in self.scalars.items()}
 
-    def number(self, expression: sympy.Expr) -> fmpq:
-        value = expression.xreplace(self.scalars)
-        if not value.is_Rational:
+    def _number(self, expression: sympy.Expr) -> fmpq:
+        if not (number := expression.xreplace(self.scalars)).is_Rational:
             raise Undefined(f"{expression} divides by zero")
-        return rational(value)
-
-    def _word(self, word: words.Word, size: int) -> fmpq_mat:
-        letters = dict(zip((A, B, C), self.game.blocks.values(), strict=True))
-        if any(letter.symbol == B_pinv for letter in word):
-            letters[B_pinv] = self.game.B_pinv
-        return words.evaluate(word, letters, lambda: identity(size))
+        return rational(number)
 
     @cached_property
     def matrix(self) -> dict[fmpq, fmpq_mat]:
         """The statement's matrix as {power of ε: coefficient}."""
-        dimensions = self.game.d1, self.game.d2
-        parts: dict[fmpq, list[list[fmpq_mat]]] = {}
-        for i, j in product(range(2), repeat=2):
-            for word, coefficient in self.problem.blocks[i][j].items():
-                value = self._word(word, dimensions[i])
-                for order, factor in self.problem.coefficients[coefficient].items():
-                    empty = [[fmpq_mat(rows, columns) for columns in dimensions] for rows in dimensions]
-                    parts.setdefault(rational(order), empty)[i][j] += value * self.number(factor)
-        return {order: from_blocks(blocks) for order, blocks in parts.items()}
+        game, n = self.game, (self.game.d1, self.game.d2)
+        return {
+            rational(order): from_blocks(
+                [[words.on_game(blocks[i][j], game, n[i], n[j], self._number) for j in range(2)] for i in range(2)]
+            )
+            for order, blocks in self.problem.by_order.items()
+        }
 
-    def _defined_polynomial(self, key: sympy.Symbol, terms: Words) -> fmpq_poly:
-        rows, columns = (int(size.xreplace(self.scalars)) for size in self.problem.definitions[key].shape)
-        matrix = sum((self._word(word, rows) * self.number(c) for word, c in terms.items()), fmpq_mat(rows, columns))
-        polynomial = (matrix * matrix.transpose() if key == sigma else matrix).charpoly()
-        return polynomial if key == mu else nonzero_part(polynomial)
+    @cached_property
+    def charpoly(self) -> EpsPolynomial:
+        return charpoly(EpsMatrix.from_orders(self.game.d1 + self.game.d2, self.matrix))
 
     @cached_property
     def polynomials(self) -> dict[sympy.Symbol, fmpq_poly]:
         """For each key, the polynomial whose roots are its values (for σ, their squares)."""
-        where = self.problem.where
-        return {k: self._defined_polynomial(k, where[k]) if k in where else self.game.polynomials[k.name] for k in KEYS}
+        found = {key: self.game.polynomials[key.name] for key in KEYS}
+        for key, square in self.problem.squares.items():
+            n = int(square.rows.xreplace(self.scalars))
+            polynomial = words.on_game(words.expand(square), self.game, n, n, self._number).charpoly()
+            found[key] = polynomial if key == mu else nonzero_part(polynomial)
+        return found
 
     def spectrum(self, key: sympy.Symbol) -> list[Algebraic]:
         """The key's values, with multiplicity."""
@@ -86,20 +97,65 @@ class SpectrumInstance:
             return Algebraic.roots(self.polynomials[key])
         return [root for root in Algebraic.roots(self.polynomials[key](fmpq_poly([0, 0, 1]))) if root.sign() > 0]
 
-    def _satisfies(self, relation: sympy.Basic) -> bool:
+    def satisfies(self, relation: sympy.Basic) -> bool:
         """A relation that mentions a key must hold for each of its values."""
         keys = [key for key in KEYS if relation.has(key)]
-        choices = product(*map(self.spectrum, keys))
+        points = (dict(zip(keys, values, strict=True)) for values in product(*map(self.spectrum, keys)))
         try:
-            return all(truth(relation, self.point | dict(zip(keys, values, strict=True))) for values in choices)
+            return all(truth(relation, self._exact_scalars | point) for point in points)
         except Undefined:
             return False
 
+    def _over_values(self, key: sympy.Symbol, polynomial: sympy.Poly) -> list[Algebraic]:
+        """The roots λ for all values of the key, by a resultant: no root of the key's polynomial is computed."""
+        ring, keys = fmpq_mpoly_ctx.get(("k", "t")), self.polynomials[key]
+        (k, t), scalars = ring.gens(), list(map(self._number, polynomial.gens[2:]))
+        each = sum(rational(c) * prod(map(pow, (k, t, *scalars), powers)) for powers, c in polynomial.terms())
+        resultant = each.resultant(sum(c * t**power for power, c in enumerate(keys.coeffs())), "t")
+        if (degree := resultant.degrees()[0]) != polynomial.degree(0) * keys.degree():
+            raise Undefined(f"a branch of {key} divides by zero")
+        return Algebraic.roots(fmpq_poly([resultant[power, 0] for power in range(degree + 1)]))
+
+    def _series(self, key: sympy.Symbol, order: sympy.Rational) -> Iterator[list[tuple[sympy.Rational, Algebraic]]]:
+        """The key's branches that start at this power of ε, at each of its values."""
+        group = [branch for branch in self.problem.branches if (branch.key, min(branch.terms)) == (key, order)]
+        polynomial = multiplied_out(key, self.problem.leading[key, order])
+        if polynomial is not None and all(len(branch.terms) == 1 for branch in group):
+            return ([(order, root)] for root in self._over_values(key, polynomial))
+        points = [self._exact_scalars | {key: root} for root in self.spectrum(key)]
+        return ([(p, value(term, point)) for p, term in branch.terms.items()] for point in points for branch in group)
+
     @cached_property
-    def admissible(self) -> bool:
-        """Whether every hypothesis holds."""
-        return (
-            all(admits(symbol, value) for symbol, value in self.parameters.items())
-            and all(condition.holds(self.game, self.scalars) for condition in self.problem.conditions)
-            and all(map(self._satisfies, self.problem.relations))
-        )
+    def predicted(self) -> list[SeriesBall]:
+        return [
+            SeriesBall(key, tuple((rational(p), c) for p, c in terms if not c.is_zero), rational(terms[-1][0]))
+            for key, order in self.problem.leading
+            if self.polynomials[key].degree() > 0
+            for terms in self._series(key, order)
+        ]
+
+    @cached_property
+    def flaw(self) -> Flaw | None:
+        """The first part of the statement that is false here; None if all of it is true."""
+        problem, polynomial = self.problem, self.charpoly
+        for _ in range(self.game.shape.rest):
+            rest = {rational(order): self._number(c) for order, c in problem.coefficients[problem.rest].items()}
+            if (quotient := deflate(polynomial, rest)) is None:
+                return "rest"
+            polynomial = quotient
+        balls, roots = self.predicted, expansions(polynomial, problem.terms)
+        if len(balls) != len(roots):
+            return "count"
+        if not _matches(balls, roots):
+            return "branches"
+        # Only a branch that is 0 as far as it is written, and is not claimed nonzero, can take a zero eigenvalue.
+        if not _matches([b for b in balls if b.terms or b.key in problem.nonzero_keys], list(filter(None, roots))):
+            return "vanishes"
+        zeros = Algebraic.roots(nonzero_part(polynomial.coefficients[0])) if problem.always_nonzero else []
+        return "vanishes somewhere" if any(s.is_real and s.sign() > 0 for s in zeros) else None
+
+    def holds(self) -> bool | None:
+        try:
+            return self.flaw is None if self.is_admitted else None
+        except Undefined as error:
+            raise InputError(f"{error} at {self}; add a hypothesis that rules this out") from None

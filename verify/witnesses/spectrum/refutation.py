@@ -1,23 +1,21 @@
 """A false instance of a ``Spectrum`` as a witness, rechecked from A, B and C by plain SymPy."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import sympy
 from flint import fmpq
 
 from verify.epsilon import eps
-from verify.evidence import Evidence, Layer, Math, Verdict, Witness
+from verify.evidence import Evidence, Layer, Math, Witness
 from verify.exact.numbers.convert import to_sympy
 from verify.exact.polynomials.puiseux import Expansion, expansions
-from verify.games.spectrum.problem import KEYS, SIZES
+from verify.games.symbols import KEYS
 from verify.typeset import math
-from verify.witnesses import snippet
-from verify.witnesses.game_data import as_data, matrices, on_game
+from verify.witnesses.game_data import as_data, matrices, on_game, refuted
 from verify.witnesses.rechecks.spectrum import spectrum_differs
-from verify.witnesses.spectrum import decision
-from verify.witnesses.spectrum.instance import SpectrumInstance
+from verify.witnesses.spectrum.instance import Flaw, SpectrumInstance
 
-_REASONS: dict[decision.Flaw, str] = {
+_REASONS: dict[Flaw, str] = {
     "rest": "the d₂ − r − q remaining eigenvalues are not exactly the value claimed",
     "count": "the branches do not give as many eigenvalues as the matrix has",
     "branches": "the eigenvalues do not match the branches",
@@ -43,51 +41,28 @@ def _expansion(terms: Expansion, precision: fmpq | None) -> Math:
     return series(written, None if precision is None else to_sympy(precision))
 
 
-def _recheck(instance: SpectrumInstance, flaw: decision.Flaw) -> str | None:
-    problem, N = instance.problem, instance.problem.ramification
-    values = {**instance.parameters, eps: _S**N}
-
-    def written(terms: Mapping[sympy.Rational, sympy.Expr]) -> sympy.Expr:
-        return sympy.Add(*(c * eps**order for order, c in terms.items())).xreplace(values)
-
-    blocks = [
-        [sympy.ZeroMatrix(SIZES[i], SIZES[j]) if block == 0 else block.xreplace(values) for j, block in enumerate(row)]
-        for i, row in enumerate(problem.matrix)
-    ]
-    sources = dict.fromkeys(KEYS) | {key: matrix.xreplace(values) for key, matrix in problem.definitions.items()}
-    relations = [relation.xreplace(values) for relation in problem.relations]
-    branches = [(b.key, written(b.terms), b.precision * N, b.key in problem.nonzero_keys) for b in problem.branches]
-    return snippet.confirmed(
-        spectrum_differs,
-        game=matrices(instance.game),
-        conditions=[as_data(condition, values) for condition in problem.conditions],
-        stated=on_game([blocks, sources, relations, branches, written(problem.rest)]),
-        s=_S,
-        flaw=flaw,
-    )
-
-
 def refutation(layer: Layer, instance: SpectrumInstance, found_by: str = "") -> Evidence:
-    """The evidence of an instance that the exact kernel has found false."""
-    flaw = decision.flaw(instance)
-    if flaw is None:
-        raise ValueError(f"the statement is true at {instance}")
-    if not (recheck := _recheck(instance, flaw)):
-        return Evidence(layer, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {instance}")
-    problem, polynomial = instance.problem, decision.characteristic_polynomial(instance)
-    rest = series([(order, c.xreplace(instance.scalars)) for order, c in problem.rest.items()], None)
-    claimed = [_expansion(ball.terms, ball.precision) for ball in decision.predicted(instance)]
-    actual = [
-        _expansion(root, root[-1][0] if len(root) == problem.terms else None)
-        for root in expansions(polynomial, problem.terms)
-    ]
-    predicted = math(*claimed, *[rest] * instance.game.shape.rest, between=",")
+    """The evidence of an instance that has a flaw."""
+    problem, flaw, N = instance.problem, instance.flaw, instance.problem.ramification
+    assert flaw is not None
+    claimed = [_expansion(ball.terms, ball.precision) for ball in instance.predicted]
+    predicted = math(*claimed, *[problem.rest.xreplace(instance.scalars)] * instance.game.shape.rest, between=",")
+    roots = expansions(instance.charpoly, problem.terms)
     witness = Witness(
         instance.values,
         predicted=math(predicted, Math("(nonzero)", r"\quad\text{(nonzero)}")) if "vanishes" in flaw else predicted,
-        actual=math(*actual, between=","),
+        actual=math(*(_expansion(x, x[-1][0] if len(x) == problem.terms else None) for x in roots), between=","),
         recheck="decided by FLINT's characteristic polynomial, and confirmed from A, B and C by SymPy",
-        snippet=recheck,
         region=str(instance.game.shape),
     )
-    return Evidence(layer, Verdict.REFUTED, found_by + _REASONS[flaw], witness=witness)
+    at = {**instance.point, eps: _S**N}
+    stated = [
+        [[block.xreplace(at) for block in row] for row in problem.matrix],
+        dict.fromkeys(KEYS) | {key: matrix.xreplace(at) for key, matrix in problem.where.items()},
+        [relation.xreplace(at) for relation in problem.given.relations],
+        [(b.key, b.value.xreplace(at), b.precision * N, b.key in problem.nonzero_keys) for b in problem.branches],
+        problem.rest.xreplace(at),
+    ]
+    conditions = [as_data(condition, at) for condition in problem.given.conditions]
+    data = {"game": matrices(instance.game), "conditions": conditions, "stated": on_game(stated), "s": _S, "flaw": flaw}
+    return refuted(layer, found_by + _REASONS[flaw], witness, spectrum_differs, **data)
