@@ -1,6 +1,5 @@
 """Quotients of polynomials over ℚ, in generators of which some are roots of polynomials in earlier ones."""
 
-from dataclasses import dataclass, field
 from math import comb
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -18,14 +17,16 @@ class Ring:
     def __init__(self) -> None:
         self.context = fmpq_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
         self.unit = self.context.constant(1)
-        self._count, self.has_roots = 0, False
+        self._count = 0
         self._relations: list[tuple[int, int, fmpq_mpoly]] = []
 
     def constant(self, value: int | fmpq) -> "Quotient":
-        return Quotient(self.context.constant(value), self.unit, self)
+        return Quotient(self, fmpq(value))
 
     def polynomial(self, top: fmpq_mpoly) -> "Quotient":
-        return Quotient(top, self.unit, self)
+        if top.is_constant():
+            return self.constant(0 if top.is_zero() else top.leading_coefficient())
+        return Quotient(self, None, top)
 
     def generator(self) -> tuple[int, "Quotient"]:
         """A new one, and its place in a monomial."""
@@ -38,7 +39,6 @@ class Ring:
         """A new generator g, of which all that is known is gᵈᵉᵍʳᵉᵉ = radicand."""
         require(degree <= MAX_POWER, f"a root is past the limit of {MAX_POWER}")
         place, generator = self.generator()
-        self.has_roots = True
         self._relations.append((place, degree, generator.top**degree - radicand))
         return place, generator
 
@@ -65,7 +65,7 @@ class Ring:
         if not bottom.is_one():
             common = top.gcd(bottom) * bottom.leading_coefficient()
             top, bottom = top / common, bottom / common
-        return Quotient(top, self.unit if bottom.is_one() else bottom, self)
+        return self.polynomial(top) if bottom.is_one() else Quotient(self, None, top, bottom)
 
 
 def _times(first: fmpq_mpoly, second: fmpq_mpoly) -> fmpq_mpoly:
@@ -73,39 +73,53 @@ def _times(first: fmpq_mpoly, second: fmpq_mpoly) -> fmpq_mpoly:
     return first * second
 
 
-@dataclass(frozen=True, slots=True)
 class Quotient:
-    """top/bottom. Whoever divides must know that the divisor is not zero; then no ``bottom`` is.
+    """top/bottom, as a ``Ring`` makes it. Whoever divides must know that the divisor is not zero; then no ``bottom`` is.
 
-    It is false when it is identically zero. Without roots, equal values are also ``==``.
+    It is false when it is identically zero. Without roots, equal values are also ``==``. ``rational`` is its value, if
+    that is a rational number. Most are, and they compute several times faster without their polynomials.
     """
 
-    top: fmpq_mpoly
-    bottom: fmpq_mpoly
-    ring: Ring = field(compare=False, repr=False)
+    __slots__ = ("_top", "bottom", "rational", "ring")
+
+    def __init__(
+        self, ring: Ring, rational: fmpq | None, top: fmpq_mpoly | None = None, bottom: fmpq_mpoly | None = None
+    ) -> None:
+        self.ring, self.rational, self._top = ring, rational, top
+        self.bottom = ring.unit if bottom is None else bottom
+
+    @property
+    def top(self) -> fmpq_mpoly:
+        if self._top is None:
+            self._top = self.ring.context.constant(self.rational)
+        return self._top
 
     def __add__(self, other: "Quotient") -> "Quotient":
-        if self.bottom is other.bottom is self.ring.unit and not self.ring.has_roots:
-            return Quotient(self.top + other.top, self.bottom, self.ring)
-        if self.bottom == other.bottom:
+        if self.rational is not None and other.rational is not None:
+            return Quotient(self.ring, self.rational + other.rational)
+        if self.bottom is other.bottom or self.bottom == other.bottom:
             return self.ring.quotient(self.top + other.top, self.bottom)
         top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
         return self.ring.quotient(top, _times(self.bottom, other.bottom))
 
     def __neg__(self) -> "Quotient":
-        return Quotient(-self.top, self.bottom, self.ring)
+        if self.rational is not None:
+            return Quotient(self.ring, -self.rational)
+        return Quotient(self.ring, None, -self.top, self.bottom)
 
     def __sub__(self, other: "Quotient") -> "Quotient":
         return self + -other
 
     def __mul__(self, other: "Quotient") -> "Quotient":
-        if self.bottom is other.bottom is self.ring.unit and not self.ring.has_roots:
-            if self.top.is_one() or other.top.is_one():
-                return other if self.top.is_one() else self
-            return Quotient(_times(self.top, other.top), self.bottom, self.ring)
+        if self.rational is not None and other.rational is not None:
+            return Quotient(self.ring, self.rational * other.rational)
+        if self.bottom is other.bottom is self.ring.unit:
+            return self.ring.quotient(_times(self.top, other.top), self.bottom)
         return self.ring.quotient(_times(self.top, other.top), _times(self.bottom, other.bottom))
 
     def __truediv__(self, other: "Quotient") -> "Quotient":
+        if self.rational is not None and other.rational:
+            return Quotient(self.ring, self.rational / other.rational)
         return self.ring.quotient(_times(self.top, other.bottom), _times(self.bottom, other.top))
 
     def __pow__(self, exponent: int) -> "Quotient":
@@ -116,14 +130,14 @@ class Quotient:
         return self.ring.quotient(top**n, bottom**n)
 
     def __bool__(self) -> bool:
-        return not self.top.is_zero()
+        return self.rational is None or bool(self.rational)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Quotient) or self.rational != other.rational:
+            return False
+        return self.rational is not None or (self.top == other.top and self.bottom == other.bottom)
 
     def __hash__(self) -> int:
-        return hash((len(self.top), len(self.bottom), self.top.leading_coefficient() if self else 0))
-
-    @property
-    def rational(self) -> fmpq | None:
-        """The value, if it is a rational number."""
-        if not (self.top.is_constant() and self.bottom.is_one()):
-            return None
-        return self.top.leading_coefficient() if self else fmpq(0)
+        if self.rational is not None:
+            return hash(self.rational.p)
+        return hash((len(self.top), len(self.bottom), self.top.leading_coefficient().p))
