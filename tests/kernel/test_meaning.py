@@ -4,7 +4,7 @@ from verify.kernel.checker import check
 from verify.kernel.goals import Goal, Step
 from verify.kernel.meaning import Meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import FALSE, HALF, ONE, ZERO, I, Term, bind, call, equal, power, variable
+from verify.kernel.terms import FALSE, HALF, ONE, ZERO, I, Term, bind, call, equal, for_all, power, variable
 
 x, n = variable("x"), variable("n", "integer")
 
@@ -24,3 +24,10 @@ def test_a_point_of_complex_sort_may_be_real_as_it_moves():
 
 def test_a_complex_number_that_moves_does_not_stay_real():
     assert Meaning().smooth(Term("cases", I * x + x < 1, x, ZERO), x) is FALSE
+
+
+def test_a_law_about_vectors_is_read_as_itself_only_if_all_of_it_has_a_value():
+    u = variable("u", "x")
+    plain, divided = (for_all(u, x * Term("norm", u) ** k <= 1) for k in (2, -2))
+    assert Meaning().true(plain) is plain
+    assert "!=" in Meaning().true(divided).ops

@@ -15,7 +15,7 @@ from verify.kernel.functions import NAMES, PRIMITIVES, definition, im, re
 from verify.kernel.goals import Goal
 from verify.kernel.refusal import require
 from verify.kernel.sorts import SIGNATURES
-from verify.kernel.sorts.signature import NUMBER, REAL
+from verify.kernel.sorts.signature import NUMBER, REAL, VECTOR
 from verify.kernel.terms import (
     FALSE,
     INFINITY,
@@ -66,6 +66,12 @@ def _assumed(given: tuple[Term, ...]) -> Goal:
             cautious = not OPERATORS.isdisjoint(hypothesis.ops)
         classical = classical.assuming(negated(reader.false(hypothesis)) if cautious else reader.true(hypothesis))
     return classical
+
+
+def _is_plain(node: Term) -> bool:
+    """Whether a part of a law has a value, and is read as itself, if its arguments are."""
+    squared = node.op == "pow" and node.args[1].value == 2
+    return node.sort != "complex" and (squared or node.op in _TOTAL or node.op in ("forall", "<="))
 
 
 def between(low: Term, x: Term, high: Term, closed: bool) -> Term:
@@ -321,6 +327,8 @@ class Meaning:
             needs = every(self.read(args[0])[1], self._matrices(args))
             return needs if wanted else FALSE
         if formula.op == "forall":
+            if wanted and args[0].sort in VECTOR and all(map(_is_plain, subterms(formula))):
+                return formula
             x = self._fresh(args[0].sort, formula)
             inner = self._truth(body_at(formula, x), wanted)
             return for_all(x, inner) if wanted else negated(for_all(x, negated(inner)))
