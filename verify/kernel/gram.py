@@ -1,6 +1,7 @@
 """Expansion into Gram entries: what is left of a term about vectors once the dimension is forgotten."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from verify.kernel.evident import evident
 from verify.kernel.quotients import Quotient
 from verify.kernel.refusal import require
 from verify.kernel.sorts.signature import REAL, VECTOR
-from verify.kernel.terms import Term, unequal
+from verify.kernel.terms import ONE, Term, substituted, unequal
 
 K = TypeVar("K")
 MAX_ROWS = 300
@@ -36,11 +37,11 @@ def collect(terms: Iterable[tuple[K, Quotient]]) -> dict[K, Quotient]:
 
 
 def combined(parts: Iterable[tuple[Quotient, dict[K, Quotient]]]) -> dict[K, Quotient]:
-    return collect((key, factor * value) for factor, part in parts for key, value in part.items())
+    return collect([(key, factor * value) for factor, part in parts for key, value in part.items()])
 
 
 def inner(a: Linear, b: Linear) -> Form:
-    return collect(((i, j) if i < j else (j, i), p * q) for i, p in a.items() for j, q in b.items())
+    return collect([((i, j) if i < j else (j, i), p * q) for i, p in a.items() for j, q in b.items()])
 
 
 def is_semidefinite(form: Form) -> bool:
@@ -60,7 +61,8 @@ def is_semidefinite(form: Form) -> bool:
 class Gram:
     """Expands terms under hypotheses. An expansion equals its term, provided that every formula in ``needs`` holds.
 
-    What no law takes apart is an atom. Two values of a map are one atom if their arguments expand alike.
+    What no law takes apart is an atom, and ``atoms`` has a term with the value of each. Two values of a map are one
+    atom if their arguments expand alike.
     """
 
     def __init__(self, given: Sequence[Term]) -> None:
@@ -116,14 +118,35 @@ class Gram:
         if relation.args[0].sort in VECTOR:
             square = inner(gap, gap)
             return (combined([(-self.one, square)]), "<=") if relation.op == "=" else (square, "<")
-        return (self._times(gap, gap, relation), "<") if relation.op == "!=" else (gap, relation.op)
+        return (self._times(gap, gap), "<") if relation.op == "!=" else (gap, relation.op)
 
     def __call__(self, term: Term) -> dict:
         """A ``Linear`` for a vector, and a ``Form`` for a real number."""
-        if term not in self._expanded:
-            require(term.sort in (*REAL, *VECTOR), "only vectors and real numbers have Gram entries")
-            self._expanded[term] = self._expand(term)
-        return self._expanded[term]
+        if (found := self._expanded.get(term)) is None:
+            require(term.sort in VECTOR or term.sort in REAL, "only vectors and real numbers have Gram entries")
+            found = self._expanded[term] = self._expand(term)
+        return found
+
+    def instances(self, weighted: Iterable[tuple[Quotient, Form, Mapping[Term, Term]]]) -> Form:
+        """A sum of multiples of forms, each with values for some variables. No coefficient may depend on those.
+
+        The multiples of each inner product are gathered before its vectors are expanded.
+        """
+        entries = []
+        for weight, form, values in weighted:
+            at = {i: substituted(self.atoms[i], values) for i in {i for key in form for i in key}}
+            for key, c in form.items():
+                steady = c.rational is not None or self.algebra.term(c).free.isdisjoint(values)
+                require(steady, "a coefficient depends on a variable of the law")
+                entries.append((tuple([at[i] for i in key]), weight * c))
+        parts, rows = [], defaultdict(list)
+        for terms, c in collect(entries).items():
+            if len(terms) == 2:
+                rows[terms[0]].append((c, self(terms[1])))
+            else:
+                parts.append((c, self(terms[0] if terms else ONE)))
+        products = (inner(self(left), combined(row)) for left, row in rows.items())
+        return collect(item for form in (combined(parts), *products) for item in form.items())
 
     def _expand(self, term: Term) -> dict:
         args = term.args
@@ -140,13 +163,13 @@ class Gram:
                 factors = (self.algebra(part) for part in args if part.sort in REAL)
                 return combined([(reduce(Quotient.__mul__, factors, self.one), self(vector))])
             case "mul":
-                return reduce(lambda a, b: self._times(a, b, term), map(self, args))
+                return reduce(self._times, map(self, args))
             case "dot":
                 return inner(self(args[0]), self(args[1]))
             case "pow" if args[1].value == 2 and args[0].op == "norm":
                 return self._square(args[0])
             case "pow" if args[1].value == 2:
-                return self._times(self(args[0]), self(args[0]), term)
+                return self._times(self(args[0]), self(args[0]))
             case "norm":
                 if not (square := self._square(term)):
                     return {}
@@ -163,12 +186,15 @@ class Gram:
     def _square(self, norm: Term) -> Form:
         return collect(item for part in map(self, norm.args) for item in inner(part, part).items())
 
-    def _times(self, first: Form, second: Form, origin: Term) -> Form:
+    def _times(self, first: Form, second: Form) -> Form:
+        def entry(key: Key) -> Term:
+            return self.atoms[key[0]] if len(key) == 1 else Term("dot", *(self.atoms[i] for i in key))
+
         def product(a: Key, b: Key) -> Form:
             if not a or not b:
                 return {a or b: self.one}
             if a == b and a in self._squares:
                 return self._squares[a]
-            return {(self._atom(("product", *sorted((a, b))), origin),): self.one}
+            return {(self._atom(("product", *sorted((a, b))), entry(a) * entry(b)),): self.one}
 
         return combined((p * q, product(a, b)) for a, p in first.items() for b, q in second.items())

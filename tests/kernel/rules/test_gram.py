@@ -152,6 +152,11 @@ def drawn(rng, sort, depth):
     return rng.choice([u + v, r * u, F(u)] if sort == "x" else [dot(u, v), norm(u, v) ** 2, r + s, r * dot(u, u)])
 
 
+def written(gram, form):
+    entries = ((dot if len(key) == 2 else lambda *a: product(a))(*(gram.atoms[i] for i in key)) for key in form)
+    return total(gram.algebra.term(value) * entry for value, entry in zip(form.values(), entries, strict=True))
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_an_expansion_has_the_value_of_its_term(seed):
     rng = random.Random(seed)
@@ -160,11 +165,25 @@ def test_an_expansion_has_the_value_of_its_term(seed):
     gram, term = Gram(()), drawn(rng, "real", 4)
     gram.solve(equal(c, a - t * F(b)), rng.choice([a, c, F(b)]))
     form = gram(term)
-    if any(len(key) == 1 for key in form):  # a product of inner products has no term of its own
-        form = gram(term := dot(drawn(rng, "x", 4), drawn(rng, "x", 3)))
-    entries = (dot(*(gram.atoms[i] for i in key)) if key else ONE for key in form)
-    expanded = total(gram.algebra.term(value) * entry for value, entry in zip(form.values(), entries, strict=True))
-    assert Evaluation().rational(at(expanded - term, point)) == 0
+    assert Evaluation().rational(at(written(gram, form) - term, point)) == 0
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_instances_of_a_form_have_the_value_of_its_term_at_their_vectors(seed):
+    rng = random.Random(seed)
+    point = {name: tuple(number(rng.randint(-5, 5)) for _ in range(2)) for name in (a, b, c)} | {t: number(2)}
+    gram, term = Gram(()), (t + dot(a, F(b - c))) * dot(F(a), b + t * a) + norm(a - 2 * F(b)) ** 2 + 1
+    weighted = [(number(k), {a: drawn(rng, "x", 1), b: rng.choice([a, b, F(c)])}) for k in (2, -3)]
+    form = gram.instances((gram.algebra(k), gram(term), values) for k, values in weighted)
+    expected = total(k * substituted(term, values) for k, values in weighted)
+    assert Evaluation().rational(at(written(gram, form) - expected, point)) == 0
+
+
+def test_a_law_whose_coefficients_move_with_its_vectors_is_refused():
+    """Its instances would cancel if ⟨u, u⟩ were taken for one number in both."""
+    law = for_all(a, for_all(b, equal(dot(dot(a, a) * b, b), 1)))
+    with pytest.raises(Rejected, match="coefficient"):
+        left_open(equal(0, 0), combination([(ONE, Term("list", law, a, c)), (-ONE, Term("list", law, b, c))]), [law])
 
 
 @pytest.mark.parametrize("rule", ["triangle inequality", "Cauchy–Schwarz"])

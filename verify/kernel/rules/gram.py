@@ -1,14 +1,14 @@
 """Relations between inner products, norms and values of maps, in every real inner product space."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from verify.kernel.goals import Goal
 from verify.kernel.gram import Gram, combined, is_semidefinite
 from verify.kernel.refusal import require
 from verify.kernel.rules.logic import fits
 from verify.kernel.sorts.signature import REAL
-from verify.kernel.terms import Term, substituted, total
+from verify.kernel.terms import Term, total
 
 
 def _pairs(listed: Term) -> list[tuple[Term, ...]]:
@@ -16,14 +16,14 @@ def _pairs(listed: Term) -> list[tuple[Term, ...]]:
     return [pair.args for pair in listed.args]
 
 
-def _cited(item: Term) -> tuple[Term, Term]:
-    """A formula, and a relation that follows from it. A list holds a law, and values for its variables."""
+def _cited(item: Term) -> tuple[Term, Term, dict[Term, Term]]:
+    """A formula, and a relation with values at which it follows. A list holds a law, and values for its variables."""
     source, *values = item.args if item.op == "list" and item.args else [item]
     relation, names = source, {}
     for value in values:
         require(relation.op == "forall" and fits(value, relation.args[0]), "the value does not fit the law")
         names[relation.args[0]], relation = value, relation.args[1]
-    return source, substituted(relation, names)
+    return source, relation, names
 
 
 def combination(goal: Goal, solved: Term, weighted: Term, *, exact: bool) -> list[Goal]:
@@ -38,16 +38,19 @@ def combination(goal: Goal, solved: Term, weighted: Term, *, exact: bool) -> lis
         gram.solve(equation, unknown)
         needs.append(equation)
     target, wanted = gram.gap(goal.then)
-    parts, strict = [(gram.one, target)], []
+    parts, instances, strict, gap = [(gram.one, target)], [], [], cache(gram.gap)
     for weight, item in _pairs(weighted):
-        source, relation = _cited(item)
-        form, op = gram.gap(relation)
+        source, relation, values = _cited(item)
+        form, op = gap(relation)
         require(weight.sort in REAL, "a multiplier must be real")
         require(wanted != "=" or op == "=", "only equations add up to an equation")
-        parts.append((-gram.algebra(weight), form))
+        if values:
+            instances.append((-gram.algebra(weight), form, values))
+        else:
+            parts.append((-gram.algebra(weight), form))
         needs += [source] if op == "=" or (weight.value is not None and weight.value >= 0) else [source, weight >= 0]
         strict += [weight] if op == "<" else []
-    if rest := combined(parts):
+    if rest := combined([*parts, (gram.one, gram.instances(instances))]):
         require(not exact and wanted != "=" and is_semidefinite(rest), "the sum is not the difference of the sides")
     needs += [total(strict) > 0] if wanted == "<" else []
     given = set(goal.given)
