@@ -3,7 +3,7 @@
 from sympy import And, Eq, Equivalent, symbols
 
 from proofs_checks.hidden_games import mistakes
-from proofs_checks.hidden_games.notation import F, G, H_dot, L, generic, p, payoff, q, x, y
+from proofs_checks.hidden_games.notation import F, G, H_dot, L, generic, p, payoff, q, rate, x, y
 from verify import Claim, ConvexConcave, Equal, ForAll, Inequality, NotChecked, Stationary
 from verify.flows import ForSafeStarts, HiddenGame, along, residual
 
@@ -42,7 +42,7 @@ ascent = {g: generic.reduced[g] for g in generic.maximiser}
 invariant = Claim(
     "hidden.lemma-13.invariant",
     "While F rests, L rises by a weighted sum of the squares of ∂L/∂g, for two outputs a player",
-    Equal(along(payoff, ascent), sum(generic.weight(g) * payoff.diff(g) ** 2 for g in generic.maximiser)),
+    Equal(rate(payoff, ascent), sum(generic.weight(g) * payoff.diff(g) ** 2 for g in generic.maximiser)),
     step_of="hidden.lemma-13",
 )
 

@@ -4,7 +4,9 @@ Identities are derived on a game whose functions are all undefined, with two out
 Inequalities that come from convexity are stated for vectors of any dimension.
 """
 
-from sympy import Function, Rational, Symbol, symbols
+from collections.abc import Mapping
+
+from sympy import Add, Derivative, Expr, Function, Rational, Symbol, symbols
 
 from verify import Objective, dot, vectors
 from verify.flows import HiddenGame, sigmoid
@@ -26,6 +28,12 @@ thetas = [(output, s) for output in generic.minimiser for s in generic.parameter
 phis = [(output, s) for output in generic.maximiser for s in generic.parameters[output]]
 # ∂L/∂f at (F(θ), G(φ)).
 partial = {output: generic.hide(payoff.diff(output)) for output in outputs}
+
+
+def rate(quantity: Expr, flow: Mapping[Symbol, Expr]) -> Expr:
+    """``along``, with its derivatives left for the kernel to take. Else both sides of an identity may arrive alike."""
+    return Add(*(Derivative(quantity, s) * velocity for s, velocity in flow.items() if quantity.has(s)))
+
 
 L = Objective("L")
 F, p = vectors("F p")

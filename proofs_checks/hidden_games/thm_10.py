@@ -20,7 +20,7 @@ theorem = Claim(
 slope = Claim(
     "hidden.thm-10.slope",
     "Each term of H has the slope (f − p)/‖∇f‖²",
-    Equal(term.diff(f), (f - p) / weight(f)),
+    Equal(Derivative(term, f), (f - p) / weight(f)),
     step_of="hidden.thm-10",
 )
 

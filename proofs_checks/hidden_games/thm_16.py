@@ -1,6 +1,6 @@
 """Theorem 16: with an invertible Hessian, the equilibrium of L′ tends to that of L as λ → 0. Appendix I."""
 
-from sympy import Matrix, hessian, symbols
+from sympy import Derivative, Matrix, hessian, symbols
 
 from proofs_checks.hidden_games.notation import generic, outputs, payoff, phi, theta, x, y
 from verify import Claim, Equal
@@ -50,6 +50,9 @@ conditions = Claim(
 jacobian = Claim(
     "hidden.thm-16.jacobian",
     "At λ = 0 their Jacobian is the Hessian of L, for two outputs a player",
-    Equal(gradient.jacobian(outputs).xreplace({lam: 0}), hessian(payoff, outputs)),
+    Equal(
+        [Derivative(part.xreplace({lam: 0}), output) for part in gradient for output in outputs],
+        list(hessian(payoff, outputs)),
+    ),
     step_of="hidden.thm-16",
 )

@@ -1,6 +1,6 @@
 """Section 4.2: a WGAN that learns the variance α*² of a Gaussian, with the discriminator v·x² and the penalty v²/2."""
 
-from sympy import Rational, Symbol, oo, symbols
+from sympy import Rational, Subs, Symbol, oo, symbols
 
 from proofs_checks.hidden_games import mistakes
 from proofs_checks.hidden_games.notation import half, x, y
@@ -44,7 +44,7 @@ expectation_repaired = Claim(
 hidden = Claim(
     "hidden.wgan.hidden",
     "The payoff is a hidden game",
-    Equal(game.hide(game.payoff), V),
+    Equal(Subs(game.payoff, list(game.outputs), list(game.outputs.values())), V),
     step_of="hidden.wgan",
     note="The text calls α*² − α² G, and v F. Elsewhere F is the minimiser's, and so it is here.",
 )
