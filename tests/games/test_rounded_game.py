@@ -20,8 +20,8 @@ def degenerate(seed):
 def test_balls_agree_with_exact_polynomials(monkeypatch):
     exact = [analyse_game(*degenerate(seed), methods=[]).invariants for seed in range(30)]
     assert len({found.classification for found in exact}) > 1 and len({found.shape for found in exact}) > 8
-    monkeypatch.setattr("verify.games.game.MAX_EXACT", 0)
-    monkeypatch.delattr(Game, "_polynomial")
+    monkeypatch.setattr("verify.games.second_order.MAX_EXACT", 0)
+    monkeypatch.delattr(Game, "polynomials")
     for seed, expected in enumerate(exact):
         found = analyse_game(*degenerate(seed), methods=[]).invariants
         for name in ("shape", "classification", "assumption_3", "assumption_3_prime"):

@@ -11,10 +11,9 @@ from sympy import Rational, sqrt
 
 from verify import Game, InputError, eps, stable_timescales
 from verify.exact.numbers.convert import to_sympy
-from verify.exact.polynomials.real_roots import RealRoot
 from verify.games import METHODS, Method, alternating_eg, eta
-from verify.games.step_polynomial import FieldGame
 from verify.games.timescales import spectral_radius, stable_step_sizes
+from verify.point.hessian import read_game
 from verify.witnesses.games import games
 
 KNOWN = json.loads(Path(__file__).with_name("known-stable-sets.json").read_text())
@@ -132,7 +131,7 @@ def test_a_rule_with_memory():
 
 def test_an_irrational_hessian():
     """f = √2·(−x²/2 + xy) − y²/2. GDA is stable when det = 1 − η + √2η(1 − η)/τ + 2η²/τ is below 1."""
-    game = FieldGame(RealRoot.of(sqrt(2)).algebraic, (Game([[0]], [[-1]], [[0]]), Game([[-1]], [[0]], [[1]])))
+    game = read_game([[-sqrt(2)]], [[-1]], [[sqrt(2)]])
     assert stable_timescales(game, "gda", "1/10").ends == [sqrt(2) * 9 / 10 + Rational(1, 5)]
 
 

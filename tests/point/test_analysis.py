@@ -219,11 +219,27 @@ def test_transcendental_sets_against_the_spectral_radius(few, monkeypatch):
 def test_enclosures_agree_with_exact_arithmetic(seed):
     algebraic = IrrationalGame(*draw(seed, [sqrt(2)]), Constants())
     for method in (METHODS["gda"], METHODS["alt2-eg"]):
-        exact = stable_timescales(algebraic.over_field, method, "1/5")
+        exact = stable_timescales(algebraic, method, "1/5")
         assert timescales.irrational_timescales(algebraic, method, rational("1/5")).as_json() == exact.as_json()
     blocks = draw(seed, [])
     game, reference = IrrationalGame(*blocks, Constants()), Game(*blocks)
     assert (game.shape, game.inertia("S_res")) == (reference.shape, reference.inertia("S_res"))
+
+
+def test_the_digits_of_an_irrational_game_survive_extreme_scales():
+    tiny = Rational(1, 10**300)
+    A, B, C = sympy.diag(pi * tiny, E, 1), sympy.diag(-pi, 0), Matrix([[0, 0], [0, sqrt(2)], [0, sqrt(3)]])
+    found = analyse_game(A, B, C, methods=[]).invariants
+    expected = [sqrt(5), pi * tiny, (3 * E + 2) / 5, pi]
+    for shown, exact in zip((*found.sigma, *found.mu, *found.nu), expected, strict=True):
+        assert abs(shown / exact.evalf(30) - 1) < 1e-19
+    assert abs(found.S_res.det() / (expected[1] * expected[2]).evalf(30) - 1) < 1e-18
+
+
+def test_a_rate_past_the_exact_limits_keeps_the_stable_set():
+    found = analyse_game(20 * pi * sympy.eye(7), -sympy.eye(7), sympy.zeros(7), methods="gda", tau=10).methods["gda"]
+    assert str(found.stable_tau) == "(3.14159265359, ∞)"
+    assert abs(found.rate - Rational(9, 10)) <= found.error < 1e-12
 
 
 def test_results_have_the_types_that_the_manual_lists():

@@ -1,13 +1,13 @@
 import pytest
 import sympy
-from flint import arb, arb_poly, ctx, fmpq, fmpq_mat
+from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from verify.exact.numbers.algebraic import Inconclusive
 from verify.games.skeleton import truncate
+from verify.point.constant_ring import determinant
 from verify.point.constants import Constants
 from verify.point.enclosed_roots import enclosed_roots
 from verify.point.krawczyk import Coordinate, Zero
-from verify.point.minors import determinant
 
 x = sympy.Symbol("x")
 
@@ -47,7 +47,8 @@ def test_brackets_hold_every_root_and_mark_double_ones():
 @pytest.mark.parametrize("size", [0, 1, 5, 11])
 def test_determinants_by_both_routes(size):
     rows = [[fmpq(1 + (i > j), i + j + 1) for j in range(size)] for i in range(size)]
-    assert determinant(rows, fmpq(1)) == fmpq_mat(rows).det()
+    (z,) = fmpq_mpoly_ctx.get("z").gens()
+    assert determinant([[z * entry for entry in row] for row in rows], z**0) == fmpq_mat(rows).det() * z**size
 
 
 def test_truncation_keeps_symmetry_without_a_diagonal_pivot():

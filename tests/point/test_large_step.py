@@ -7,7 +7,7 @@ import pytest
 import sympy
 from flint import fmpq
 
-from verify import Game, InputError, analyse_game, spectral_radius, stable_timescales
+from verify import Game, analyse_game, spectral_radius, stable_timescales
 from verify.evidence import Math
 from verify.exact.numbers.algebraic import Inconclusive
 from verify.games.methods import METHODS, Method
@@ -96,6 +96,8 @@ def test_long_entries_give_way_to_brackets():
     assert low <= fmpq(3, 2) < high
 
 
-def test_a_large_irrational_game_is_refused():
-    with pytest.raises(InputError, match="irrational entries"):
-        analyse_game(sympy.pi * sympy.eye(13), -sympy.eye(13), sympy.eye(13))
+def test_a_large_irrational_game_has_brackets_too():
+    point = analyse_game(20 * sympy.pi * sympy.eye(13), -sympy.eye(13), sympy.zeros(13), methods="gda")
+    ((low, high, turns_stable),) = point.methods["gda"].samples.changes
+    assert (point.classification, point.stable_tau, turns_stable) == ("strict-local-minimax", {"gda": None}, True)
+    assert 3.14159 < float(low) < np.pi < float(high) < 3.1416

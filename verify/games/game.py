@@ -1,25 +1,18 @@
 """A game's Hessian blocks and their exact invariants."""
 
 from collections.abc import Sized
-from contextlib import suppress
 from functools import cached_property
 from numbers import Rational
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
-from flint import arb, fmpq, fmpq_mat, fmpq_poly
+from flint import arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from verify.errors import InputError
-from verify.exact.numbers.algebraic import Algebraic, Inconclusive
+from verify.exact.numbers.algebraic import Algebraic
 from verify.exact.numbers.convert import from_blocks, matrix_to_sympy, matrix_to_text, rational, to_sympy
 from verify.exact.numbers.linear import inertia, kernel, left_inverse, nonzero_part, onto_kernel
 from verify.games.second_order import SecondOrder, Shape as Shape
-
-if TYPE_CHECKING:
-    from verify.games.rounded_game import RoundedGame
-
-# The largest d₁ + d₂ at which exact polynomials are the first resort.
-MAX_EXACT = 24
 
 
 def shape_and_entries(name: str, matrix: Any) -> tuple[tuple[int, int], list[Any]]:
@@ -44,6 +37,11 @@ def check_shapes(a: tuple[int, int], b: tuple[int, int], c: tuple[int, int]) -> 
         raise InputError(f"C is {c[0]}×{c[1]}, but A and B make it {a[0]}×{b[0]}")
 
 
+def _ascending(polynomial: fmpq_poly) -> list[sympy.Expr]:
+    """The roots, which are all real, with multiplicity."""
+    return [root.as_expr() for root in sorted(Algebraic.roots(polynomial), key=lambda root: root.ball(256).real.mid())]
+
+
 class Game(SecondOrder):
     """A = ∇ₓₓf, B = ∇ᵧᵧf and C = ∇ₓᵧf at a stationary point, over ℚ. Everything about it is exact.
 
@@ -59,7 +57,6 @@ class Game(SecondOrder):
 
     def __init__(self, A: Any, B: Any, C: Any, *, rank_tol: Any = None, rounded: bool = False) -> None:
         self.blocks: dict[str, fmpq_mat] = {}
-        self._enclosures: dict[str, list[arb]] = {}
         entries: dict[str, list[Any]] = {}
         for name, block in zip("ABC", (A, B, C), strict=True):
             if not isinstance(block, fmpq_mat):
@@ -128,10 +125,6 @@ class Game(SecondOrder):
     @cached_property
     def S_res(self) -> sympy.ImmutableMatrix:
         """Uᵀ(A − CB†Cᵀ)U for one orthonormal basis U, which may need square roots."""
-        return self.restricted_schur_complement()
-
-    def restricted_schur_complement(self, digits: int | None = None) -> sympy.ImmutableMatrix:
-        """S_res, or with ``digits`` its entries rounded: SymPy is slow to take roots of long integers."""
         schur, basis = self._schur
         columns: list[fmpq_mat] = []
         for entries in basis.transpose().tolist():
@@ -140,86 +133,50 @@ class Game(SecondOrder):
                 column -= earlier * (left_inverse(earlier) * column)
             columns.append(column)
         U = from_blocks([[fmpq_mat(self.d1, 0), *columns]])
-        norms = [to_sympy((column.transpose() * column)[0, 0]) for column in columns]
-        scales = [1 / sympy.sqrt(norm.evalf(digits) if digits else norm) for norm in norms]
+        scales = [1 / sympy.sqrt(to_sympy((column.transpose() * column)[0, 0])) for column in columns]
         form = matrix_to_sympy(U.transpose() * schur * U)
         return sympy.ImmutableMatrix(*form.shape, lambda i, j: form[i, j] * scales[i] * scales[j])
-
-    def _polynomial(self, name: str) -> fmpq_poly:
-        if name != "mu":
-            return nonzero_part((self._coupling if name == "sigma" else -self.blocks["B"]).charpoly())
-        schur, basis = self._schur
-        return (left_inverse(basis) * schur * basis).charpoly()
 
     @cached_property
     def polynomials(self) -> dict[str, fmpq_poly]:
         """The monic polynomials whose roots are the σ², the μ and the ν."""
-        return {name: self._polynomial(name) for name in ("sigma", "mu", "nu")}
+        schur, basis = self._schur
+        return {
+            "sigma": nonzero_part(self._coupling.charpoly()),
+            "mu": (left_inverse(basis) * schur * basis).charpoly(),
+            "nu": nonzero_part((-self.blocks["B"]).charpoly()),
+        }
 
     @cached_property
-    def spectra(self) -> dict[str, list[Algebraic]]:
-        """The σ, the μ and the ν, with multiplicity."""
-        signed = Algebraic.roots(self.polynomials["sigma"](fmpq_poly([0, 0, 1])))
-        roots = {name: Algebraic.roots(self.polynomials[name]) for name in ("mu", "nu")}
-        return {"sigma": [root for root in signed if root.sign() > 0], **roots}
-
-    @cached_property
-    def null(self) -> fmpq_mat:
-        """A basis of the kernel of B."""
-        return kernel(self.blocks["B"])
-
-    @property
     def r(self) -> int:
         """The rank of B."""
-        return int(self.d2 - self.null.ncols())
+        return int(self.blocks["B"].rank())
 
     @cached_property
     def q(self) -> int:
         """The rank of C₂."""
-        return int((self.blocks["C"] * self.null).rank())
+        return int((self.blocks["C"] * kernel(self.blocks["B"])).rank()) if self.r < self.d2 else 0
 
-    @property
-    def is_large(self) -> bool:
-        return self.d1 + self.d2 > MAX_EXACT
+    def balls(self) -> dict[str, arb_mat]:
+        return {name: arb_mat(block) for name, block in self.blocks.items()}
 
-    @cached_property
-    def in_balls(self) -> "RoundedGame":
-        from verify.games.rounded_game import RoundedGame  # it loads NumPy
-
-        return RoundedGame(self.blocks, self.null, self.q)
-
-    def _enclose(self, name: str) -> list[arb]:
-        if self.is_large:
-            with suppress(Inconclusive):
-                # The nullity of H is d₂ − r − q plus that of S_res.
-                ranks = {"sigma": self.q, "mu": self.d1 - self.q - self.H_nullity + self.shape.rest, "nu": self.r}
-                return self.in_balls.nonzero(name, ranks[name])
-        roots = nonzero_part(self._polynomial(name)).numer().complex_roots()
-        return sorted((ball.real for ball, count in roots for _ in range(count)), key=arb.mid)
-
-    def enclosures(self, name: str) -> list[arb]:
-        """Ascending balls about the σ², the μ or the ν that are not zero. None of them holds 0."""
-        if name not in self._enclosures:
-            self._enclosures[name] = self._enclose(name)
-        return self._enclosures[name]
-
-    def _ascending(self, name: str) -> list[sympy.Expr]:
-        return [root.as_expr() for root in sorted(self.spectra[name], key=lambda root: root.ball(256).real.mid())]
+    def blocks_at(self, node: int) -> dict[str, fmpq_mat]:
+        return self.blocks
 
     @property
     def sigma(self) -> list[sympy.Expr]:
         """The nonzero singular values of C₂, ascending, as exact SymPy numbers."""
-        return self._ascending("sigma")
+        return _ascending(self.polynomials["sigma"](fmpq_poly([0, 0, 1])))[self.q :]
 
     @property
     def mu(self) -> list[sympy.Expr]:
         """The eigenvalues of S_res."""
-        return self._ascending("mu")
+        return _ascending(self.polynomials["mu"])
 
     @property
     def nu(self) -> list[sympy.Expr]:
         """The nonzero eigenvalues of −B."""
-        return self._ascending("nu")
+        return _ascending(self.polynomials["nu"])
 
     @cached_property
     def jacobian(self) -> fmpq_mat:
@@ -234,7 +191,5 @@ class Game(SecondOrder):
     def inertia(self, name: str) -> tuple[int, int, int]:
         """How many eigenvalues of "A", "B" or "S_res" are negative, zero and positive."""
         if self.is_large and name != "A":
-            size, balls = (self.d2, self.enclosures("nu")) if name == "B" else (self.d1 - self.q, self.enclosures("mu"))
-            negative = sum(ball > 0 if name == "B" else ball < 0 for ball in balls)
-            return negative, size - len(balls), len(balls) - negative
+            return super().inertia(name)
         return inertia(self.polynomials["mu"] if name == "S_res" else self.blocks[name].charpoly())

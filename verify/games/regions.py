@@ -27,13 +27,11 @@ def _series(label: str, points: numpy.ndarray, style: Any = "line") -> Series:
 def _eigenvalues(matrix: Linearisation, game: Any, etas: Any, taus: Any) -> numpy.ndarray:
     """A row of eigenvalues for each pair of a step size and a timescale."""
     etas, taus = numpy.broadcast_arrays(numpy.asarray(etas, float), numpy.asarray(taus, float))
-    blocks = {
-        name: numpy.array(getattr(game, name).evalf(), float).reshape(getattr(game, name).shape) for name in "ABC"
-    }
+    blocks = {name: numpy.array(getattr(game, name), float).reshape(getattr(game, name).shape) for name in "ABC"}
     blocks["Ct"], sizes = blocks["C"].T, blocks["C"].shape
 
     def term(player: int, word: Word, coefficient: sympy.Expr) -> numpy.ndarray:
-        product = reduce(numpy.matmul, (blocks[letter] for letter in word), numpy.eye(sizes[player]))
+        product = reduce(numpy.matmul, (blocks[letter] for letter in word)) if word else numpy.eye(sizes[player])
         return (_numeric(coefficient)(etas, 1 / taus) * numpy.ones_like(taus))[:, None, None] * product
 
     for name, (player, terms) in matrix.solves.items():

@@ -104,7 +104,7 @@ def _safe_ranks(game: Game, values: dict[str, np.ndarray], errors: dict[str, np.
 
 def _magnitudes(game: Game, stage: int) -> list[sympy.Float]:
     """The nonzero singular values of B, C₂ or S_res, descending."""
-    sizes = [ball.sqrt() if stage == 1 else abs(ball) for ball in game.enclosures(_SPECTRA[stage])]
+    sizes = [ball.sqrt() if stage == 1 else abs(ball) for ball in game.in_balls.nonzero(_SPECTRA[stage])]
     return sorted((sympy.Float(size.mid()._mpf_) for size in sizes), reverse=True)
 
 
@@ -130,30 +130,24 @@ def _symmetric(
     return blocks | {name: (blocks[name] + blocks[name].transpose()) / 2 for name in "AB"}
 
 
-def lower_rank(game: Game, stage: int, rank: int) -> Game:
-    """A game close by in which B, C₂ or S_res (stage 0, 1 or 2) has this rank. Earlier stages keep theirs."""
-    A, B, C = game.blocks.values()
+def _lower_rank(game: Game, stage: int, rank: int) -> Game:
+    """A game close by in which B, C₂ or S_res (stage 0, 1 or 2) has this rank. Earlier stages keep theirs.
+
+    A large game keeps short entries where that is easy, and is then only as close as floating point.
+    """
+    (A, B, C), lowered = game.blocks.values(), truncate_roughly if game.is_large else truncate
     if stage == 0:
-        return Game(A, truncate(B, rank), C)
+        return Game(A, lowered(B, rank), C)
+    if game.is_large and game.r == game.d2:  # S_res has the nullity of the whole Hessian
+        whole = lowered(from_blocks([[A, C], [C.transpose(), B]]), game.d2 + rank)
+        x, y = range(game.d1), range(game.d1, whole.nrows())
+        return Game(part(whole, x, x), part(whole, y, y), part(whole, x, y))
     coupling = C * onto_kernel(B)
     if stage == 1:
         return Game(A, B, C + truncate(coupling, rank) - coupling)
     projector = onto_kernel(coupling.transpose())
     restricted = projector * (A - C * game.B_pinv * C.transpose()) * projector
     return Game(A + truncate(restricted, rank) - restricted, B, C)
-
-
-def _lower_rank_roughly(game: Game, stage: int, rank: int) -> Game:
-    """As ``lower_rank``, with short entries where that is easy, and then only as close as floating point."""
-    (A, B, C), k = game.blocks.values(), game.d1
-    if stage == 0:
-        return Game(A, truncate_roughly(B, rank), C)
-    if game.r < game.d2:
-        return lower_rank(game, stage, rank)
-    # B is invertible, so S_res has the nullity of the whole Hessian.
-    whole = truncate_roughly(from_blocks([[A, C], [C.transpose(), B]]), game.d2 + rank)
-    x, y = range(k), range(k, whole.nrows())
-    return Game(part(whole, x, x), part(whole, y, y), part(whole, x, y))
 
 
 def _simplest(block: fmpq_mat, within: fmpq) -> fmpq_mat:
@@ -175,7 +169,7 @@ def _apply_tolerance(given: ExactBlocks, blocks: ExactBlocks, tolerance: fmpq) -
     for stage in range(3):
         sizes = _magnitudes(game, stage)
         if (rank := sum(bool(size > to_sympy(tolerance)) for size in sizes)) < len(sizes):
-            game = (_lower_rank_roughly if game.is_large else lower_rank)(game, stage, rank)
+            game = _lower_rank(game, stage, rank)
     if moved := _distance(given, game.blocks):
         # 0.010000000000000002 most likely stood for 1/100; that is believed only if it gives the same ranks.
         within = min(tolerance, 1000 * moved)

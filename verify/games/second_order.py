@@ -1,9 +1,18 @@
 """The shape of a game, and the class and assumptions that follow from its ranks and signs."""
 
 from abc import ABC, abstractmethod
-from functools import cache
-from typing import Literal, NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from flint import arb_mat, fmpq_mat
+
+from verify.exact.numbers.algebraic import Algebraic
+
+if TYPE_CHECKING:
+    from verify.games.rounded_game import RoundedGame
+
+# The largest d₁ + d₂ at which exact polynomials are the first resort.
+MAX_EXACT = 24
 MAX_DIMENSION = 6  # of a player, in the games that are drawn
 Classification = Literal["strict-local-minimax", "second-order-necessary", "strict-non-minimax"]
 
@@ -50,9 +59,39 @@ class SecondOrder(ABC):
     def q(self) -> int:
         """The rank of C₂."""
 
+    @property
     @abstractmethod
+    def H_nullity(self) -> int:
+        """The dimension of the Hessian's kernel."""
+
+    @abstractmethod
+    def balls(self) -> dict[str, arb_mat]:
+        """A, B and C at the working precision."""
+
+    @property
+    def theta(self) -> Algebraic:
+        """A real number that generates the field of the entries, if they are algebraic."""
+        return Algebraic.of(0)
+
+    @abstractmethod
+    def blocks_at(self, node: int) -> dict[str, fmpq_mat]:
+        """A, B and C as polynomials in θ, of less than its degree, with an integer in its place."""
+
+    @property
+    def is_large(self) -> bool:
+        return self.d1 + self.d2 > MAX_EXACT
+
+    @cached_property
+    def in_balls(self) -> "RoundedGame":
+        from verify.games.rounded_game import RoundedGame  # it loads NumPy
+
+        return RoundedGame(self)
+
     def inertia(self, name: str) -> tuple[int, int, int]:
         """How many eigenvalues of "B" or "S_res" are negative, zero and positive."""
+        size, balls = self.d2 if name == "B" else self.d1 - self.q, self.in_balls.nonzero("nu" if name == "B" else "mu")
+        negative = sum(ball > 0 if name == "B" else ball < 0 for ball in balls)
+        return negative, size - len(balls), len(balls) - negative
 
     @property
     def shape(self) -> Shape:

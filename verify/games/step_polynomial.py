@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
@@ -12,41 +11,16 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from verify.epsilon import eps
 from verify.errors import InputError
-from verify.exact.numbers.algebraic import Algebraic
 from verify.exact.numbers.convert import from_blocks, identity, rational, to_sympy
 from verify.exact.polynomials.real_roots import real_roots
-from verify.exact.stability.family import RATIONAL, Family
-from verify.games.game import Game
+from verify.exact.stability.family import Family
 from verify.games.linearisation import SINGULAR, Linearisation
 from verify.games.methods import Method
+from verify.games.second_order import SecondOrder
 from verify.games.symbols import eta
 
 MAX_RAMIFICATION = 60
 MAX_POWER = 24
-
-
-@dataclass(frozen=True)
-class FieldGame:
-    """The game Σ θᵏ·terms[k], whose entries lie in the field of the real algebraic number θ."""
-
-    theta: Algebraic
-    terms: tuple[Game, ...]
-
-    def __post_init__(self) -> None:
-        if len({(term.d1, term.d2) for term in self.terms}) != 1 or not self.theta.is_real:
-            raise InputError("a game over a number field needs a real θ and terms of one size")
-
-    @property
-    def d1(self) -> int:
-        return self.terms[0].d1
-
-    @property
-    def d2(self) -> int:
-        return self.terms[0].d2
-
-    def blocks_at(self, theta: int) -> dict[str, fmpq_mat]:
-        parts = {name: [term.blocks[name] * theta**k for k, term in enumerate(self.terms)] for name in "ABC"}
-        return {name: sum(terms[1:], terms[0]) for name, terms in parts.items()}
 
 
 class Power(NamedTuple):
@@ -105,26 +79,25 @@ def _letters(method: Method, blocks: Mapping[str, fmpq_mat], step: Power, invers
 
 
 def step_polynomial(
-    game: Game | FieldGame, method: Method, *, eta: Power, eps: Power, refine: int = 1, gram: bool = False
+    game: SecondOrder, method: Method, *, eta: Power, eps: Power, refine: int = 1, gram: bool = False
 ) -> tuple[Family, int]:
     """The eigenvalues of the Jacobian J, or of JᵀJ, as a family in s = t^(1/N); and N, a multiple of refine."""
     parts, depth = _monomials(method), ramification(method)
-    field = game if isinstance(game, FieldGame) else FieldGame(RATIONAL, (game,))
-    size = (field.d1 + field.d2) * (1 + method.memory)
+    size, in_theta = (game.d1 + game.d2) * (1 + method.memory), game.theta.degree - 1
     orders = {(i, j): i * fmpq(eta.order) + j * eps.order for i, j in parts}
     N = lcm(refine, *(int(order.q) for order in orders.values()))
 
     # Fractional powers of ε's coefficient are powers of this root, which becomes θ if it is irrational.
     root = real_roots(fmpq_poly([1]).left_shift(depth) - eps.coefficient, above=0)[0]
-    if root.degree > 1 and len(field.terms) > 1:
+    if root.degree > 1 and in_theta:
         raise InputError(f"with an irrational Hessian, {method} needs a τ whose {depth}-th root is rational")
-    if method.jacobian.solves and len(field.terms) > 1:
+    if method.jacobian.solves and in_theta:
         raise InputError(f"{method} solves with the Hessian, and so needs a game with rational entries")
     longest = max((len(word) for _, _, word in method.jacobian.terms), default=0)
-    theta, degree = (root.algebraic, depth - 1) if root.degree > 1 else (field.theta, longest * (len(field.terms) - 1))
+    theta, degree = (root.algebraic, depth - 1) if root.degree > 1 else (game.theta, longest * in_theta)
 
     def terms(node: int) -> dict[int, fmpq_mat]:
-        blocks = _letters(method, field.blocks_at(node), eta, eps)
+        blocks = _letters(method, game.blocks_at(node), eta, eps)
         jacobian: dict[int, fmpq_mat] = defaultdict(lambda: fmpq_mat(size, size))
         for (i, j), part in parts.items():
             whole, rest = divmod(int(j * depth), depth)

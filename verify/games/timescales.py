@@ -13,10 +13,10 @@ from verify.exact.numbers.algebraic import Inconclusive
 from verify.exact.numbers.convert import rational
 from verify.exact.polynomials.real_roots import RealRoot, between
 from verify.exact.stability.family import Family
-from verify.games.game import MAX_EXACT, Game
 from verify.games.methods import Method, Rule, as_method
+from verify.games.second_order import MAX_EXACT, SecondOrder
 from verify.games.stable_set import StableSamples, StableSet
-from verify.games.step_polynomial import FieldGame, Power, step_polynomial
+from verify.games.step_polynomial import Power, step_polynomial
 
 MAX_STATE = 48
 MAX_DEGREE = 2000
@@ -62,26 +62,26 @@ def inverse_timescale(tau: Any) -> Power:
     return Power(1 / rational(tau))
 
 
-def _digits(game: Game | FieldGame, *parameters: fmpq) -> int:
-    terms = game.terms if isinstance(game, FieldGame) else (game,)
-    entries, denominator = fmpq_mat([[e for term in terms for e in term.jacobian.entries()]]).numer_denom()
+def _digits(game: SecondOrder, *parameters: fmpq) -> int:
+    entries, denominator = fmpq_mat(
+        [[e for block in game.blocks_at(1).values() for e in block.entries()]]
+    ).numer_denom()
     bits = max(number.height_bits() for number in (*entries.entries(), denominator, *parameters))
     return math.ceil(bits * math.log10(2))
 
 
-def largest_dimension(method: Method) -> int:
-    """The limit on d₁ + d₂."""
-    return min(MAX_EXACT, MAX_STATE // (1 + method.memory))
+def require_small(game: SecondOrder, method: Method) -> None:
+    if game.d1 + game.d2 > (limit := min(MAX_EXACT, MAX_STATE // (1 + method.memory))):
+        raise PastLimit(f"exact stability of {method} is limited to d₁ + d₂ ≤ {limit}, not {game.d1}+{game.d2}")
 
 
-def bounded_family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+def bounded_family(game: SecondOrder, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
     """``step_polynomial``, within the limits on size."""
     method = as_method(method)
     method.require_steps()
-    if not isinstance(game, Game | FieldGame):
+    if not isinstance(game, SecondOrder):
         raise InputError(f"the game must be a verify.Game(A, B, C), not {type(game).__name__}")
-    if game.d1 + game.d2 > (limit := largest_dimension(method)):
-        raise PastLimit(f"exact stability of {method} is limited to d₁ + d₂ ≤ {limit}, not {game.d1}+{game.d2}")
+    require_small(game, method)
     if (digits := _digits(game, eta.coefficient, eps.coefficient)) * (game.d1 + game.d2) > MAX_LENGTH:
         raise PastLimit(
             f"over a common denominator the numbers have {digits} digits, and at this size the limit is "
@@ -96,7 +96,7 @@ def bounded_family(game: Game | FieldGame, method: str | Method | Rule, eta: Pow
     return family, N
 
 
-def _family(game: Game | FieldGame, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
+def _family(game: SecondOrder, method: str | Method | Rule, eta: Power, eps: Power) -> tuple[Family, int]:
     family, N = bounded_family(game, method, eta, eps)
     if family.critical_bits > MAX_BITS:
         raise PastLimit(
@@ -132,18 +132,18 @@ def stable_samples(step: VaryingStep, start: int) -> StableSamples:
     return StableSamples(verdicts)
 
 
-def stable_timescales(game: Game | FieldGame, method: str | Method | Rule, eta: Any) -> StableSet:
+def stable_timescales(game: SecondOrder, method: str | Method | Rule, eta: Any) -> StableSet:
     """The exact set of τ ≥ 1 at which the method's step, at step size ``eta``, has spectral radius below 1."""
     family, N = _family(game, method, step_size(eta), Power(_ONE, -1))
     return stable_set(family, 1, "tau") ** N
 
 
-def stable_step_sizes(game: Game | FieldGame, method: str | Method | Rule, tau: Any) -> StableSet:
+def stable_step_sizes(game: SecondOrder, method: str | Method | Rule, tau: Any) -> StableSet:
     """The exact set of η > 0 at which the method's step, at timescale ``tau``, has spectral radius below 1."""
     return stable_set(_family(game, method, Power(_ONE, 1), inverse_timescale(tau))[0], 0, "eta")
 
 
-def spectral_radius(game: Game | FieldGame, method: str | Method | Rule, eta: Any, tau: Any, digits: int = 15) -> arb:
+def spectral_radius(game: SecondOrder, method: str | Method | Rule, eta: Any, tau: Any, digits: int = 15) -> arb:
     """The local rate: a ball, which ``float`` accepts, that holds the step's spectral radius to ``digits`` digits."""
     if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import sympy
@@ -14,11 +15,11 @@ from verify.exact.numbers.convert import rational, to_sympy
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.methods import Method, Rule, as_method
 from verify.games.regions import eigenvalue_paths
-from verify.games.timescales import inverse_timescale, largest_dimension, step_size
+from verify.games.timescales import inverse_timescale, step_size
 from verify.language.matrices import naming
 from verify.point import hessian
 from verify.point.findings import Analysis, MethodAnalysis, PointAnalysis
-from verify.point.hessian import AnyGame, Question
+from verify.point.hessian import AnyGame
 from verify.point.newton_search import search
 from verify.point.payoff import Location, Payoff, constant
 from verify.point.stationary import Found, solve_exactly
@@ -84,14 +85,6 @@ class Options:
             raise InputError("two methods have the same name")
         return options
 
-    def require_size(self, dimension: int, irrational: bool = False) -> None:
-        for method in map(as_method, self.methods.values()):
-            if dimension > (limit := largest_dimension(method) if irrational else MAX_SAMPLED):
-                raise InputError(
-                    f"{'with irrational entries, ' * irrational}stability is limited to d₁ + d₂ ≤ {limit}, and this "
-                    f"game has {dimension}; pass --method none (methods=[] in Python) for the class alone"
-                )
-
 
 def _only(run: Runner, what: str, work: Callable[[Any], Any], task: Any) -> Any:
     """The outcome of a task without which nothing can be said."""
@@ -104,7 +97,6 @@ def _only(run: Runner, what: str, work: Callable[[Any], Any], task: Any) -> Any:
 def _describe(options: Options, location: Location, game: AnyGame) -> tuple[AnyGame, PointAnalysis]:
     A, B, C = game.A, game.B, game.C
     if not isinstance(game, Game):
-        options.require_size(game.d1 + game.d2, irrational=True)
         A, B, C = (block.applyfunc(location.shown) for block in (A, B, C))
     at = tuple(map(location.shown, location.coordinates))
     return game, PointAnalysis(at, A, B, C, to_sympy(options.eta), game if isinstance(game, Game) else None, None)
@@ -129,8 +121,8 @@ def _answer(
 ) -> tuple[PointAnalysis, ...]:
     games = [game for game, _ in located]
     invariants = run("Classifying", hessian.invariants, games)
-    questions = [Question(game, m, options.eta, options.tau) for game in games for m in options.methods.values()]
-    answers = iter(run("Finding stable timescales", hessian.stability, questions))
+    pairs = list(product(games, options.methods.values()))
+    answers = iter(run("Finding stable timescales", partial(hessian.stability, options.eta, options.tau), pairs))
     points = []
     for (_, point), found in zip(located, invariants, strict=True):
         point = replace(point, why=found.why) if isinstance(found, Unanswered) else replace(point, invariants=found)
@@ -208,5 +200,9 @@ def analyse_game(
     options = Options.read(eta, methods, tau, rank_tol, plots)
     shapes = [shape_and_entries(name, block)[0] for name, block in zip("ABC", (A, B, C), strict=True)]
     check_shapes(*shapes)
-    options.require_size(shapes[0][0] + shapes[1][0])
+    if options.methods and (dimension := shapes[0][0] + shapes[1][0]) > MAX_SAMPLED:
+        raise InputError(
+            f"stability is limited to d₁ + d₂ ≤ {MAX_SAMPLED}, and this game has {dimension}; pass --method none "
+            "(methods=[] in Python) for the class alone"
+        )
     return _answer([_only(run, "Reading the game", partial(_from_blocks, options), (A, B, C))], options, run)[0]

@@ -1,16 +1,21 @@
-"""Polynomials whose coefficients are irrational constants."""
+"""Polynomials whose coefficients are irrational constants, and matrices of them."""
 
-from collections.abc import Iterable
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from operator import add, mul
+from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import arb, arb_poly, ctx, fmpq_mpoly, fmpq_mpoly_ctx
 
-from verify.exact.numbers.algebraic import certified_sign
 from verify.exact.numbers.convert import rational, to_sympy
 from verify.point.constants import Constants, atoms, compose
 
-# In a larger field the entries, written in θ, are too long to calculate with.
-_SMALL_FIELD = 8
+# Beyond this size the 2ⁿ minors of an expansion cost more than elimination's long products.
+_EXPANDED = 10
 
 
 def _split(entry: sympy.Expr) -> tuple[sympy.Rational, sympy.Expr]:
@@ -20,74 +25,113 @@ def _split(entry: sympy.Expr) -> tuple[sympy.Rational, sympy.Expr]:
 
 
 class ConstantRing:
-    """Polynomials in two variables whose coefficients are polynomials in the constants that ``entries`` are made of.
+    """Polynomials in z, s and the ``unknowns``: the constants that the entries are made of, or else the entries.
 
-    The constants are treated as unknowns. Any relation between them comes to light when a sign is asked for.
+    Any relation between the unknowns comes to light when a value is asked for.
     """
 
     def __init__(self, entries: Iterable[sympy.Expr], constants: Constants) -> None:
-        self.constants = constants
         parts = {entry: _split(entry) for entry in entries}
         whole = {rest for _, rest in parts.values()} - {sympy.S.One}
-        found = set().union(*map(atoms, whole))
-        algebraic = {atom for atom in found if constants.is_algebraic(atom)}
-        if len(algebraic) <= 3 and constants.theta.degree <= _SMALL_FIELD:
-            constants.adjoin(algebraic)
-        in_field = algebraic & constants.elements.keys()
-        by_atoms = constants.theta.degree <= _SMALL_FIELD and len(found - in_field) < len(whole)
-        others = list(sympy.ordered(found - in_field if by_atoms else whole))
-        self.theta = constants.theta
-        self.generators = [self.theta.as_expr(), *others]
-        self.ring = fmpq_mpoly_ctx.get(("g", 3 + len(others)))
-        self.first, self.second, theta, *unknowns = self.ring.gens()
-        self.one = self.ring.constant(1)
-        self.modulus = sum(c * theta**k for k, c in enumerate(self.theta.minimal))
-        images = dict(zip(others, unknowns, strict=True))
-        if by_atoms:
-            images |= {a: sum(c * theta**k for k, c in enumerate(constants.elements[a].coeffs())) for a in in_field}
+        self.constants = constants
+        self.unknowns = list(sympy.ordered(min(whole, set().union(*map(atoms, whole)), key=len)))
+        self.z, self.s, *generators = fmpq_mpoly_ctx.get(("g", 2 + len(self.unknowns))).gens()
+        images = dict(zip(self.unknowns, generators, strict=True))
         self.images = {
-            entry: compose(rest, images, self.one) * self.one * rational(content) % self.modulus
-            for entry, (content, rest) in parts.items()
+            entry: compose(rest, images, self.z**0) * rational(content) for entry, (content, rest) in parts.items()
         }
         self._balls: dict[int, list[arb]] = {}
 
-    def coefficients(self, polynomial: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
-        """By powers of variable 0 or 1, lowest first."""
-        polynomial, found = polynomial % self.modulus, []
-        while not polynomial.is_zero():
-            polynomial, lowest = divmod(polynomial, self.ring.gen(variable))
-            found.append(lowest)
-        return found
-
-    def ball(self, constant: fmpq_mpoly) -> arb:
-        """At the working precision."""
-        if ctx.prec not in self._balls:
-            self._balls[ctx.prec] = [self.constants.ball(generator, ctx.prec) for generator in self.generators]
-        total, values = arb(0), self._balls[ctx.prec]
+    def _at(self, constant: fmpq_mpoly, values: Sequence[Any], number: Any) -> Iterable[Any]:
+        """The terms, with values for the unknowns."""
         for powers, coefficient in constant.terms():
-            term = arb(coefficient)
-            for value, power in zip(values, powers[2:], strict=True):
-                if power:
-                    term *= value**power
-            total += term
-        return total
-
-    def sign(self, constant: fmpq_mpoly) -> int:
-        def is_zero() -> bool:
-            return not all(self.constants.sign(self._expression(factor)) for factor, _ in constant.factor()[1])
-
-        return certified_sign(lambda: self.ball(constant), is_zero)
+            factors = (value ** int(power) for value, power in zip(values, powers[2:], strict=True) if power)
+            yield math.prod(factors, start=number(coefficient))
 
     def value(self, constant: fmpq_mpoly) -> arb:
-        """A ball that is exactly 0 if the constant is."""
-        ball = self.ball(constant)
-        return arb(0) if ball.contains(0) and not self.sign(constant) else ball
+        """A ball at the working precision, which is exactly 0 if and only if the constant is."""
+        if ctx.prec not in self._balls:
+            self._balls[ctx.prec] = [self.constants.ball(unknown, ctx.prec) for unknown in self.unknowns]
+        ball = sum(self._at(constant, self._balls[ctx.prec], arb), arb(0))
+        factors = [factor for factor, _ in constant.factor()[1]] if ball.contains(0) else []
+        signs = (self.constants.sign(sympy.Add(*self._at(factor, self.unknowns, to_sympy))) for factor in factors)
+        return ball if all(signs) else arb(0)
 
-    def _expression(self, constant: fmpq_mpoly) -> sympy.Expr:
-        return sympy.Add(
-            *(
-                to_sympy(coefficient)
-                * sympy.Mul(*(g ** int(k) for g, k in zip(self.generators, powers[2:], strict=True)))
-                for powers, coefficient in constant.terms()
-            )
-        )
+    def in_s(self, polynomial: fmpq_mpoly) -> arb_poly:
+        """A polynomial that is free of z, in balls."""
+        return arb_poly([self.value(coefficient) for coefficient in by_powers(polynomial, self.s)])
+
+
+def by_powers(polynomial: fmpq_mpoly, variable: fmpq_mpoly) -> list[fmpq_mpoly]:
+    """The coefficients of the powers of one variable, lowest first."""
+    found = []
+    while not polynomial.is_zero():
+        polynomial, lowest = divmod(polynomial, variable)
+        found.append(lowest)
+    return found
+
+
+@dataclass(frozen=True)
+class RingMatrix:
+    """A matrix over a ring for which FLINT has none. NumPy would take a polynomial for a sequence."""
+
+    rows: list[list[Any]]
+    width: int
+
+    @staticmethod
+    def of(height: int, width: int, entries: list[Any]) -> "RingMatrix":
+        return RingMatrix([entries[i * width : (i + 1) * width] for i in range(height)], width)
+
+    @staticmethod
+    def scalar(height: int, width: int, value: Any) -> "RingMatrix":
+        return RingMatrix([[value * int(i == j) for j in range(width)] for i in range(height)], width)
+
+    @staticmethod
+    def joined(blocks: Sequence[Sequence["RingMatrix"]]) -> "RingMatrix":
+        rows = [list(chain(*parts)) for band in blocks for parts in zip(*(block.rows for block in band), strict=True)]
+        return RingMatrix(rows, sum(block.width for block in blocks[0]))
+
+    def mapped(self, image: Callable[[Any], Any]) -> "RingMatrix":
+        return RingMatrix([list(map(image, row)) for row in self.rows], self.width)
+
+    def transpose(self) -> "RingMatrix":
+        return RingMatrix([[row[j] for row in self.rows] for j in range(self.width)], len(self.rows))
+
+    def __add__(self, other: "RingMatrix") -> "RingMatrix":
+        return RingMatrix([list(map(add, *pair)) for pair in zip(self.rows, other.rows, strict=True)], self.width)
+
+    def __mul__(self, other: Any) -> "RingMatrix":
+        if not isinstance(other, RingMatrix):
+            return self.mapped(lambda entry: entry * other)
+        columns = other.transpose().rows
+        return RingMatrix([[sum(map(mul, row, column)) for column in columns] for row in self.rows], other.width)
+
+    def shifted(self, value: Any) -> list[list[Any]]:
+        """The rows of M + value·I."""
+        return (self + RingMatrix.scalar(self.width, self.width, value)).rows
+
+
+def expanded_determinant(rows: Sequence[Sequence[Any]], one: Any) -> Any:
+    """Laplace expansion neither divides nor forms terms that must cancel, so a ball is exactly 0 if every term is."""
+    minors = {0: one}  # of the rows so far, keyed by the set of columns, as bits
+    for row in rows:
+        larger: dict[int, Any] = defaultdict(lambda: one * 0)
+        entries = [(j, entry) for j, entry in enumerate(row) if len(entry)]
+        for columns, minor in minors.items():
+            for j, entry in entries:
+                if not columns >> j & 1:
+                    larger[columns | 1 << j] += -entry * minor if (columns >> j).bit_count() % 2 else entry * minor
+        minors = larger
+    return minors[2 ** len(rows) - 1]
+
+
+def determinant(rows: Sequence[Sequence[fmpq_mpoly]], one: fmpq_mpoly) -> fmpq_mpoly:
+    """Of a matrix whose leading minors are not zero, such as z − M."""
+    if len(rows) <= _EXPANDED:
+        return expanded_determinant(rows, one)
+    divisor = one
+    while rows:  # Bareiss
+        (pivot, *top), *below = rows
+        rows = [[(pivot * a - first * b) / divisor for a, b in zip(rest, top, strict=True)] for first, *rest in below]
+        divisor = pivot
+    return divisor

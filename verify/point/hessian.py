@@ -1,19 +1,21 @@
 """The questions that are asked of one Hessian, rational or not. Each is a task that a worker process can run."""
 
 import math
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import sympy
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.errors import InputError
+from verify.exact.eigenvalues.discs import proposing
 from verify.exact.numbers.algebraic import Inconclusive
 from verify.exact.numbers.convert import rational, to_mpmath, to_sympy
 from verify.games.game import Game, check_shapes, shape_and_entries
 from verify.games.methods import METHODS, Method, Rule, as_method
-from verify.games.regions import rates
+from verify.games.regions import radii
 from verify.games.rounding import is_inexact
 from verify.games.stable_set import Interval, StableSamples, StableSet
 from verify.games.step_polynomial import ramification
@@ -63,39 +65,29 @@ def read_game(A: Any, B: Any, C: Any, rank_tol: Any = None) -> AnyGame:
     return game_of([block.as_immutable() for block in blocks], constants, rank_tol, rounded)
 
 
-def _right_digits(ball: arb) -> sympy.Float:
-    """With as many digits as the ball settles, to a unit in the last."""
+def _right_digits(ball: arb) -> sympy.Expr:
+    """With as many digits as the ball settles, to a unit in the last; 0 if it settles none."""
     digits = min(20, max(1, int(ball.rel_accuracy_bits() * math.log10(2))))
-    return sympy.Float(to_mpmath(ball.mid()), digits)
-
-
-def _large_spectra(game: Game) -> tuple[Any, ...]:
-    """S_res, σ, μ and ν."""
-    sigma = [_right_digits(ball.sqrt()) for ball in game.enclosures("sigma")]
-    mu, nu = (list(map(_right_digits, game.enclosures(name))) for name in ("mu", "nu"))
-    mu = sorted(mu + [sympy.S.Zero] * game.inertia("S_res")[1])
-    try:
-        restricted = sympy.ImmutableMatrix(game.in_balls.S_res)
-    except Inconclusive:
-        restricted = game.restricted_schur_complement(20)
-    return restricted, tuple(sigma), tuple(mu), tuple(nu)
+    return sympy.S.Zero if ball.contains(0) else sympy.Float(to_mpmath(ball.mid()), digits)
 
 
 def _spectra(game: AnyGame) -> tuple[Any, ...]:
-    """S_res, σ, μ and ν."""
-    rational_game = game if isinstance(game, Game) else game.approximation
-    if rational_game.is_large:
-        return _large_spectra(rational_game)
-
-    def shown(number: sympy.Expr) -> sympy.Expr:
-        return number if rational_game is game else number.evalf(20)
-
-    sigma, mu, nu = (tuple(map(shown, values)) for values in (rational_game.sigma, rational_game.mu, rational_game.nu))
-    if all(entry.is_Rational for entry in game.B):
-        nu = tuple(rational_game.nu)
-    short = sum(entry.height_bits() for block in rational_game.blocks.values() for entry in block.entries()) < 1000
-    restricted = rational_game.restricted_schur_complement(None if rational_game is game and short else 20)
-    return restricted, sigma, mu, nu
+    """S_res, σ, μ and ν: exactly where that is quick, and else from balls."""
+    if isinstance(game, Game) and not game.is_large:
+        spectra = [game.sigma, game.mu, game.nu]
+        # SymPy is slow to take the roots of long integers that an orthonormal basis needs.
+        if sum(entry.height_bits() for block in game.blocks.values() for entry in block.entries()) < 1000:
+            return game.S_res, *map(tuple, spectra)
+    else:
+        squares, mu, nu = map(game.in_balls.nonzero, ("sigma", "mu", "nu"))
+        with ctx.workprec(128):
+            balls = map(arb.sqrt, squares), mu + [arb(0)] * game.inertia("S_res")[1], nu
+            spectra = [sorted(map(_right_digits, part)) for part in balls]
+        if not game.is_large and all(entry.is_Rational for entry in game.B):
+            spectra[2] = Game([], game.B, []).nu
+    S_res = game.in_balls.S_res
+    entries = list(map(_right_digits, S_res.entries()))
+    return sympy.ImmutableMatrix(S_res.nrows(), S_res.ncols(), entries), *map(tuple, spectra)
 
 
 def invariants(game: AnyGame) -> Invariants:
@@ -116,44 +108,25 @@ def _samples(part: Interval, low: float, high: float) -> list[fmpq]:
 def _fastest(game: Game, method: Method, eta: fmpq, stable: StableSet) -> fmpq | None:
     """A stable τ at which floating point finds the spectral radius about least."""
 
-    def radius(tau: fmpq) -> float:
-        try:
-            return min(rates(game, method, float(tau), [float(eta)], "").y, default=math.inf)
-        except np.linalg.LinAlgError:  # entries beyond the range of floats
-            return math.inf
+    def least(taus: list[fmpq]) -> fmpq:
+        with suppress(Inconclusive), proposing():
+            return taus[radii(game, method, float(eta), list(map(float, taus))).argmin()]
+        return taus[0]  # the entries are beyond the range of floats
 
     best = []
-    with np.errstate(all="ignore"):
-        for part in stable:
-            low = float(part.low)
-            high = min(float(part.high) if part.high else math.inf, low * 1e4)
-            if high < 1e300 and (coarse := _samples(part, low, high)):
-                tau, step = min(coarse, key=radius), (high / low) ** (1 / 13)
-                best += [tau, *_samples(part, max(low, float(tau) / step), min(high, float(tau) * step))]
-        return min(best, key=radius, default=None)
+    for part in stable:
+        low = float(part.low)
+        high = min(float(part.high) if part.high else math.inf, low * 1e4)
+        if high < 1e300 and (coarse := _samples(part, low, high)):
+            tau, step = least(coarse), (high / low) ** (1 / 13)
+            best += [tau, *_samples(part, max(low, float(tau) / step), min(high, float(tau) * step))]
+    return least(best) if best else None
 
 
-@dataclass(frozen=True)
-class Question:
-    """For which τ a method is stable on a game, and how fast it is at ``tau``, or at a good τ if that is None."""
-
-    game: AnyGame
-    method: str | Method | Rule
-    eta: fmpq
-    tau: fmpq | None
-
-
-def _complete(question: Question) -> MethodAnalysis:
-    game, method, eta = question.game, as_method(question.method), question.eta
-    if isinstance(game, Game):
-        stable = rational_timescales(game, question.method, eta)
-    else:
-        stable, game = irrational_timescales(game, method, eta), Game(*game.rounded(120))
-    tau = question.tau or _fastest(game, method, eta, stable)
-    if tau is None:
-        return MethodAnalysis(stable)
-    rate = sympy.Float(spectral_radius(game, method, eta, tau, digits=30).mid().str(30, radius=False), 30)
-    return MethodAnalysis(stable, to_sympy(tau), rate)
+def _enclosed_rate(step: LargeStep, found: MethodAnalysis, tau: fmpq) -> MethodAnalysis:
+    ball = step.radius(tau)
+    rate, error = (sympy.Float(to_mpmath(part), 20) for part in (ball.mid(), ball.rad()))
+    return replace(found, tau=to_sympy(tau), rate=rate, error=error)
 
 
 def _sampled(step: LargeStep, tau: fmpq | None, why: str) -> MethodAnalysis:
@@ -166,17 +139,25 @@ def _sampled(step: LargeStep, tau: fmpq | None, why: str) -> MethodAnalysis:
         found = MethodAnalysis(None, why=why, samples=StableSamples({}))
     else:
         found, tau = MethodAnalysis(None, why=why, samples=stable_samples(step, 1)), step.fastest()
-    if tau is None:
-        return found
-    ball = step.radius(tau)
-    rate, error = (sympy.Float(to_mpmath(part), 20) for part in (ball.mid(), ball.rad()))
-    return replace(found, tau=to_sympy(tau), rate=rate, error=error)
+    return found if tau is None else _enclosed_rate(step, found, tau)
 
 
-def stability(question: Question) -> MethodAnalysis:
+def stability(eta: fmpq, tau: fmpq | None, task: tuple[AnyGame, str | Method | Rule]) -> MethodAnalysis:
+    """For which τ a method is stable on a game, and how fast it is at ``tau``, or at a good τ if that is None."""
+    game, given = task
+    method = as_method(given)
+    step = LargeStep(game, method, eta)
     try:
-        return _complete(question)
+        if isinstance(game, Game):
+            stable = rational_timescales(game, given, eta)
+        else:
+            stable, game = irrational_timescales(game, method, eta), Game(*game.rounded(120))
     except PastLimit as limit:
-        if not isinstance(question.game, Game):
-            raise
-        return _sampled(LargeStep(question.game, as_method(question.method), question.eta), question.tau, str(limit))
+        return _sampled(step, tau, str(limit))
+    if not (tau := tau or _fastest(game, method, eta, stable)):
+        return MethodAnalysis(stable)
+    try:
+        ball = spectral_radius(game, method, eta, tau, digits=30)
+    except PastLimit:
+        return _enclosed_rate(step, MethodAnalysis(stable), tau)
+    return MethodAnalysis(stable, to_sympy(tau), sympy.Float(ball.mid().str(30, radius=False), 30))

@@ -1,19 +1,16 @@
 """Games whose Hessian has irrational entries. Ranks and signs are certified, or ``Inconclusive``."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import sympy
-from flint import fmpq_mat, fmpq_poly
+from flint import arb_mat, ctx, fmpq_mat
 
-from verify.exact.numbers.algebraic import Inconclusive
-from verify.exact.numbers.linear import inertia
-from verify.games.game import Game
-from verify.games.rounding import lower_rank
+from verify.exact.numbers.algebraic import Algebraic
 from verify.games.second_order import SecondOrder
-from verify.games.step_polynomial import FieldGame
-from verify.point.constant_ring import ConstantRing
+from verify.point.constant_ring import ConstantRing, RingMatrix, by_powers, determinant
 from verify.point.constants import Constants
-from verify.point.minors import RingMatrix, determinant, joined
 
 
 class IrrationalGame(SecondOrder):
@@ -22,83 +19,63 @@ class IrrationalGame(SecondOrder):
     def __init__(self, A: sympy.Matrix, B: sympy.Matrix, C: sympy.Matrix, constants: Constants) -> None:
         self.A, self.B, self.C, self.constants = A, B, C, constants
         self.d1, self.d2 = C.shape
+        self.entries = {*A, *B, *C}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return IrrationalGame, (self.A, self.B, self.C, self.constants)
 
+    def _blocks(self, matrix: Callable[..., Any], image: Callable[[sympy.Expr], Any]) -> dict[str, Any]:
+        images, blocks = {entry: image(entry) for entry in self.entries}, {"A": self.A, "B": self.B, "C": self.C}
+        return {name: matrix(*block.shape, [images[entry] for entry in block]) for name, block in blocks.items()}
+
+    def balls(self) -> dict[str, arb_mat]:
+        return self._blocks(arb_mat, lambda entry: self.constants.ball(entry, ctx.prec))
+
+    def rounded(self, digits: int) -> list[fmpq_mat]:
+        return list(self._blocks(fmpq_mat, lambda entry: self.constants.approximate(entry, digits)).values())
+
+    @property
+    def is_algebraic(self) -> bool:
+        return all(map(self.constants.is_algebraic, self.entries))
+
+    @property
+    def theta(self) -> Algebraic:
+        self.constants.adjoin(self.entries)
+        return self.constants.theta
+
+    def blocks_at(self, node: int) -> dict[str, fmpq_mat]:
+        self.constants.adjoin(self.entries)
+        return self._blocks(fmpq_mat, lambda entry: self.constants.element(entry)(node))
+
     @cached_property
     def ring(self) -> ConstantRing:
-        return ConstantRing([*self.A, *self.B, *self.C], self.constants)
+        return ConstantRing(self.entries, self.constants)
 
     @cached_property
     def blocks(self) -> dict[str, RingMatrix]:
         """A, B and C over ``ring``."""
-        images = self.ring.images
-        matrices = {"A": self.A, "B": self.B, "C": self.C}
-        return {
-            name: RingMatrix([[images[e] for e in row] for row in M.tolist()], M.cols) for name, M in matrices.items()
-        }
+        return self._blocks(RingMatrix.of, self.ring.images.__getitem__)
+
+    def _nullity(self, symmetric: RingMatrix) -> int:
+        """How often 0 is a root of the characteristic polynomial, which is written out only if balls cannot say."""
+        ring = self.ring
+        with ctx.workprec(256):
+            if abs(arb_mat(symmetric.mapped(ring.value).rows).det()) > 0:
+                return 0
+            coefficients = by_powers(determinant(symmetric.shifted(ring.z), ring.z**0), ring.z)
+            return next(k for k, coefficient in enumerate(coefficients) if not ring.value(coefficient).is_zero())
 
     @cached_property
-    def _inertias(self) -> dict[str, tuple[int, int, int]]:
-        """Both from det [[A − μ, C], [Cᵀ, B − δ]].
-
-        Its coefficient of μ^d₁ is ±det(B − δ). As δ → 0, the q directions that C₂ couples leave for infinity, and the
-        lowest coefficient in δ is a multiple of det(S_res − μ).
-        """
-        ring, (A, B, C) = self.ring, self.blocks.values()
-        rows = joined([[A, C], [C.transpose(), B]])
-        for i in range(len(rows)):
-            rows[i][i] -= ring.second if i < self.d1 else ring.first
-        table = [ring.coefficients(part, 1) for part in ring.coefficients(determinant(rows, ring.one), 0)]
-        of_B = [ring.sign(row[self.d1]) if len(row) > self.d1 else 0 for row in table]
-        lowest = next(signs for row in table if any(signs := list(map(ring.sign, row))))
-        # Descartes' rule reads only the signs of the coefficients.
-        return {"B": inertia(fmpq_poly(of_B)), "S_res": inertia(fmpq_poly(lowest))}
-
-    def inertia(self, name: str) -> tuple[int, int, int]:
-        return self._inertias[name]
-
-    @property
     def r(self) -> int:
-        return self.d2 - self.inertia("B")[1]
+        return self.d2 - self._nullity(self.blocks["B"])
 
-    @property
+    @cached_property
     def q(self) -> int:
-        return self.d1 - sum(self.inertia("S_res"))
-
-    def rounded(self, digits: int) -> list[fmpq_mat]:
-        near = {entry: self.constants.approximate(entry, digits) for entry in {*self.A, *self.B, *self.C}}
-        return [fmpq_mat(*block.shape, [near[entry] for entry in block]) for block in (self.A, self.B, self.C)]
+        """What C₂ takes to 0 is the common kernel of B and C."""
+        _, B, C = self.blocks.values()
+        return self.d2 - self.r - self._nullity(B * B + C.transpose() * C) if self.r < self.d2 else 0
 
     @cached_property
-    def approximation(self) -> Game:
-        """A rational game with the same ranks and signs, for the digits of σ, μ, ν and rates. It decides nothing."""
-        negative, _, positive = self.inertia("S_res")
-        before = None
-        for digits in (30, 60, 240, 960, 3840):
-            game = Game(*self.rounded(digits))
-            for stage, rank in enumerate((self.r, self.q, negative + positive)):
-                game = lower_rank(game, stage, rank)
-            # The constant terms are the products of the nonzero σ², μ and ν: they move if the least is not resolved.
-            products = [next(filter(None, polynomial.coeffs())) for polynomial in game.polynomials.values()]
-            settled = before and all(abs(a - b) * 10**20 < abs(a) for a, b in zip(products, before, strict=True))
-            if settled and all(game.inertia(name) == self.inertia(name) for name in ("B", "S_res")):
-                return game
-            before = products
-        raise Inconclusive("σ, μ and ν could not be resolved with thousands of digits")
-
-    @cached_property
-    def over_field(self) -> FieldGame | None:
-        """The game over a number field, if its entries are algebraic."""
-        blocks = self.A, self.B, self.C
-        entries = [entry for block in blocks for entry in block]
-        if not all(map(self.constants.is_algebraic, entries)):
-            return None
-        self.constants.adjoin(entries)
-        elements = {entry: self.constants.element(entry) for entry in entries}
-        terms = (
-            Game(*(fmpq_mat(*block.shape, [elements[entry][k] for entry in block]) for block in blocks))
-            for k in range(self.constants.theta.degree)
-        )
-        return FieldGame(self.constants.theta, tuple(terms))
+    def H_nullity(self) -> int:
+        A, B, C = self.blocks.values()
+        return self._nullity(RingMatrix.joined([[A, C], [C.transpose(), B]]))

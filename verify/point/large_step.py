@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
@@ -14,9 +15,9 @@ from verify.exact.numbers.algebraic import Inconclusive, known_sign
 from verify.exact.numbers.convert import from_blocks, identity, rational
 from verify.exact.polynomials.real_roots import RealRoot
 from verify.games import symbols
-from verify.games.game import Game
-from verify.games.linearisation import Gradients
 from verify.games.methods import Method
+from verify.games.regions import radii
+from verify.games.second_order import SecondOrder
 from verify.point.constants import values_on
 from verify.point.enclosed_roots import Enclosure
 
@@ -32,14 +33,14 @@ _NOISE = 1e-13
 class LargeStep:
     """Its parameter is τ itself. ``radius`` and ``is_stable`` are certified; the cuts are proposed in floats."""
 
-    game: Game
+    game: SecondOrder
     method: Method
     eta: fmpq
 
     @cached_property
     def _blocks(self) -> dict[str, arb_mat]:
         with ctx.workprec(_BITS):
-            return {name: arb_mat(block) for name, block in self.game.blocks.items()}
+            return self.game.balls()
 
     def radius(self, tau: fmpq) -> arb:
         sizes = self.game.d1, self.game.d2
@@ -59,18 +60,13 @@ class LargeStep:
         return sign == 1
 
     @cached_property
-    def _gradients(self) -> Gradients:
-        a, b, c = map(floats, self._blocks.values())
-        return Gradients(lambda x, y: a @ x + c @ y, lambda x, y: c.T @ x + b @ y)
+    def _floats(self) -> SimpleNamespace:
+        return SimpleNamespace(**{name: floats(block) for name, block in self._blocks.items()})
 
     def _excess(self, tau: fmpq) -> float:
-        """The spectral radius less 1, in floats. On a quadratic game a rule takes the identity to its Jacobian."""
-        ends = np.cumsum([self.game.d1, self.game.d2] * (1 + self.method.memory))
+        """The spectral radius less 1, in floats."""
         with proposing():
-            rows = self.method.rule(
-                self._gradients, float(self.eta), float(tau), *np.split(np.eye(ends[-1]), ends[:-1])
-            )
-            return float(abs(np.linalg.eigvals(np.vstack(rows).astype(float))).max() - 1)
+            return float(radii(self._floats, self.method, float(self.eta), [float(tau)])[0] - 1)
 
     @cached_property
     def _scan(self) -> dict[fmpq, float]:

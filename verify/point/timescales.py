@@ -15,7 +15,7 @@ from verify.games.game import Game
 from verify.games.methods import Method, Rule, as_method
 from verify.games.stable_set import StableSet
 from verify.games.step_polynomial import Power, ramification
-from verify.games.timescales import bounded_family, stable_set, stable_timescales
+from verify.games.timescales import bounded_family, require_small, stable_set, stable_timescales
 from verify.point.enclosed_family import NEVER_STABLE, EnclosedFamily
 from verify.point.enclosed_minor import last_minor
 from verify.point.enclosed_roots import Enclosure
@@ -26,7 +26,7 @@ from verify.point.irrational_step import MAX_EIGENVALUES, factored_family, gener
 EXACT_BITS = 3 * 10**6
 _PRECISIONS = (1024, 4096)
 # With more constants than this, the determinant has too many terms to be worth writing out first.
-_FEW = 3
+_FEW = 2
 # Up to this degree in λ the last Hurwitz minor is short enough to factor, which separates its repeated roots.
 _FACTORED = 3
 # Past this many eigenvalues, exact arithmetic in a number field is the faster route.
@@ -61,13 +61,14 @@ def rational_timescales(game: Game, method: str | Method | Rule, eta: fmpq) -> S
 
 def irrational_timescales(game: IrrationalGame, method: Method, eta: fmpq) -> StableSet:
     """It is ``Inconclusive`` rather than wrong."""
+    require_small(game, method)
     state = (game.d1 + game.d2) * (1 + method.memory)
-    if state <= _LARGE or not game.over_field:
-        if len(game.ring.generators) > _FEW and state <= MAX_EIGENVALUES:
+    if state <= _LARGE or not game.is_algebraic:
+        if len(game.ring.unknowns) > _FEW and state <= MAX_EIGENVALUES:
             with suppress(Inconclusive):
                 return in_balls(partial(generic_family, game, method, eta), method)
         with suppress(Inconclusive):
             return in_balls(partial(factored_family, game, method, eta, _FACTORED), method)
-    if field := game.over_field:
-        return stable_timescales(field, method, eta)
+    if game.is_algebraic:
+        return stable_timescales(game, method, eta)
     return in_balls(partial(factored_family, game, method, eta, state), method)

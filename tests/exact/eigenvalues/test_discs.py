@@ -60,6 +60,6 @@ def test_each_symmetric_eigenvalue_is_in_its_ball(enclose, width, seed):
     half = integers(seed)[:, :5]
     rows = (half * [1, -1, 1, -1, 1] @ half.T).tolist()
     exact = sorted((root.real for root in exact_roots(rows)), key=arb.mid)
-    assert all(
-        ball.contains(value) and ball.rad() < width for ball, value in zip(enclose(arb_mat(rows)), exact, strict=True)
-    )
+    with ctx.workprec(256):
+        balls = enclose(arb_mat(rows))
+    assert all(ball.contains(value) and ball.rad() < width for ball, value in zip(balls, exact, strict=True))

@@ -57,8 +57,6 @@ def symmetric_eigenvalues(matrix: arb_mat) -> list[arb]:
 
     By Kahan's theorem, the eigenvalues of a symmetric D and of any D + E, in order, differ by at most √2·‖E‖_F.
     """
-    if not matrix.nrows():
-        return []
     with proposing():
         values, basis = np.linalg.eigh(floats(matrix))
     radius = 2 * distance(matrix, basis, np.diag(values))
@@ -66,22 +64,19 @@ def symmetric_eigenvalues(matrix: arb_mat) -> list[arb]:
 
 
 def precise_eigenvalues(matrix: arb_mat) -> list[arb]:
-    """As ``symmetric_eigenvalues``, to twice as many digits and far more slowly.
+    """As ``symmetric_eigenvalues``, to half the working precision and far more slowly.
 
     They are those of a symmetric integer matrix close to a multiple of this one, up to its distance (Weyl).
     """
     n = matrix.nrows()
-    with ctx.workprec(4 * _BITS):
-        if not (size := _norm(matrix).upper()).is_finite() or size == 0:
-            raise Inconclusive("the matrix has no scale")
-        scale = (arb(2) ** (2 * _BITS) / size).mid()
-        scaled = matrix * scale
-        near = fmpz_mat(n, n, [scaled[min(i, j), max(i, j)].mid().floor().unique_fmpz() for i, j in np.ndindex(n, n)])
-        error = arb(0, _norm(scaled - arb_mat(near)))
-        roots = sorted(
-            (root.real for root, count in near.charpoly().complex_roots() for _ in range(count)), key=arb.mid
-        )
-        return [(root + error) / scale for root in roots]
+    if not (size := _norm(matrix).upper()).is_finite() or size == 0:
+        raise Inconclusive("the matrix has no scale")
+    scale = (arb(2) ** (ctx.prec // 2) / size).mid()
+    scaled = matrix * scale
+    near = fmpz_mat(n, n, [scaled[min(i, j), max(i, j)].mid().floor().unique_fmpz() for i, j in np.ndindex(n, n)])
+    error = arb(0, _norm(scaled - arb_mat(near)))
+    roots = sorted((root.real for root, count in near.charpoly().complex_roots() for _ in range(count)), key=arb.mid)
+    return [(root + error) / scale for root in roots]
 
 
 def _real_form(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[complex]]:
