@@ -1,6 +1,6 @@
 """Statements about vectors, on explicit columns. A relation is its bound vectors, its sign and its two sides."""
 
-from sympy import Add, Basic, Dummy, Matrix, MatrixBase, Poly, Rel, S, diag, hessian, prod, simplify, sqrt, zeros
+from sympy import Add, Basic, Dummy, Matrix, MatrixBase, Poly, Rel, S, Tuple, diag, hessian, prod, simplify, sqrt, zeros
 from sympy.core.function import AppliedUndef
 
 
@@ -34,9 +34,7 @@ def value_of(node: Basic, known: dict, maps: dict, size: int) -> Basic:
 def relation_holds(relation: list, known: dict, maps: dict, size: int) -> bool:
     """A law is decided for all vectors if its map has a formula, and at each pair of points if it has a table."""
     bound, sign, left, right = relation
-    names = (
-        {node.name.rsplit(".", 1)[0] for side in (left, right) for node in side.atoms(AppliedUndef)} if bound else ()
-    )
+    names = {node.name.rsplit(".", 1)[0] for node in Tuple(left, right).atoms(AppliedUndef)} if bound else ()
     for points in (maps[name]["points"] for name in names if isinstance(maps.get(name), dict)):
         pairs = (Matrix.vstack(first, second) for first in points for second in points)
         places = ({name: both[k * size : (k + 1) * size, :] for k, name in enumerate(bound)} for both in pairs)

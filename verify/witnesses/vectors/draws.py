@@ -39,10 +39,9 @@ class Draws:
         self._random = np.random.default_rng([seed % 2**63, size])
         self.arrays: Arrays = {}
         self._draw_parameters()
-        others = {
-            name: shape for name, shape in model.shapes(size).items() if name not in (*self.arrays, *model.matrices)
-        }
-        for name, shape in others.items():
+        for name, shape in model.shapes(size).items():
+            if name in self.arrays or name in model.matrices:
+                continue
             self.arrays[name] = self._random.choice(_COORDINATES, (self.count, *(shape or (1, 1))))
             if name not in map(name_of, model.free):
                 self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0

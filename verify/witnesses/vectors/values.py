@@ -50,7 +50,7 @@ def as_sympy(matrix: np.ndarray) -> sympy.ImmutableMatrix:
 
 
 class Model(ABC):
-    """The unknowns of a statement as it was typed: its ``free`` names and its ``maps``. A subclass says what a map is."""
+    """The unknowns of a statement as it was typed: its ``free`` names and its ``maps``. A subclass forms the maps."""
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.classical = goal, meaning(goal)
@@ -90,12 +90,9 @@ class Model(ABC):
         """The examples that a witness's values may describe."""
 
     def written(self, example: "Example") -> Values:
-        return {
-            name: [list(map(str, row)) for row in example.arrays[name][0]]
-            if shape
-            else str(example.arrays[name].item())
-            for name, shape in self.shapes(example.size).items()
-        }
+        shapes = self.shapes(example.size)
+        texts = {name: [list(map(str, row)) for row in example.arrays[name][0]] for name in shapes}
+        return {name: rows if shapes[name] else rows[0][0] for name, rows in texts.items()}
 
     def _parsed(self, values: Mapping[str, Any], size: int, shapes: Shapes) -> Iterator["Example"]:
         with suppress(KeyError, InputError, ValueError, TypeError):
