@@ -157,6 +157,11 @@ FALSE = {
     ),
     "an implicit step": (replace(TRUE["the proximal point method"], then=norm2(F(z[k])) <= D / (eta**2 * k**3)), 2),
     "any step sizes": (replace(TRUE["any step sizes"], given=convex), 1),
+    "numbers that must shrink": (Rate(on=k, given=[t(k + 1) <= t(k) / 2], then=t(k) <= t(0) / 3**k), 1),
+    "errors": (
+        Rate(on=k, steps=[Eq(z[k + 1], z[k] / 2 + w[k]), norm2(w[k]) <= 1], then=norm2(z[k]) <= norm2(z[0]) + 1),
+        1,
+    ),
     "numbers": (Rate(on=k, given=[V(k + 1) <= V(k)], then=V(k) <= V(1)), 0),
 }
 
@@ -235,9 +240,41 @@ def test_a_later_step_may_forbid_the_last_values_of_a_finite_run(steps):
     assert check(Rate(on=k, steps=steps, then=change > -1 if len(steps) == 1 else change < 1)).verdict != "refuted"
 
 
-@pytest.mark.parametrize("hypothesis", [eta * k <= 1, Eq(w[k], z[k] / (k - 50)), norm2(z[0]) <= -eta])
-def test_hypotheses_that_no_run_meets_prove_nothing(hypothesis):
-    assert check(replace(halving, given=[hypothesis])).verdict == "undecided"
+@pytest.mark.parametrize(
+    "given",
+    [
+        [eta * k <= 1],
+        [Eq(w[k], z[k] / (k - 50))],
+        [norm2(z[0]) <= -eta],
+        [h(k) <= 1 - k / 50],
+        [Eq(h(k + 1), h(k) - eta)],
+        [h(k + 1) >= h(k), h(k) <= 50 / (k + 1)],
+        [V(k + 1) <= V(k) - eta, V(k) >= 0],
+        [Eq(norm2(z[0]), 1), norm2(z[k]) >= eta],
+        [Sum(h(i), (i, 0, k)) <= 50, h(k) >= eta],
+        [Noise(xi[k], 50 - k, [z[k]])],
+    ],
+)
+def test_hypotheses_that_no_endless_run_meets_prove_nothing(given):
+    result = check(replace(halving, given=given))
+    assert (result.verdict, "was found that satisfies" in result.reason) == ("undecided", True)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [h(k) < 1 / (k + 1)],
+        [eta * k <= k + 1],
+        [h(k + 1) >= h(k), h(k) <= 1 + 1 / (k + 1)],
+        [Eq(1 / h(k + 1), 1 / h(k) + 1)],
+        [norm2(z[k]) <= eta],
+        [Eq(norm2(z[0]), 1), Noise(xi[k], sigma**2, [z[k]])],
+        [Eq(w[k], z[k] / Sum(h(i), (i, 0, k)))],
+        [Eq(h(k + 1), h(k) + norm2(z[k]))],
+    ],
+)
+def test_hypotheses_that_can_hold_for_ever_are_no_obstacle(given):
+    assert check(replace(halving, given=given)).verdict == "proved"
 
 
 def test_a_positive_index_starts_at_one():

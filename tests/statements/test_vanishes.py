@@ -191,10 +191,11 @@ def test_steps_with_an_infinite_sum_give_a_limit_inferior():
         {"given": [Eq(h(k), 1 / (k + 2) ** 2)], "weight": 1 / (k + 2) ** 2},
         {"given": [h(k) <= 1], "sense": "limit"},
         {"given": [h(k) <= 1], "weight": 0},
+        {"given": [h(k) <= 1 / (k + 1) ** 2, *dying.given]},
         {"step": {x: x}, "potential": -k * norm2(x), "weight": 1},
     ],
 )
-def test_a_false_limit_is_not_proved(change):
+def test_a_false_or_vacuous_limit_is_not_proved(change):
     assert examine(replace(dying, **change), Effort()).verdict is Verdict.UNDECIDED
 
 

@@ -1,30 +1,31 @@
-"""A run as hypotheses: some hold once, and the steps hold for every k. Its first steps make an ``Inequality``."""
+"""A run as hypotheses: some hold once, and the steps hold for every k. ``Rate`` and ``Vanishes`` both speak of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
-from graphlib import CycleError, TopologicalSorter
-from math import inf
 from typing import Any
 
 import sympy
 
 from verify.errors import InputError
-from verify.evidence import Formula, Math
+from verify.evidence import Evidence, Formula, Layer, Math, Verdict
 from verify.kernel.balls import Evaluation
 from verify.kernel.goals import Goal
-from verify.kernel.gram import Gram, is_parameter
-from verify.kernel.meaning import Meaning, meaning
-from verify.kernel.sorts.signature import REAL, VECTOR
+from verify.kernel.gram import is_parameter
+from verify.kernel.meaning import meaning
+from verify.kernel.refusal import Rejected
+from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import (
     BOUND,
-    TRUE,
     ZERO,
     Term,
+    bind,
     body_at,
     conjuncts,
     equal,
     every,
     for_all,
+    fresh,
     implies,
     is_bound,
     number,
@@ -34,27 +35,38 @@ from verify.kernel.terms import (
     total,
     variable,
 )
-from verify.language.from_sympy import SIGNS, symbol_term
+from verify.language.from_sympy import symbol_term
 from verify.language.function_classes import Convex, FunctionClass
 from verify.language.operator_classes import Cocoercive, Monotone, Noise
 from verify.language.to_sympy import to_sympy
 from verify.language.vectors import vectors
+from verify.provers.draft import NoProof
+from verify.provers.gram.premises import Sample
 from verify.provers.gram.prover import Hint
-from verify.provers.rates.lemmas import Lemmas, holds
-from verify.provers.rates.members import Place, Update, bearing, is_member, members, place_of, places
-from verify.statements.inequality import Inequality, constants, lowered, projections, read_hint, require_linear
-from verify.statements.proving import goal_of
+from verify.provers.rates.induction import Induction, Outline
+from verify.provers.rates.lemmas import Lemmas
+from verify.provers.rates.members import Update, as_variables, is_member, members, place_of, places
+from verify.statements.inequality import Inequality, constants, lowered, projections, read_hint, require_linear, tables
+from verify.statements.proving import goal_of, proved
 from verify.typeset import math
+from verify.witnesses.vectors.continuation import Process, number_sequences, special_runs
 from verify.witnesses.vectors.draws import parameter_samples
 
 _FOLDS = ("sum", "product")
 _ALLOWED = ("unknown", *_FOLDS)
-_FACTS = {op: fact for fact, op in SIGNS.items()}
-FURTHEST = 200  # the last index to which a run is written out
+_FURTHEST = 200  # the last index to which a run is written out
 
 
 def term_of(value: Any) -> Term:
-    """A part of a statement about a run."""
+    """A part of a statement about a run. It may say that a sequence or a series tends to +∞."""
+    match value:
+        case sympy.Eq(args=(sympy.Limit(args=(body, index, sympy.oo, _)), sympy.oo)):
+            return bind("tends", index_of(index)[0], term_of(body), labels=("+",))
+        case sympy.Eq(args=(sympy.Sum(args=(body, sympy.Tuple(args=(index, low, sympy.oo)))), sympy.oo)) if (
+            low.is_Integer
+        ):
+            k, body = index_of(index)[0], term_of(body)
+            return bind("tends", n := fresh("integer", k, body), bind("sum", k, body, term_of(low), n), labels=("+",))
     term = lowered(value, _ALLOWED)
     for node in subterms(term):
         if node.op == "unknown" and (not is_member(node) or node.labels[1] != "0"):
@@ -64,7 +76,7 @@ def term_of(value: Any) -> Term:
     return term
 
 
-def written(term: Term) -> Math:
+def _written(term: Term) -> Math:
     """A term that a prover made, tidied for a reader."""
     names = {part: variable("i", "integer", BOUND) for part in subterms(term) if is_bound(part)}
     named = rebuilt(term, lambda same: same, names) if len(names) == 1 else term
@@ -74,8 +86,8 @@ def written(term: Term) -> Math:
     return math(to_sympy(named, evaluate=True))
 
 
-def hints_of(by: Sequence[Any]) -> list[Hint]:
-    return [read_hint(hint, _ALLOWED) for hint in by]
+def hints_of(by: Sequence[Any]) -> tuple[Hint, ...]:
+    return tuple(read_hint(hint, _ALLOWED) for hint in by)
 
 
 def index_of(on: Any) -> tuple[Term, int]:
@@ -85,192 +97,135 @@ def index_of(on: Any) -> tuple[Term, int]:
     return symbol_term(on), int(bool(on.is_nonzero))
 
 
+def rewritten(hypotheses: Sequence[Any], change: Callable[[Term], Term]) -> list[Any]:
+    """One that the change leaves alone stays as it was typed, and so a class stays a class."""
+    return [part if (new := change(term_of(part))) is term_of(part) else new for part in hypotheses]
+
+
+def _written_out(term: Term, period: int | None = None) -> Term:
+    """With its sums term by term, and its indices as numbers. In a run with a ``period``, no number changes."""
+
+    def write(node: Term) -> Term:
+        value = None if node.free or node.sort != "integer" else Evaluation().rational(node)
+        if value is not None:
+            return number(value)
+        ends = [int(end.value.p) for end in node.args[2:] if node.op in _FOLDS and end.value is not None]
+        if len(ends) == 2 and -1 <= ends[1] - ends[0] <= _FURTHEST and not any(map(is_bound, node.free)):
+            parts = (body_at(node, number(i)) for i in range(ends[0], ends[1] + 1))
+            return (total if node.op == "sum" else product)(_written_out(part, period) for part in parts)
+        if period and is_member(node) and not node.free:
+            return node.with_args([number(place_of(node).offset % period if node.sort in VECTOR else 0)])
+        return node
+
+    return rebuilt(term, write)
+
+
 class Iteration:
     """A hypothesis that holds k is a step, and holds for every k from ``first`` on."""
 
     def __init__(self, k: Term, first: int, hypotheses: Sequence[Any], then: Term) -> None:
         self.k, self.first = k, first
         terms = list(map(term_of, hypotheses))
-        self.given = [part for part, term in zip(hypotheses, terms, strict=True) if k not in term.free]
-        self.given += projections(*terms, then)
-        self.steps = [part for part, term in zip(hypotheses, terms, strict=True) if k in term.free]
-        self.updates = [Update(k, part) for step in self.steps for part in conjuncts(term_of(step))]
+        self.given: list[Any] = []
+        self.steps: list[Any] = []
+        self.limits: list[Any] = []
+        for part, term in zip(hypotheses, terms, strict=True):
+            (self.limits if term.op == "tends" else self.steps if k in term.free else self.given).append(part)
+        self.given += [law for law in projections(*terms, then) if law not in self.given]
+        formulas = [part for step in self.steps for part in conjuncts(term_of(step))]
+        self._defined = {u.newest[0].name for part in formulas if (u := Update(k, part)).defines is not None}
         for step in self.steps:
             if "forall" in term_of(step).ops:
                 raise InputError(f"a class cannot change with {k}, as in '{step}'")
-        for name in (update.formula.args[0] for update in self.updates if update.formula.op == "="):
+        for name in (part.args[0] for part in formulas if part.op == "="):
             if name.op == "variable" and name is not k:
                 raise InputError(f"{name} would be the same for every {k}; make it a sequence")
         for member in members(*terms, then):
             if k in member.free and place_of(member).base is not k:
                 raise InputError(f"the index in {math(member)} must be {k} plus a whole number")
+        for limit in map(term_of, self.limits):
+            names = number_sequences(limit)
+            if not names or names & self._defined or k in limit.free or not is_parameter(limit):
+                raise InputError("only a sequence of numbers that has no definition can be assumed to tend to infinity")
         if any(isinstance(part, Noise) for part in hypotheses):
             require_linear(terms, then)
-        self._opening  # noqa: B018 (it refuses what an Inequality would)
+        monotone = (part for part in self.given if isinstance(part, Monotone | Cocoercive | Convex))
+        self._process = Process(k, first, formulas, {part.f.name: term_of(part.args[1]) for part in monotone})
+        self._opening = self.until(ZERO <= ZERO)  # it refuses what an Inequality would
 
-    @cached_property
-    def hypotheses(self) -> list[Term]:
+    def goal(self, then: Term, *given: Term) -> Goal:
         steps = (for_all(self.k, implies(self.first <= self.k, term_of(step))) for step in self.steps)
-        return [*map(term_of, self.given), *steps]
+        return goal_of([*map(term_of, self.given), *steps, *map(term_of, self.limits), *given], then)
 
-    def typeset(self) -> tuple[Formula, ...]:
-        always = f"for all {self.k} ≥ {self.first}"
-        return *(Formula("given", math(p)) for p in self.given), *(Formula(always, math(step)) for step in self.steps)
+    def typeset(self) -> Iterator[Formula]:
+        yield from (Formula("given", math(part)) for part in (*self.given, *self.limits))
+        yield from (Formula(f"for all {self.k} ≥ {self.first}", math(step)) for step in self.steps)
 
-    def lemmas(self, seed: int) -> Lemmas:
-        names = [name for part in self.given if isinstance(part, FunctionClass) for name in part.laws()]
-        return Lemmas(self.k, lambda goal: parameter_samples(goal, seed), names)
-
-    @property
-    def constants(self) -> list[Term]:
-        return constants(self.given)
-
-    @cached_property
-    def defined(self) -> list[str]:
-        return [update.newest[0].name for update in self.updates if update.defines is not None]
-
-    def _written_out(self, term: Term, last: float | None = None) -> Term:
-        """With its sums term by term, its indices as numbers, and a variable for each member of a sequence of numbers.
-
-        Past the ``last`` index, such a sequence keeps its value unless a step defines it.
-        """
-
-        def write(node: Term) -> Term:
-            value = None if node.free or node.sort != "integer" else Evaluation().rational(node)
-            if value is not None:
-                return number(value)
-            ends = [int(end.value.p) for end in node.args[2:] if node.op in _FOLDS and end.value is not None]
-            if len(ends) == 2 and -1 <= ends[1] - ends[0] <= FURTHEST and not any(map(is_bound, node.free)):
-                parts = (body_at(node, number(i)) for i in range(ends[0], ends[1] + 1))
-                return (total if node.op == "sum" else product)(self._written_out(part, last) for part in parts)
-            if node.op == "unknown" and last is not None and not any(map(is_bound, node.free)):
-                name, base, index = place_of(node)
-                index = index if name in self.defined else int(min(index, last))
-                return _number_for(node, index if base is ZERO else str(math(node.args[0])))
-            return node
-
-        return rebuilt(term, write)
+    def prove(self, goal: Goal, start: Term, outlines: Callable[[Induction], Iterator[Outline]], seed: int) -> Evidence:
+        """By the first of some outlines that serves."""
+        if doubt := self._doubt(seed):
+            return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, doubt)
+        laws = [name for part in self.given if isinstance(part, FunctionClass) for name in part.laws()]
+        lemmas, failures = Lemmas(self.k, partial(parameter_samples, seed=seed), laws), []
+        run = Induction(meaning(goal), lemmas, number(self.first), start, constants(self.given))
+        with suppress(NoProof, Rejected):  # the search for a potential may give up
+            for prove, how, shown, V in outlines(run):
+                lemmas.sums.clear()
+                try:
+                    proof = prove()
+                except (NoProof, Rejected) as failure:
+                    failures += [] if V is None else [f"with the potential {_written(V)}, {failure}"]
+                    continue
+                formulas = [Formula(label, _written(term)) for label, term in shown]
+                scope = f"every {self.k} and every dimension{how}"
+                return proved(goal, proof, scope, formulas, tables(lemmas.certificates))
+        return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, next(iter(failures), "no potential was found"))
 
     def locates(self, then: Term) -> bool:
         """Whether each member that is named, in a sum too, has a known place in the run."""
-        terms = map(self._written_out, (then, *map(term_of, (*self.given, *self.steps))))
+        terms = map(_written_out, (then, *map(term_of, (*self.given, *self.steps))))
         return all(place.base in (self.k, ZERO) for place in places(*terms))
 
-    def until(self, then: Term, least: int = 0, steady: bool = True) -> Inequality | None:
-        """A relation between the first members, with the steps that lead to them. None if it is too long to write.
-
-        If the run is to be ``steady``, each free sequence of numbers keeps its last value.
-        """
-        conditions = [update for update in self.updates if update.defines is None]
-        definitions = [update for update in self.updates if update.defines is not None]
-        fixed = [self._written_out(term) for term in (then, *map(term_of, self.given))]
-        named = places(*fixed, *(update.at(number(self.first)) for update in conditions))
-        named += [place for update in self.updates for place in places(update.formula) if place.base is not self.k]
-        last = max([least, self.first, *(place.offset for place in named)])
-        if last > FURTHEST or any(not term.ops.isdisjoint(_FOLDS) for term in fixed):
+    def until(self, then: Term, *given: Term, period: int | None = None) -> Inequality | None:
+        """A relation between the first members, with the steps that lead to them. None if it is too long to write."""
+        fixed = [_written_out(term) for term in (then, *given, *map(term_of, self.given))]
+        named = [place for place in places(*fixed, *map(term_of, self.steps)) if place.base is not self.k]
+        last = self._process.stage_of(named) if period is None else period - 1
+        if last > _FURTHEST or any(not term.ops.isdisjoint(_FOLDS) for term in fixed):
             return None
 
-        def admits(update: Update, base: Term, index: int) -> bool:
-            return base is ZERO and self.first <= index <= last - update.newest[0].offset
+        def write(term: Term) -> Term:
+            return as_variables(_written_out(term, period))
 
-        earliest = self.first + min((update.newest[0].offset for update in definitions), default=0)
-        wanted = [Place(name, ZERO, index) for index in range(earliest, last + 1) for name in self.defined]
-        steps = [update.at(number(index)) for update, _, index in bearing(definitions, wanted, admits)]
-        for update in conditions:
-            lowest = min((place.offset for place in update.places), default=0)
-            steps += [update.at(number(index)) for index in range(self.first, last - lowest + 1)]
-        write = partial(self._written_out, last=last if steady else inf)
-        given = [part if isinstance(part, FunctionClass) else write(term_of(part)) for part in self.given]
+        steps = dict.fromkeys(map(write, (*self._process.until(last), *given)))
         # The steps hold what is known of the noise. This hypothesis only says that all is in expectation.
         noise = [Noise(vectors("·"), 1, [])] * any(isinstance(step, Noise) for step in self.steps)
-        return Inequality(write(then), given=[*given, *map(write, steps), *noise])
-
-    @cached_property
-    def _opening(self) -> Inequality | None:
-        top = max((place.offset for update in self.updates for place in update.places), default=0)
-        return self.until(ZERO <= ZERO, self.first + top, steady=False)
-
-    @cached_property
-    def _setting(self) -> Goal:
-        """What is known of the parameters, at any k."""
-        given = [part for term in map(term_of, self.given) for part in conjuncts(term) if is_parameter(part)]
-        goal = goal_of([*given, self.first <= self.k], every(*self.hypotheses))
-        return meaning(goal.showing(TRUE))
-
-    def _conditions(self, update: Update) -> tuple[Term, ...]:
-        """What a step asks for, apart from giving its member a value."""
-        parts = conjuncts(Meaning(self._setting.given).true(update.formula))
-        if update.defines is None:
-            return parts
-        sign = update.defines.labels[2] if update.defines.op == "unknown" else ""
-        signed = [Meaning(self._setting.given).true(Term(sign, update.formula.args[1], ZERO))] if sign else []
-        return *parts[:-1], *signed
-
-    def doubt(self, seed: int) -> str | None:
-        """Why there may be no such run, in which case a proof would say nothing."""
-        samples = self._opening.refuter.samples(seed) if self._opening else []
-        if not samples:
-            return "no instance was found that satisfies the hypotheses"
-        plain = (part for update in self.updates for part in self._conditions(update))
-        needs = every(*(part for part in plain if is_parameter(part) and "unknown" not in part.ops))
-        pinned = ([equal(name, number(value)) for name, value in sample.items()] for sample in samples)
-        if not any(holds(self._setting.assuming(*pins).showing(needs)) for pins in ([], *pinned)):
-            return f"the steps were not shown to have values, and to be possible, for every {self.k}"
-        return None
+        once = (part if isinstance(part, FunctionClass) else write(term_of(part)) for part in self.given)
+        return Inequality(write(then), given=[*once, *steps, *noise])
 
     @cached_property
     def continues(self) -> bool:
         """Whether every finite run is shown to go on for ever. Only then is it a counterexample."""
-        definitions = [update for update in self.updates if update.defines is not None]
-        if len(set(self.defined)) < len(self.defined) or not all(map(self._is_solvable, definitions)):
-            return False
-        if any(not update.formula.ops.isdisjoint(_FOLDS) for update in self.updates):
-            return False
-        order: TopologicalSorter[str] = TopologicalSorter()
-        for update in definitions:
-            name, _, time = update.newest[0]
-            if any(place.offset > time for place in update.places):
-                return False
-            order.add(name, *(place.name for place in update.places if place.offset == time and place.name != name))
-        try:
-            order.prepare()
-        except CycleError:
-            return False
+        return not self.limits and self._goes_on()
 
-        def frozen(update: Update, node: Term) -> Term:
-            """A free member has its last value, unless it lags behind the first member that is not written out."""
-            free = node.op == "unknown" and self.k in node.free and node.labels[0] not in self.defined
-            times = (place.offset for place in update.places if place.name in self.defined)
-            return _number_for(node, "∞") if free and all(place_of(node).offset >= t - 1 for t in times) else node
+    def _goes_on(self, *pins: Term) -> bool:
+        return self._process.goes_on(conjuncts(every(*map(term_of, self.given), *pins)))
 
-        asked = {u: [rebuilt(part, partial(frozen, u)) for part in self._conditions(u)] for u in self.updates}
-        kept = [part for update, parts in asked.items() if update.defines is None for part in parts]
-        needs = every(*(part for parts in asked.values() for part in parts))
-        known = self._setting.assuming(*(part for part in kept if self.k not in part.free))
-        return is_parameter(needs) and holds(known.assuming(*meaning(goal_of([], needs)).given).showing(needs))
+    def _samples(self, seed: int) -> list[Sample]:
+        return self._opening.refuter.samples(seed) if self._opening else []
 
-    def _is_solvable(self, update: Update) -> bool:
-        """A step is explicit, or it is a resolvent's: by Minty's theorem u + cM(u) takes every value if c ≥ 0."""
-        new, gram = update.defines, Gram(self._setting.given)
-        if new is None or new.sort not in VECTOR:
-            return update.newest[0] not in places(update.formula.args[1])
-        difference, (own,) = gram.difference(update.formula), gram(new)
-        others = [i for i in difference if i != own and update.newest[0] in places(gram.atoms[i])]
-        factors = (part for part in subterms(update.formula) if part.sort in REAL)
-        if own not in difference or len(others) > 1 or update.newest[0] in places(*factors):
-            return False
-        needs = [gram.algebra.term(difference[own]) ** 2 > 0]
-        for node, c in ((gram.atoms[i], difference[i]) for i in others):
-            moduli = [
-                term_of(part.args[1])
-                for part in self.given
-                if isinstance(part, Monotone | Cocoercive | Convex) and part.f.name == node.labels[0]
-            ]
-            if not moduli or [gram(part) for part in node.args] != [gram(new)]:
-                return False
-            needs += [moduli[0] >= 0, gram.algebra.term(c * difference[own]) >= 0]
-        return holds(self._setting.showing(every(*needs)))
-
-
-def _number_for(member: Term, index: object) -> Term:
-    return variable(f"{member.labels[0]}({index})", "real", _FACTS.get(member.labels[2], "real"))
+    def _doubt(self, seed: int) -> str | None:
+        """Why there may be no endless run, in which case a proof would say nothing."""
+        if not self._samples(seed):
+            return "no instance was found that satisfies the hypotheses"
+        if self.continues:
+            return None
+        free = number_sequences(*map(term_of, self.steps)) - self._defined
+        for change in special_runs(every(*map(term_of, self.limits)), free):
+            special = Iteration(self.k, self.first, rewritten([*self.given, *self.steps], change), ZERO)
+            for sample in special._samples(seed):
+                if special._goes_on(*(equal(name, number(value)) for name, value in sample.items())):
+                    return None
+        conditions = [step for step in self.steps if Update(self.k, term_of(step)).defines is None] + self.limits
+        listed = "; ".join(str(math(part)) for part in conditions or self.steps)
+        return f"no run was found that satisfies these hypotheses for every {self.k}: {listed}"

@@ -1,10 +1,8 @@
 """A bound that holds after every number of steps of a method, on a class of operators or objectives."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
-from itertools import chain, islice
+from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple
 
 import sympy
@@ -14,23 +12,18 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Plot, Series, Values, Verdict, abstention
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
-from verify.kernel.meaning import Meaning, meaning
-from verify.kernel.refusal import Rejected
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import ZERO, Term, conjuncts, number, substituted
-from verify.provers.draft import NoProof
-from verify.provers.rates.induction import Induction, Invariant
 from verify.provers.rates.members import split
-from verify.provers.rates.potentials import leading, potentials
+from verify.provers.rates.potentials import bounds, leading
 from verify.statements import authoring
-from verify.statements.inequality import Inequality, hypotheses, tables
-from verify.statements.iteration import Iteration, hints_of, index_of, term_of, written
-from verify.statements.proving import goal_of, proved
+from verify.statements.inequality import Inequality, hypotheses
+from verify.statements.iteration import Iteration, hints_of, index_of, term_of
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
+from verify.witnesses.vectors.refutation import marked
 
 _RELATIONS = ("<", "<=", ">", ">=", "=")
-_GUESSES = 8  # of a potential
 _PLOTTED = 4
 _TABLED = 10  # steps past the start, up to which the solver's worst case is tried
 _FAR = (16, 32, 64, 128)
@@ -102,7 +95,7 @@ class Rate(Statement):
     def goal(self) -> Goal:
         """The whole statement, as it was typed."""
         run = self._iteration
-        return goal_of([*run.hypotheses, run.first <= run.k, self._start <= run.k], term_of(self.then))
+        return run.goal(term_of(self.then), run.first <= run.k, self._start <= run.k)
 
     def typeset(self) -> tuple[Formula, ...]:
         since = math(self._start).text
@@ -123,42 +116,9 @@ class Rate(Statement):
             yield replace(proof, scope=proof.scope + self._numerically(worst), plots=() if found.witness else plots)
         yield replace(found, plots=plots if found.witness else ())
 
-    def _attempts(self, run: Induction) -> Iterator[tuple[Term | None, list[Invariant]]]:
-        """Invariants that may give the conclusion, each with the potential that was found for it."""
-        reader = Meaning(run.goal.given)
-        stated = (conjuncts(reader.true(V))[-1:] if V.sort == "truth" else reader.read(V)[:1] for V in self._potentials)
-        parts = [part for part in chain(*stated) if part.op in _RELATIONS or part.sort in REAL]
-        if self._potentials:
-            for origin in run.origins(*parts):
-                yield None, [Invariant(V, origin) if V.sort == "truth" else run.potential(V, origin) for V in parts]
-            return
-        yield None, []
-        for bound in (part for part in conjuncts(run.goal.then)[-1:] if part.op in _RELATIONS):
-            yield None, [run.itself(bound)]
-            if bound.op == "<=" and not is_parameter(bound):
-                with suppress(NoProof, Rejected):
-                    guesses = islice(potentials(run, bound, self._iteration.constants), _GUESSES)
-                    yield from ((V, [invariant]) for V, invariant in guesses)
-
     def prove(self, seed: int) -> Evidence:
-        if doubt := self._iteration.doubt(seed):
-            return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, doubt)
-        lemmas, failures = self._iteration.lemmas(seed), []
-        run = Induction(meaning(self.goal), lemmas, number(self._iteration.first), self._start, hints_of(self.by))
-        for found, invariants in self._attempts(run):
-            lemmas.sums.clear()
-            shown = None if found is None else written(found)
-            try:
-                proof = run.prove(invariants)
-            except (NoProof, Rejected) as failure:
-                if self._potentials or shown:
-                    failures.append(f"with the potential{f' {shown}' if shown else ''}, {failure}")
-                continue
-            formulas = [Formula("the potential that was found", shown)] if shown else []
-            formulas += [Formula("by induction", written(one.relation)) for one in invariants if not shown]
-            scope = f"every {self.on} and every dimension" + ", by induction" * bool(invariants)
-            return proved(self.goal, proof, scope, formulas, tables(lemmas.certificates))
-        return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, next(iter(failures), "no potential was found"))
+        outlines = partial(bounds, stated=self._potentials, hints=hints_of(self.by))
+        return self._iteration.prove(self.goal, self._start, outlines, seed)
 
     @property
     def _first(self) -> int:
@@ -182,8 +142,7 @@ class Rate(Statement):
         if not self._iteration.continues:
             why = f"it fails at {self.on} = {index} on a finite run, which was not shown to go on for ever"
             return abstention(found.layer, why)
-        witness = replace(found.witness, values={"index": str(index), **found.witness.values})
-        return replace(found, scope=f"at {self.on} = {index} it is {found.scope}", witness=witness)
+        return marked(found, f"at {self.on} = {index} it is {found.scope}", index=str(index))
 
     def _draw_at(self, index: int, effort: Effort) -> Evidence | None:
         return self._witnessed(index, instance.draw(effort)) if (instance := self._at(index)) else None
@@ -195,6 +154,8 @@ class Rate(Statement):
 
     def _refutation(self, effort: Effort) -> Evidence:
         """At the least k: tables and linear maps at each of the first, and then linear maps by bisection."""
+        if not self._iteration.continues:
+            return self.draw(effort)
         for index in range(self._first, self._first + _TABLED + 1):
             instance = self._at(index)
             found = self._draw_at(index, effort)
@@ -225,8 +186,8 @@ class Rate(Statement):
         samples = longest.refuter.samples(seed)[:1] if (longest := self._at(indices[-1])) else []
         for index in indices if samples else ():
             instance = self._at(index)
-            bounds = conjuncts(instance.refuter.classical.then)[-1:] if instance else ()
-            if instance and bounds and bounds[0].op in ("<", "<=") and not is_parameter(bounds[0]):
+            last = conjuncts(instance.refuter.classical.then)[-1:] if instance else ()
+            if instance and last and last[0].op in ("<", "<=") and not is_parameter(last[0]):
                 problem = instance.prover(samples).problem(instance.refuter.classical)
                 claimed = [abs(problem.field.floats(c)[0]) for _, c in leading(problem.gram(problem.goal.then.args[1]))]
                 if claimed and claimed[0] > 0 and (factor := problem.least_factor(0)) is not None:

@@ -14,19 +14,35 @@ from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, abstention
 from verify.kernel.goals import Goal
-from verify.kernel.meaning import meaning
-from verify.kernel.terms import Term, equal, every, substituted, subterms, variable
+from verify.kernel.sorts.signature import REAL, VECTOR
+from verify.kernel.terms import (
+    Term,
+    bind,
+    conjuncts,
+    equal,
+    every,
+    for_all,
+    fresh,
+    implies,
+    number,
+    substituted,
+    variable,
+)
 from verify.language.building import in_space
+from verify.language.from_sympy import sign_of, symbol_of
 from verify.language.operator_classes import Noise
 from verify.language.vectors import require, space_of
 from verify.provers.gram.premises import Premises
+from verify.provers.rates.lemmas import changed
+from verify.provers.rates.limits import Descent, Telescope
+from verify.provers.rates.members import members
 from verify.statements import authoring
-from verify.statements.inequality import Inequality, lowered
-from verify.statements.sequences import Sequences
+from verify.statements.inequality import Inequality
+from verify.statements.iteration import Iteration, hints_of, index_of, rewritten, term_of
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
 from verify.witnesses.vectors.divergence import Phase, Recurrence
-from verify.witnesses.vectors.values import name_of
+from verify.witnesses.vectors.refutation import marked
 
 _LONGEST = 12  # of the cycles that are sought
 _SENSES = {
@@ -80,45 +96,103 @@ class Vanishes(Statement):
             raise InputError(f"with on, write each parameter that varies as a function of {self.on}")
         if self.potential is None and (self.weight != 1 or self.once or self.by):
             raise InputError("weight, once and by describe a potential, and none is given")
-        if self.on is None:
-            self._check_varying()
-        self._sequences.descent(self.potential, self.weight, self.once, self.by)
-
-    def _check_varying(self) -> None:
-        premises = Premises(meaning(self._goal).given)
-        fixed = set(subterms(*premises.laws, *premises.equations))
-        for name, value in reversed(premises.definitions.items()):
-            fixed |= {name, *(value.free if name in fixed else ())}
         for symbol in self.varying:
-            if not isinstance(symbol, sympy.Symbol) or space_of(symbol) or lowered(symbol) in fixed:
+            if not isinstance(symbol, sympy.Symbol) or space_of(symbol):
                 raise InputError(f"{symbol} cannot vary: it must be a free parameter of the step")
+        # Each of these refuses what it cannot take.
+        _ = self._descent, self._recurrence if self.on is None else self._closed(1)
 
     @cached_property
-    def _goal(self) -> Goal:
-        """The hypotheses, with a conclusion that holds every part of the step."""
-        steps = {name: authoring.expression(new, "a step") for name, new in self.step.items()}
-        parts = (sympy.Eq(*sides, evaluate=False) for sides in (*steps.items(), (self.term, 0)))
-        return Inequality(sympy.And(*parts), given=self.given).goal
+    def _step(self) -> dict[Term, Term]:
+        news = {name: authoring.expression(new, "a step") for name, new in self.step.items()}
+        for sides in news.items():
+            space_of(sympy.Eq(*sides, evaluate=False))
+        return {term_of(name): in_space(term_of(new), term_of(name).sort) for name, new in news.items()}
 
     @cached_property
-    def _sequences(self) -> Sequences:
-        return Sequences(self.term, self.step, self.given, self.varying, self.on)
+    def _members(self) -> dict[Term, Term]:
+        """The state's vectors become sequences. So do the parameters that vary, and all that these define."""
+        given, moving = every(*map(term_of, self.given)), [*self._step, *map(term_of, self.varying)]
+        k, premises = self._index[0], Premises(conjuncts(given))
+        for name, value in premises.definitions.items():
+            moving += [name] if name.op == "variable" and not value.free.isdisjoint((*moving, k)) else []
+        fixed, restricted = every(*premises.laws, *premises.equations).free, every(*premises.relations).free
+        taken = {member.labels[0] for member in members(given, term_of(self.term), *self._step.values())}
+        for name in moving:
+            if name.sort in VECTOR and (
+                name in fixed | restricted or (name in self._step and name in premises.definitions)
+            ):
+                raise InputError("the hypotheses of Vanishes restrict the objective and the parameters, not the state")
+            if name in fixed:
+                raise InputError(f"{name} cannot vary: it must be a free parameter of the step")
+            if name.labels[0] in taken:
+                raise InputError(f"{name} names two kinds of thing; give each its own name")
+        return {name: _member(name, k) for name in moving}
+
+    @cached_property
+    def _index(self) -> tuple[Term, int]:
+        if self.on is not None:
+            return index_of(self.on)
+        names = every(*map(term_of, self.given)).free.union(
+            term_of(self.term).free, *(new.free for new in self._step.values()), self._step
+        )
+        taken = {name.labels[0] for name in names}
+        return variable("k" + "'" * max(map(len, taken)) * ("k" in taken), "integer", "integer,nonnegative"), 0
+
+    def _moved(self, term: Term) -> Term:
+        return substituted(term, self._members)
+
+    @cached_property
+    def _term(self) -> Term:
+        return self._moved(term_of(self.term))
+
+    @cached_property
+    def _iteration(self) -> Iteration:
+        k, first = self._index
+        # Each equation that closes a cycle removes an atom, so those with no values of maps come first.
+        ordered = sorted(self._step.items(), key=lambda step: "map" in step[1].ops)
+        steps = [equal(_member(name, k + 1), self._moved(new)) for name, new in ordered]
+        return Iteration(k, first, [*rewritten(self.given, self._moved), *steps], self._term)
+
+    @cached_property
+    def goal(self) -> Goal:
+        """The whole statement, and that the term is never negative. Then its liminf is 0 unless it stays above an ε."""
+        run, term = self._iteration, self._term
+        k, first = run.k, number(run.first)
+        n, small = (fresh(sort, k, *run.goal(term >= 0).terms) for sort in ("integer", "real"))
+        vanishes = {
+            "limit": every(bind("converges", k, term), equal(bind("ultimate", k, term), 0)),
+            "sum": bind("converges", n, bind("sum", k, term, first, n)),
+            "liminf": Term("not", bind("eventually", k, small <= term)),
+        }
+        signed = for_all(k, implies(first <= k, term >= 0))
+        return run.goal(every(signed, vanishes[self.sense]), *[small > 0] * (self.sense == "liminf"))
+
+    @cached_property
+    def _descent(self) -> Descent | None:
+        if self.potential is None:
+            return None
+        V, weight = (
+            self._moved(term_of(authoring.expression(p, "a potential"))) for p in (self.potential, self.weight)
+        )
+        if V.sort not in REAL or weight.sort not in REAL:
+            raise InputError("a potential and its weight must be real numbers")
+        once = [self._moved(term_of(part)) for part in self.once]
+        return Descent(V, weight, once, changed(hints_of(self.by), self._moved))
 
     @cached_property
     def _recurrence(self) -> Recurrence:
         """Each varying parameter has its own value for one step, and then a later one for the rest of the period."""
-        moving = [name for name in self._sequences._members if name not in self._step]
-        later = {name: variable(f"{name_of(name)}_later", *name.labels[1:]) for name in moving if self.varying}
-        again = [substituted(lowered(part), later) for part in self.given if not lowered(part).free.isdisjoint(later)]
-        first = Phase(list(self._step.values()), lowered(self.term))
+        moving = [name for name in self._members if name not in self._step and self.varying]
+        later = {name: variable(f"{name}_later", *name.labels[1:]) for name in moving}
+        again = [substituted(part, later) for part in map(term_of, self.given) if not part.free.isdisjoint(later)]
+        first = Phase(list(self._step.values()), term_of(self.term))
         second = Phase([substituted(new, later) for new in first.step], substituted(first.term, later))
-        then = every(*(equal(part, part) for part in (*self._step, *first.step, first.term, *second.step, second.term)))
-        refuter = Inequality(then, given=[*self.given, *again]).refuter
+        named = every(
+            *(equal(part, part) for part in (*self._step, *first.step, first.term, *second.step, second.term))
+        )
+        refuter = Inequality(named, given=[*self.given, *again]).refuter
         return Recurrence(refuter, list(self._step), [first, second] if later else [first], self.typeset()[-1].body)
-
-    @cached_property
-    def _step(self) -> dict[Term, Term]:
-        return {lowered(z): in_space(lowered(sympy.S(new)), lowered(z).sort) for z, new in self.step.items()}
 
     def typeset(self) -> tuple[Formula, ...]:
         before, after = _SENSES[self.sense]
@@ -135,34 +209,38 @@ class Vanishes(Statement):
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
         if drawn.witness is None:
-            descent = self._sequences.descent(self.potential, self.weight, self.once, self.by)
-            proof = self._sequences.prove(self.sense, descent, effort.seed)
+            proof = self.prove(effort.seed)
             if proof.verdict is Verdict.PROVED:
-                drawn = abstention(drawn.layer, drawn.scope) if drawn.verdict is Verdict.UNDECIDED else drawn
-            else:
-                cycles = (
-                    self._cycle(length, effort.seed) for length in range(1, effort.pick(quick=6, full=_LONGEST) + 1)
-                )
-                drawn = next(filter(None, cycles), drawn)
-            yield from [] if drawn.witness else [proof]
+                yield from (proof, replace(drawn, abstains=drawn.verdict is Verdict.UNDECIDED))
+                return
+            lengths = range(1, effort.pick(quick=6, full=_LONGEST) + 1)
+            drawn = next(filter(None, (self._cycle(length, effort.seed) for length in lengths)), drawn)
+            yield from [] if drawn.witness else [replace(proof, abstains=True)]
         yield drawn
+
+    def prove(self, seed: int) -> Evidence:
+        run = self._iteration
+        return run.prove(
+            self.goal, number(run.first), lambda one: Telescope(one, self._term).outlines(self._descent), seed
+        )
+
+    def _closed(self, length: int) -> Inequality | None:
+        """That no run of this period has a term above 1 at its start; or throughout, unless the limit is claimed."""
+        start, *later = (substituted(self._term, {self._iteration.k: number(i)}) for i in range(length))
+        return self._iteration.until(start <= 1, *(term >= 1 for term in later if self.sense != "limit"), period=length)
 
     def _cycle(self, length: int, seed: int, values: Values | None = None) -> Evidence | None:
         """A refutation by a run that comes back to its start: one that the solver finds, or the one in ``values``."""
-        if self.on is not None:
+        if self.on is not None or (closed := self._closed(length)) is None:
             return None
-        closed = self._sequences.cycle(length, throughout=self.sense != "limit")
         found = closed.interpolate(closed.refuter.samples(seed)) if values is None else closed.replay(values)
         if found is None or found.witness is None:
             return None
-        where = found.scope.partition(", ")[2]
-        witness = replace(
-            found.witness,
-            values={"cycle": str(length), **found.witness.values},
-            predicted=self.typeset()[-1].body,
-            actual=f"the run has period {length}, and the term is positive on it",
+        actual = f"the run has period {length}, and the term is positive on it"
+        found = replace(found, witness=replace(found.witness, predicted=self.typeset()[-1].body, actual=actual))
+        return marked(
+            found, f"an exact run is a cycle of length {length}, {found.scope.partition(', ')[2]}", cycle=str(length)
         )
-        return replace(found, scope=f"an exact run is a cycle of length {length}, {where}", witness=witness)
 
     def draw(self, effort: Effort) -> Evidence:
         if self.on is not None:
@@ -174,3 +252,9 @@ class Vanishes(Statement):
             lengths = (n for n in range(1, _LONGEST + 1) if values.get("cycle") == str(n))
             return next((self._cycle(length, 0, values) for length in lengths), None)
         return self._recurrence.replay(values)
+
+
+def _member(name: Term, index: Term) -> Term:
+    if name.sort in VECTOR:
+        return Term("map", index, labels=(name.labels[0], "value", name.sort))
+    return Term("unknown", index, labels=(name.labels[0], "0", sign_of(symbol_of(name))))

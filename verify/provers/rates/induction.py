@@ -1,6 +1,6 @@
 """A relation for every k, from an invariant that induction carries along the run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
@@ -40,6 +40,15 @@ class Invariant(NamedTuple):
     rate: Term | None = None  # its multiplier in the proof of the conclusion, if that is known
 
 
+class Outline(NamedTuple):
+    """One way to ``prove`` a goal. ``shown`` labels what a reader needs, and a failure names the ``potential``."""
+
+    prove: Callable[[], Proof]
+    how: str = ""
+    shown: Sequence[tuple[str, Term]] = ()
+    potential: Term | None = None
+
+
 class Growth(NamedTuple):
     """The product of the powers such as qᵏ in a term, and the factor by which a step changes it."""
 
@@ -75,10 +84,13 @@ def showing(what: str) -> Iterator[None]:
 
 
 class Induction:
-    """For a classical goal about every k from ``start`` on, whose steps hold from ``first`` on."""
+    """For a classical goal about every k from ``start`` on, whose steps hold from ``first`` on.
 
-    def __init__(self, goal: Goal, lemmas: Lemmas, first: Term, start: Term, hints: Sequence[Hint] = ()) -> None:
-        self.goal, self.lemmas, self.k, self.hints = goal, lemmas, lemmas.k, tuple(hints)
+    ``constants`` are those of its classes.
+    """
+
+    def __init__(self, goal: Goal, lemmas: Lemmas, first: Term, start: Term, constants: Sequence[Term]) -> None:
+        self.goal, self.lemmas, self.k, self.constants = goal, lemmas, lemmas.k, constants
         self.first, self.start = first, start
 
     def at(self, term: Term, index: Term) -> Term:
@@ -128,20 +140,20 @@ class Induction:
         ]
         return 0 if ends[0] is None or ends[1] is None else max(0, ends[0] - ends[1])
 
-    def prove(self, invariants: Sequence[Invariant]) -> Proof:
+    def prove(self, invariants: Sequence[Invariant], hints: tuple[Hint, ...]) -> Proof:
         """Each invariant may use those before it, at any index. The last gives the conclusion."""
         if not invariants:
-            return self.lemmas(self.goal, self.hints)
+            return self.lemmas(self.goal, hints)
         if self.served(invariants[-1].origin) is self.start:
-            return self._carried(invariants, self.goal)
+            return self._carried(invariants, hints, self.goal)
         later, early = apply(self.goal, cases := Step("cases", (self._second <= self.k,)))
-        steps, draft = self._carried(invariants, later), Draft(early, on_numbers)
+        steps, draft = self._carried(invariants, hints, later), Draft(early, on_numbers)
         draft.step("whole number", self.k - self.start)
         replace(draft, self.k, self.start, by=on_numbers)
         with showing("the conclusion holds at the start"):
             return cases, *steps, *draft.finish(self.lemmas)
 
-    def _carried(self, invariants: Sequence[Invariant], goal: Goal) -> Proof:
+    def _carried(self, invariants: Sequence[Invariant], hints: tuple[Hint, ...], goal: Goal) -> Proof:
         draft, k = Draft(goal, on_numbers), self.k
         *others, last = invariants
         for invariant in others:
@@ -151,7 +163,7 @@ class Induction:
             )
         lead = self.lead(last.relation)
         general = self.since(last.origin, last.relation, draft.goal)
-        use(draft, general, {k: k + lead if lead else k}, partial(self._induction, last, self.hints))
+        use(draft, general, {k: k + lead if lead else k}, partial(self._induction, last, hints))
         if last.rate is not None:
             with suppress(NoProof, Rejected):
                 carried, bound = self.at(last.relation, k + lead if lead else k), conjuncts(goal.then)[-1]

@@ -29,7 +29,7 @@ from verify.provers.draft import Draft, NoProof, Prover, first
 from verify.provers.gram.premises import Sample, applications
 from verify.provers.gram.problem import MOST_POINTS, Problem, listed
 from verify.provers.gram.prover import GramProver, Hint, Sum
-from verify.provers.rates.members import Update, bearing, is_member, joined, places, split
+from verify.provers.rates.members import Update, bearing, is_member, joined, places, spelt, split
 from verify.provers.real.arithmetic import by_algebra, side_condition
 from verify.provers.real.lemmas import closed_subterms
 
@@ -130,18 +130,13 @@ def _align_folds(draft: Draft) -> None:
 def _align_numbers(draft: Draft) -> None:
     """Give each member of a sequence of numbers one spelling, and write the powers of one base with the least."""
     for member in closed_subterms(*_near(draft.goal)):
-        if is_member(member) and member.op == "unknown":
-            replace(draft, member, _spelt(member))
+        replace(draft, member, spelt(member))
     least: dict[tuple[Term, Term], Term] = {}
     for power in sorted(filter(is_growth, closed_subterms(*_near(draft.goal))), key=lambda p: split(p.args[1])[1]):
         base, (moving, offset) = power.args[0], split(power.args[1])
         unit = least.setdefault((base, moving), power)
         if unit is not power:
             replace(draft, power, unit * base ** (offset - split(unit.args[1])[1]), by=on_numbers)
-
-
-def _spelt(term: Term) -> Term:
-    return term.with_args([joined(*split(term.args[0]))]) if is_member(term) else term
 
 
 class Abstract(NamedTuple):
@@ -151,8 +146,7 @@ class Abstract(NamedTuple):
     names: dict[Term, Term]
 
     def of(self, term: Term) -> Term:
-        spelt = rebuilt(term, lambda part: _spelt(part) if part.op == "unknown" else part)
-        return rebuilt(spelt, lambda same: same, dict(self.names))
+        return rebuilt(rebuilt(term, spelt), lambda same: same, dict(self.names))
 
 
 def _abstract(draft: Draft) -> Abstract:

@@ -9,6 +9,7 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.checker import apply
 from verify.kernel.evident import evident
 from verify.kernel.goals import Goal, Proof, Step
+from verify.kernel.meaning import Meaning
 from verify.kernel.terms import (
     ONE,
     ZERO,
@@ -28,7 +29,7 @@ from verify.provers.draft import Draft, NoProof
 from verify.provers.gram.prover import Hint
 from verify.provers.rates.ansatz import State
 from verify.provers.rates.coefficients import Condition
-from verify.provers.rates.induction import Induction, showing
+from verify.provers.rates.induction import Induction, Outline, showing
 from verify.provers.rates.lemmas import on_numbers, summed, use
 from verify.provers.rates.potentials import combinations, condition, families
 
@@ -48,7 +49,18 @@ class Telescope:
     def __init__(self, run: Induction, term: Term) -> None:
         self.run, self.k, self.term = run, run.k, term
 
-    def prove(self, descent: Descent) -> Proof:
+    def outlines(self, stated: Descent | None) -> Iterator[Outline]:
+        for descent in self._guesses() if stated is None else [self._classical(stated)]:
+            shown = [("the potential" + " that was found" * (stated is None), descent.V)]
+            shown += [("falls in each step by", descent.weight * self.term)]
+            yield Outline(partial(self._prove, descent), ", by telescoping", shown, descent.V)
+
+    def _classical(self, stated: Descent) -> Descent:
+        reader = Meaning(self.run.goal.given)
+        once = [last for part in stated.once for last in conjuncts(reader.true(part))[-1:]]
+        return Descent(reader.read(stated.V)[0], reader.read(stated.weight)[0], once, stated.hints)
+
+    def _prove(self, descent: Descent) -> Proof:
         run, draft = self.run, Draft(self.run.goal, on_numbers)
         *signs, last = conjuncts(run.goal.then)
         for sign in (sign for sign in signs if sign.op == "forall"):
@@ -140,8 +152,8 @@ class Telescope:
             draft.have(step, by=summed((unit**-1, falls), *more))
         return draft.close("evident")
 
-    def descents(self, constants: Sequence[Term]) -> Iterator[Descent]:
-        """Guesses: first a multiple of each squared distance or of each gap, and then any quadratic potential."""
+    def _guesses(self) -> Iterator[Descent]:
+        """First a multiple of each squared distance or of each gap, and then any quadratic potential."""
         run, k = self.run, self.k
         state, goal = State(run.goal, k, self.term), run.since(run.first, self.term >= 0)
         squares = [Term("norm", distance) ** 2 for distance in state.distances()]
@@ -160,5 +172,5 @@ class Telescope:
 
         # A fixed share of the term's unit serves as a weight only if the parameters do no more than set the units.
         weight, numbers = state.unit(self.term) / 100, {name for name in every(*goal.given).free if name.sort == "real"}
-        for family in families(state, constants, ONE, 0, 0) if len(numbers) <= 1 else ():
+        for family in families(state, run.constants, ONE, 0, 0) if len(numbers) <= 1 else ():
             yield from (Descent(V, weight) for V in combinations(state, family, conditions))

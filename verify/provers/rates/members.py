@@ -8,8 +8,12 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.balls import Evaluation
 from verify.kernel.evident import evident
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import ZERO, Term, conjuncts, number, substituted, total
+from verify.kernel.terms import ZERO, Term, conjuncts, number, rebuilt, substituted, total, variable
+from verify.language import printing
+from verify.language.from_sympy import SIGNS
 from verify.provers.real.lemmas import closed_subterms
+
+_FACTS = {op: fact for fact, op in SIGNS.items()}
 
 
 class Place(NamedTuple):
@@ -47,6 +51,18 @@ def place_of(member: Term) -> Place:
 
 def places(*terms: Term) -> list[Place]:
     return list(dict.fromkeys(map(place_of, members(*terms))))
+
+
+def spelt(term: Term) -> Term:
+    """A member of a sequence of numbers, with its index in the normal form. Any other term stays."""
+    return term.with_args([joined(*split(term.args[0]))]) if term.op == "unknown" and is_member(term) else term
+
+
+def as_variables(term: Term) -> Term:
+    """With a variable for each member of a sequence of numbers, outside any sum."""
+    numbers = (member for member in members(term) if member.op == "unknown")
+    names = {m: variable(printing.text(spelt(m)), "real", _FACTS.get(m.labels[2], "real")) for m in numbers}
+    return rebuilt(term, lambda same: same, names)
 
 
 class Update:

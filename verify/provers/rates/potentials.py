@@ -6,25 +6,29 @@ finds is only a guess, which is then proved for all of them.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import cycle, product as pairs
+from itertools import chain, cycle, islice, product as pairs
 
 import numpy as np
 from flint import fmpq
 
 from verify.kernel.goals import Goal
-from verify.kernel.gram import Form, collect
-from verify.kernel.terms import ONE, ZERO, Term, product, rebuilt, total
+from verify.kernel.gram import Form, collect, is_parameter
+from verify.kernel.meaning import Meaning
+from verify.kernel.sorts.signature import REAL
+from verify.kernel.terms import ONE, ZERO, Term, conjuncts, product, rebuilt, total
 from verify.provers.gram.multipliers import Coefficients as Field
-from verify.provers.gram.premises import Sample
+from verify.provers.gram.premises import RELATIONS, Sample
+from verify.provers.gram.prover import Hint
 from verify.provers.rates.ansatz import State
 from verify.provers.rates.coefficients import Coefficients, Condition
-from verify.provers.rates.induction import Growth, Induction, Invariant
+from verify.provers.rates.induction import Growth, Induction, Invariant, Outline
 from verify.provers.rates.lemmas import Lemmas
 from verify.provers.rates.members import split
 
 _LATER = (0, 1, 2, 0, 5, 20, 200, 5000)  # how far past the first index each sample lies
 _MOST_UNKNOWNS = 120
 _DEGREE = 3
+_GUESSES = 8
 
 # Terms for a potential, each as a factor and a piece, with its price.
 Family = dict[tuple[Term, Term], float]
@@ -80,7 +84,30 @@ def leading(form: Form) -> list[tuple]:
     return sorted(form.items(), key=lambda item: (len(set(item[0])) != 1, -len(item[0])))[:1]
 
 
-def potentials(run: Induction, bound: Term, constants: Sequence[Term]) -> Iterator[tuple[Term, Invariant]]:
+def bounds(run: Induction, stated: Sequence[Term], hints: tuple[Hint, ...]) -> Iterator[Outline]:
+    """By the potentials that are stated. Without any: by no induction, by the conclusion itself, and by a search."""
+
+    def outline(invariants: Sequence[Invariant], V: Term | None = None) -> Outline:
+        carried = [("by induction", one.relation) for one in invariants]
+        shown = carried if stated or V is None else [("the potential that was found", V)]
+        return Outline(partial(run.prove, invariants, hints), ", by induction" * bool(invariants), shown, V)
+
+    if stated:
+        reader = Meaning(run.goal.given)
+        read = (conjuncts(reader.true(V))[-1:] if V.sort == "truth" else reader.read(V)[:1] for V in stated)
+        parts = [part for part in chain(*read) if part.op in RELATIONS or part.sort in REAL]
+        for origin in run.origins(*parts):
+            invariants = [Invariant(V, origin) if V.sort == "truth" else run.potential(V, origin) for V in parts]
+            yield outline(invariants, stated[-1])
+        return
+    yield outline([])
+    for bound in (part for part in conjuncts(run.goal.then)[-1:] if part.op in RELATIONS):
+        yield outline([run.itself(bound)])
+        if bound.op == "<=" and not is_parameter(bound):
+            yield from (outline([invariant], V) for V, invariant in islice(_guesses(run, bound), _GUESSES))
+
+
+def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     """For a bound aₖ ≤ rₖ·D. The potential is scaled so that Vₖ ≤ V₀ is aₖ/rₖ ≤ D, or more."""
     k, (low, high) = run.k, bound.args
     growth, state = Growth.of(high, k), State(run.goal, k, low)
@@ -113,7 +140,7 @@ def potentials(run: Induction, bound: Term, constants: Sequence[Term]) -> Iterat
         links = [run.at(one.relation.args[0] - one.relation.args[1], ahead) for one in invariants]
         yield condition(run.lemmas, run.since(since, bound), [(high - low) / r, *links], since)
 
-    for family in families(state, constants, scale, degree, degree + 1):
+    for family in families(state, run.constants, scale, degree, degree + 1):
         for origin in run.origins(total(map(product, stated | family))):
             for V in combinations(state, stated | family, partial(conditions, origin=origin)):
                 yield V, run.potential(V, origin, growth)._replace(rate=r)

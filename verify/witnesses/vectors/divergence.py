@@ -19,7 +19,7 @@ from verify.provers.gram.premises import applications
 from verify.typeset import math
 from verify.witnesses.rechecks.vectors import run_diverges
 from verify.witnesses.vectors.draws import Draws, Refuter
-from verify.witnesses.vectors.refutation import confirmed, plain
+from verify.witnesses.vectors.refutation import confirmed, marked, plain
 from verify.witnesses.vectors.values import Example, name_of
 
 _REPEATS = (1, 4, 16, 64, 256)
@@ -116,8 +116,7 @@ class Recurrence:
         )
         first, later = (math(matrix_to_sympy(period.steps[index])) for index in (0, -1))
         steps = [Formula("first step", first), *([Formula(f"each of the next {repeats}", later)] if repeats else [])]
-        witness = found.witness and replace(found.witness, values=found.witness.values | {"period": str(repeats + 1)})
-        return replace(found, witness=witness, formulas=(*steps, Formula("argument", why)))
+        return replace(marked(found, scope, period=str(repeats + 1)), formulas=(*steps, Formula("argument", why)))
 
     def replay(self, values: Values) -> Evidence | None:
         repeats = [n for n in self._repeats if values.get("period") == str(n + 1) and self._is_quadratic]

@@ -1,6 +1,7 @@
 """An example as a witness: decided exactly, and confirmed from the statement as it was typed, in plain SymPy."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import sympy
@@ -61,6 +62,13 @@ def confirmed(
     route = "evaluated exactly on the kernel's terms, and again from the formulas in SymPy"
     witness = Witness(model.written(example), predicted, actual, route, script)
     return Evidence(layer, Verdict.REFUTED, scope, witness=witness)
+
+
+def marked(found: Evidence, scope: str, **values: str) -> Evidence:
+    """A refutation, with the further values that a replay needs."""
+    if found.witness is None:
+        return found
+    return replace(found, scope=scope, witness=replace(found.witness, values={**values, **found.witness.values}))
 
 
 def refutation(layer: Layer, examples: Iterable[Example]) -> Evidence | None:
