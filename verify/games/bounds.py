@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import lcm
-from typing import Any
 
 import sympy
 from flint import fmpq_poly
@@ -19,71 +18,45 @@ from verify.games.methods import Method
 from verify.games.step_polynomial import Power, step_polynomial
 from verify.games.step_symbols import abscissa, rho, step_norm, tau
 from verify.games.symbols import eta
-from verify.kernel.terms import Term, every, negated
-from verify.language.from_sympy import to_term
 
 # A value for τ and for each parameter: a rational times a power of ε, which tends to 0.
 Curve = Mapping[sympy.Symbol, sympy.Expr]
 # τ is a power of this, such that a step and a bound hold only whole powers of it.
 TIMESCALE = sympy.Dummy("t", positive=True)
 
-SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
+
+def exponents(*expressions: sympy.Basic) -> set[sympy.Symbol]:
+    """The parameters that stand in an exponent."""
+    return {symbol for power in sympy.Tuple(*expressions).atoms(sympy.Pow) for symbol in power.exp.free_symbols}
 
 
 @dataclass(frozen=True)
 class Bound:
-    """The sign of ``size`` − ``radius`` is among ``signs``."""
+    """``relation`` has the ``size`` alone on its left, and the ``radius`` on its right."""
 
     size: sympy.Symbol
     radius: sympy.Expr
-    signs: frozenset[int]
+    relation: sympy.Rel
 
     @staticmethod
     def of(relation: sympy.Basic) -> "Bound":
         sizes = [size for size in (rho, step_norm, abscissa) if relation.has(size)]
         if isinstance(relation, sympy.Rel) and len(sizes) == 1 and relation.rel_op not in ("==", "!="):
-            rest, term = (relation.lhs - relation.rhs).as_independent(sizes[0], as_Add=True)
-            slope = term / sizes[0]
-            if slope.is_Rational and slope and not rest.atoms(sympy.Function):
-                signs = frozenset(sign if slope > 0 else -sign for sign in SIGNS[relation.rel_op])
-                return Bound(sizes[0], -rest / slope, signs)
+            rest, term = (relation.lhs - relation.rhs).as_independent(size := sizes[0], as_Add=True)
+            if (slope := term / size).is_Rational and slope and not rest.atoms(sympy.Function):
+                kind = relation.func if slope > 0 else relation.reversed.func
+                return Bound(size, -rest / slope, kind(size, -rest / slope, evaluate=False))
         raise InputError(
             f"the conclusion must bound rho, step_norm or abscissa by powers of the parameters, unlike {relation}"
         )
 
+    def allows(self, sign: int) -> bool:
+        """Whether it holds if size − radius has this sign."""
+        return bool(self.relation.func(sign, 0))
+
     @property
-    def exponents(self) -> set[sympy.Symbol]:
-        """The parameters that stand in an exponent."""
-        return set().union(*(power.exp.free_symbols for power in self.radius.atoms(sympy.Pow)))
-
-    def depth(self, method: Method, point: Curve) -> int:
-        """The N in τ = TIMESCALEᴺ."""
-        powers = sympy.Tuple(self.radius.xreplace(point), *method.jacobian.terms.values()).atoms(sympy.Pow)
-        return lcm(*(p.exp.q for p in powers if p.exp.is_Rational and p.base.has(tau, eps)))
-
-    def _values(self, method: Method, point: Curve) -> Curve:
-        timescale = TIMESCALE ** self.depth(method, point)
-        return {**point, tau: timescale, eps: 1 / timescale}
-
-    def region(self, game: Any, method: Method, point: Curve) -> Term:
-        """The formula that an upper bound asserts, and a lower bound denies, where the radius is not negative."""
-        values = self._values(method, point)
-        J, radius = method.jacobian.matrix(game).xreplace(values), self.radius.xreplace(values)
-        J, radius = (J.T * J, radius**2) if self.size == step_norm else (J, radius)
-        rows = Term("list", *(Term("list", *map(to_term, row)) for row in J.tolist()))
-        edge = "closed" if (0 in self.signs) == (-1 in self.signs) else "open"
-        return Term(
-            "eigenvalues",
-            rows,
-            to_term(radius),
-            labels=(f"{edge} {'half-plane' if self.size == abscissa else 'disc'}",),
-        )
-
-    def formula(self, game: Game, method: Method, point: Curve) -> Term:
-        """The bound, in ``TIMESCALE`` and the parameters that have no value at the point."""
-        radius = to_term(self.radius.xreplace(self._values(method, point)))
-        inside = every(*[radius >= 0] * (self.size == step_norm), self.region(game, method, point))
-        return inside if -1 in self.signs else negated(inside)
+    def is_upper(self) -> bool:
+        return self.allows(-1)
 
     def sign(self, game: Game, method: Method, curve: Curve) -> int:
         """The sign of size − radius along the curve, for all small ε."""
@@ -126,12 +99,9 @@ def _power(monomial: sympy.Expr) -> Power:
 
 def holds_near_zero(relation: sympy.Rel, curve: Curve) -> bool:
     """Whether a relation between parameters holds along the curve, for all small ε."""
-    left, right = (side.xreplace(curve) for side in relation.args)
-    if left.is_Rational and right.is_Rational:
-        gap = left.p * right.q - right.p * left.q
-        return (gap > 0) - (gap < 0) in SIGNS[relation.rel_op]
-    leading = next(iter(powers_of_eps(left - right).values()), sympy.S.Zero)
+    gap = (relation.lhs - relation.rhs).xreplace(curve)
+    leading = next(iter(powers_of_eps(gap).values()), sympy.S.Zero) if gap.has(eps) else gap
     try:
-        return evaluate.sign(leading, {}) in SIGNS[relation.rel_op]
+        return bool(relation.func(leading if leading.is_Rational else evaluate.sign(leading, {}), 0))
     except (evaluate.Undefined, Inconclusive):
         return False

@@ -68,6 +68,10 @@ class GameInstance(ABC, Generic[P]):
     def holds(self) -> bool | None:
         """False if it refutes the statement; None if it is not admitted. Raises ``InputError`` if it has no value."""
 
+    @abstractmethod
+    def refutation(self, layer: Layer, found_by: str = "") -> Evidence:
+        """The evidence of an instance that does not hold."""
+
 
 def refuted(layer: Layer, reason: str, witness: Witness, recheck: snippet.Recheck, /, **data: Any) -> Evidence:
     """The witness counts once the recheck has confirmed it from these data."""

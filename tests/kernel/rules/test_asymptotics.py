@@ -28,8 +28,7 @@ from verify.games import (
     sigma,
     strict_local_minimax,
 )
-from verify.games.spectrum import lowering
-from verify.games.terms import GAME, term
+from verify.games.terms import GAME, spectrum_goal, stability_goal, term
 from verify.kernel import certificates, checker
 from verify.kernel.goals import Goal, Step
 from verify.kernel.meaning import meaning
@@ -51,7 +50,7 @@ NORMAL_FORM = Step("normal form", (Term("list", *GAME),))
 
 
 def goal_of(statement):
-    return lowering.goal(statement._problem)
+    return spectrum_goal(statement._problem)
 
 
 def in_normal_form(statement):
@@ -216,7 +215,7 @@ def test_a_proof_of_stability_serves_no_false_neighbour(problem):
     checker.check(stable().goal, stable().proof)
     assert branches.proof(problem).abstains
     with pytest.raises(Rejected):
-        checker.check(branches.goal(problem), stable().proof)
+        checker.check(stability_goal(problem), stable().proof)
 
 
 def test_a_prover_cannot_lie_about_the_step_the_bound_or_the_values():

@@ -322,3 +322,27 @@ def test_a_refutation_for_large_tau_draws_both_sides():
     radius, bound = plot.series
     assert radius.y == pytest.approx([(1 + 1 / timescale) ** 0.5 for timescale in radius.x], rel=1e-4)
     assert set(bound.y) == {1}
+
+
+def test_a_bound_that_is_uniform_on_a_closed_range_is_tested_on_drawn_games(verdict):
+    given = [*STRONGLY, eta < 1 / L, 2 * eta > 1 / L]
+    assert verdict(Stability("gda", rho < 1, given=given, uniformly_in=[eta])) == "tested"
+
+
+@pytest.mark.parametrize(
+    ("eigenvalue", "given"),
+    [
+        (lambda eta, tau: eta + 1 / tau, [2 * eta > 1, eta < 1]),
+        (lambda eta, tau: eta / tau, [eta > 1]),
+        (lambda eta, tau: eta + 1 / tau, [2 * eta > 1, eta <= 1, 1 / (1 - eta) > 0]),
+    ],
+)
+def test_leading_terms_do_not_decide_a_range_that_is_open_or_unbounded(verdict, eigenvalue, given):
+    method = Method("edge", lambda f, eta, tau, x, y: (eigenvalue(eta, tau) * x, 0 * y))
+    statement = Stability(method, rho < 1, on=[FLAT], given=[*given, c < 1], uniformly_in=[eta])
+    assert verdict(statement) == "undecided"
+
+
+def test_a_power_in_a_hypothesis_takes_short_exponents(verdict):
+    b = Symbol("b", positive=True)
+    assert verdict(Stability("gda", rho < 1, given=[*STRONGLY, eta < 1 / L, c**b < 2])) == "tested"

@@ -21,6 +21,8 @@ from verify.provers.draft import Draft, NoProof
 _THRESHOLDS = 1, 10, 10**3, 10**9
 _MILLISECONDS = 10_000
 _DIGITS = 12
+_HUGE = 10**200
+_WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "=": "="}
 
 
 class Unsettled(NoProof):
@@ -29,6 +31,10 @@ class Unsettled(NoProof):
     def __init__(self, values: dict[Term, fmpq]) -> None:
         super().__init__("z3 does not prove the bound")
         self.values = values
+
+
+def _ask(goal: Goal, budget: int = oracle.MAX_BUDGET) -> oracle.Answer:
+    return oracle.ask(goal, "decomposition", budget, _MILLISECONDS)
 
 
 def _values(model: z3.ModelRef, goal: Goal) -> dict[Term, fmpq]:
@@ -61,7 +67,7 @@ def _prove(goal: Goal) -> Proof:
         draft.step("suppose", bounds[0])
     for formula in [part for part in subterms(*draft.goal.terms) if part.op == "eigenvalues"]:
         draft.step("Hurwitz", formula)
-    answer = oracle.ask(draft.goal, "decomposition", milliseconds=_MILLISECONDS)
+    answer = _ask(draft.goal)
     if not answer.unsatisfiable:
         raise NoProof("z3 answered unknown") if answer.model is None else Unsettled(_values(answer.model, draft.goal))
     return draft.close("z3 by decomposition")
@@ -78,6 +84,28 @@ def _beyond(goal: Goal, threshold: int) -> Proof:
     return draft.finish()
 
 
+def _criterion(given: Sequence[Term], formula: Term) -> tuple[Goal, Algebra, list[Quotient]]:
+    """The hypotheses as a goal, and the polynomials that are positive just if the eigenvalues lie inside."""
+    hypotheses = meaning(Goal(tuple(given), FALSE))
+    known = evident(hypotheses.given)
+    algebra = Algebra(lambda fact: fact.op == "!=" or known.knows(fact))
+    return hypotheses, algebra, hurwitz_polynomials(formula, algebra)
+
+
+def by_leading_terms(given: Sequence[Term], formula: Term, wanted: bool, large: Term) -> bool:
+    """Whether one threshold for ``large`` plainly gives a formula about eigenvalues the ``wanted`` truth.
+
+    ``given`` compares polynomials, so without its strict signs it describes a closed set. If that is bounded too, and
+    the leading coefficients have their signs on all of it, then they decide. That question has one variable fewer.
+    """
+    _, algebra, forms = _criterion([*given, large > 0], formula)
+    leads = [algebra.term([algebra.zero, *coefficients(form, algebra(large))][-1]) for form in forms]
+    closed = tuple(Term(_WEAK[part.op], *part.args) for part in given if part.op in _WEAK)
+    needs = [name**2 < _HUGE for name in formula.free - {large}]
+    needs += [lead > 0 for lead in leads] if wanted else [some(*(lead < 0 for lead in leads))]
+    return all(_ask(meaning(Goal(closed, need))).unsatisfiable for need in needs)
+
+
 def placements(
     given: Sequence[Term], formula: Term, wanted: bool, large: Term | None, pins: Sequence[Term], budget: int
 ) -> Iterator[dict[Term, fmpq]]:
@@ -86,9 +114,7 @@ def placements(
     If a variable is ``large``, that is for all its large values. Whoever asks must check them. Where z3 gives up,
     the ``pins`` are fixed one after another, at values that the hypotheses allow.
     """
-    hypotheses = meaning(Goal(tuple(given), FALSE))
-    known = evident(hypotheses.given)
-    algebra = Algebra(lambda fact: fact.op == "!=" or known.knows(fact))
+    hypotheses, algebra, forms = _criterion(given, formula)
 
     def positive(form: Quotient, or_zero: bool) -> Term:
         """For a large variable, the highest coefficient that is not 0 decides."""
@@ -97,22 +123,19 @@ def placements(
             found = some(algebra.term(part) > 0, every(equal(algebra.term(part), 0), found))
         return found
 
-    def ask(goal: Goal) -> oracle.Answer:
-        return oracle.ask(goal, "decomposition", budget, _MILLISECONDS)
-
     @cache
     def allowed() -> list[Term]:
-        model = ask(hypotheses).model
+        model = _ask(hypotheses, budget).model
         values = {} if model is None else _values(model, hypotheses)
         return [equal(name, values[name]) for name in pins if name in values]
 
-    forms, is_open = hurwitz_polynomials(formula, algebra), formula.labels[0].startswith("open")
+    is_open = formula.labels[0].startswith("open")
     inside = every(*(positive(form, not is_open) for form in forms))
     outside = some(*(positive(-form, is_open) for form in forms))
     for way in [inside] if wanted else outside.args if outside.op == "or" else [outside]:
         goal = hypotheses.assuming(way)
         for count in range(len(pins) + 1):
-            answer = ask(goal.assuming(*(allowed()[:count] if count else ())))
+            answer = _ask(goal.assuming(*(allowed()[:count] if count else ())), budget)
             if answer.model is not None:
                 yield _values(answer.model, goal)
             if answer.model is not None or answer.unsatisfiable:

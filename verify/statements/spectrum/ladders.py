@@ -22,7 +22,6 @@ from verify.typeset import plain
 from verify.witnesses.parameters import example
 from verify.witnesses.spectrum.draws import DOUBLE_ROOT, build, strata
 from verify.witnesses.spectrum.instance import SpectrumInstance
-from verify.witnesses.spectrum.refutation import refutation
 
 DEPTHS = (5, 10, 20, 40)
 DEEPER = (80, 160, 320, 640, 1280)
@@ -146,7 +145,7 @@ def observed(problem: SpectrumProblem, effort: Effort) -> Evidence:
             )
             break
         if not vanishing:
-            evidence = refutation(Layer.NUMERIC, instance, "the rescaled errors do not vanish; exactly: ")
+            evidence = instance.refutation(Layer.NUMERIC, "the rescaled errors do not vanish; exactly: ")
             break
     else:
         if not tables:

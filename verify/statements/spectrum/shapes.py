@@ -20,7 +20,6 @@ from verify.games.symbols import KEYS, SIZES
 from verify.provers.real.solver import entails
 from verify.witnesses.games import WITH_REST
 from verify.witnesses.spectrum import draws
-from verify.witnesses.spectrum.refutation import refutation
 
 _MAX_UNKNOWNS = 8
 
@@ -40,7 +39,7 @@ def _after_mismatch(problem: SpectrumProblem, shape: Shape, why: str, effort: Ef
     nearby = [other for other in problem.shapes if other.d1 + other.d2 <= shape.d1 + shape.d2 + 1]
     found = draws.among(problem, [shape], 60, effort)
     if failure := found.failure or draws.among(problem, nearby, 200, effort).failure:
-        return refutation(Layer.SYMBOLIC, failure, f"at {shape}, {why}; exactly: ")
+        return failure.refutation(Layer.SYMBOLIC, f"at {shape}, {why}; exactly: ")
     # Generic entries need not speak for games that an equation ties down. Draws do, unless it has irrational roots.
     equations = [e for e in sympy.Tuple(*problem.given.relations).atoms(sympy.Eq) if not e.free_symbols <= set(SIZES)]
     special = bool(found.draws and equations) and all(map(_is_solved, equations))
@@ -67,7 +66,7 @@ def _where_factors_vanish(derivations: list[Derivation], effort: Effort) -> Iter
             why = f"at {shape}, the hypotheses may let {derivation.readable(factor)} vanish"
             found = draws.decided(partial(draws.on_factor, problem, derivation.form, factor), 24, effort)
             if found.failure:
-                yield refutation(Layer.SYMBOLIC, found.failure, f"{why}; exactly: ")
+                yield found.failure.refutation(Layer.SYMBOLIC, f"{why}; exactly: ")
             ending = "" if found.draws else ", and no rational game was found there"
             yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, why + ending, abstains=not ending)
 
@@ -93,7 +92,7 @@ def derived(problem: SpectrumProblem, effort: Effort) -> Evidence:
         if example in derivations:
             formulas, table = derivations[example].written_out()
     if exceptions and (failure := draws.among(problem, shapes, effort.pick(quick=100, full=400), effort).failure):
-        return refutation(Layer.SYMBOLIC, failure, f"{exceptions[0].scope}; exactly: ")
+        return failure.refutation(Layer.SYMBOLIC, f"{exceptions[0].scope}; exactly: ")
     scope = f"on {len(shapes)} shapes with d₁ + d₂ ≤ {largest}, with symbolic entries and parameters"
     if derivable(problem) != unbarred(problem):
         exceptions.append(abstention(Layer.SYMBOLIC, f"only leading terms are derived; they agree {scope}"))

@@ -1,7 +1,6 @@
 """The statement itself: what an author writes, and the order of the layers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
@@ -9,23 +8,21 @@ import sympy
 
 from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values, Verdict, abstention
-from verify.games.spectrum import lowering
+from verify.evidence import Cell, Evidence, Formula, Layer, Math, Values, Verdict
+from verify.games import terms
 from verify.games.spectrum.problem import SpectrumProblem
 from verify.games.symbols import KEYS, B, S_res, mu, nu, sigma
-from verify.games.terms import GAME
 from verify.kernel.meaning import meaning
 from verify.language.blocks import Blocks, adopt
 from verify.provers.draft import NoProof
 from verify.provers.spectral.asymptotics import Prover
 from verify.statements import authoring, given, proving
-from verify.statements.ranges import domain
+from verify.statements.on_games import OnGames, no_proof, quantified
 from verify.statements.spectrum import ladders, shapes
-from verify.statements.statement import Role, Statement
+from verify.statements.statement import Role
 from verify.typeset import block_matrix, math
 from verify.witnesses.spectrum import draws
-from verify.witnesses.spectrum.instance import SpectrumInstance
-from verify.witnesses.spectrum.refutation import refutation, series
+from verify.witnesses.spectrum.instance import SpectrumInstance, series
 
 _MEANINGS = {sigma: "nonzero singular value", mu: "eigenvalue", nu: "nonzero eigenvalue"}
 _OF = Math("of", r"\text{ of }")
@@ -33,7 +30,7 @@ _SOURCES = {sigma: Math("C₂", "C_2"), mu: S_res, nu: -B}
 
 
 @dataclass(frozen=True)
-class Spectrum(Statement):
+class Spectrum(OnGames):
     """For every game, the eigenvalues of ``matrix`` are ``branches`` as ε → 0⁺, and d₂ − r − q more equal ``rest``.
 
     ``matrix`` is 2×2 blocks in A, B, C, I1 and I2. ``branches`` lists the eigenvalues that each σ, μ and ν gives, each
@@ -90,9 +87,9 @@ class Spectrum(Statement):
     def typeset(self) -> tuple[Formula, ...]:
         problem = self._problem
         games = Math("A = Aᵀ, B = Bᵀ, C", r"A = A^{T},\quad B = B^{T},\quad C")
-        lines: list[tuple[str, Cell]] = [("for all", math(games, *map(domain, problem.parameters), between=","))]
-        lines += [(line.label, line.body) for line in given.sort(self.given).typeset()]
-        lines.append(("as ε → 0⁺, the eigenvalues of", block_matrix(tuple(map(tuple, self.matrix)))))
+        lines: list[tuple[str, Cell]] = [
+            ("as ε → 0⁺, the eigenvalues of", block_matrix(tuple(map(tuple, self.matrix))))
+        ]
         for key in self.branches:
             values = [series(b.terms.items(), b.precision) for b in problem.branches if b.key == key]
             each = Math(f"for each {_MEANINGS[key]}", rf"\quad\text{{for each {_MEANINGS[key]} }}")
@@ -104,7 +101,7 @@ class Spectrum(Statement):
             lines.append(("nonzero for all small ε: the branches of", math(*self.nonzero, between=",")))
         elif self.nonzero:
             lines.append(("and", f"no branch is 0 for any {'ε > 0' if self.nonzero == 'always' else 'small ε'}"))
-        return tuple(Formula(*line) for line in lines)
+        return (*quantified(problem.parameters, problem.given, games), *(Formula(*line) for line in lines))
 
     def mutable(self) -> Mapping[str, Role]:
         has_rest = any(shape.rest for shape in self._problem.shapes)
@@ -127,27 +124,19 @@ class Spectrum(Statement):
         yield from (drawn, *proofs)
 
     def _proof(self) -> Evidence:
-        prover = Prover(GAME)
+        prover = Prover(terms.GAME)
         try:
-            proof = prover.spectrum(meaning(goal := lowering.goal(self._problem)))
+            proof = prover.spectrum(meaning(goal := terms.spectrum_goal(self._problem)))
         except (NoProof, InputError) as why:
-            return abstention(Layer.SOLVER, f"no proof for all dimensions was found: {why}")
+            return no_proof(why)
         formulas, table = prover.account()
         return proving.proved(goal, proof, "by counting roots at each scale, in every dimension", formulas, [table])
 
-    def draw(self, effort: Effort) -> Evidence:
-        try:
-            return draws.drawn(self._problem, effort)
-        except InputError as why:
-            return Evidence(Layer.RANDOM, Verdict.UNDECIDED, str(why))
+    def _search(self, effort: Effort) -> Evidence:
+        return draws.drawn(self._problem, effort)
 
-    def replay(self, values: Values) -> Evidence | None:
-        with suppress(KeyError, InputError):
-            if (
-                instance := SpectrumInstance.restored(self._problem, values, self._problem.parameters)
-            ).holds() is False:
-                return refutation(Layer.EXACT, instance)
-        return None
+    def _restored(self, values: Values) -> SpectrumInstance:
+        return SpectrumInstance.restored(self._problem, values, self._problem.parameters)
 
 
 def _scalar(value: Any, what: str) -> sympy.Expr:

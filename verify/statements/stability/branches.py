@@ -4,28 +4,24 @@ from dataclasses import replace
 
 import sympy
 
-from verify.epsilon import eps
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Layer, abstention
+from verify.evidence import Evidence, Formula
 from verify.games import terms
 from verify.games.linearisation import Linearisation
 from verify.games.methods import Method
-from verify.games.spectrum import lowering
 from verify.games.spectrum.guesses import guesses
 from verify.games.spectrum.problem import SpectrumProblem
 from verify.games.stability import StabilityProblem
-from verify.games.step_symbols import abscissa, rho, tau
+from verify.games.step_symbols import tau
 from verify.games.symbols import eta
-from verify.kernel.goals import Goal
 from verify.kernel.meaning import meaning
-from verify.kernel.spectra.games import blocks
-from verify.kernel.terms import Term, every
+from verify.kernel.terms import Term
 from verify.provers.draft import NoProof
 from verify.provers.spectral.asymptotics import Prover
 from verify.statements import proving
+from verify.statements.on_games import no_proof
 from verify.typeset import math
 
-_SIZES = {rho: "spectral radius", abscissa: "spectral abscissa"}
 _LAMBDA = sympy.Dummy("lambda")
 _SIGNS = Formula(
     "branch by branch",
@@ -38,19 +34,7 @@ def applies(problem: StabilityProblem) -> bool:
     """Whether it bounds the eigenvalues of a rule without memory or solves, with τ* chosen last."""
     method = problem.method
     simple = not (method.memory or method.jacobian.solves)
-    return simple and problem.bound.size in _SIZES and not (problem.uniform or problem.for_all_tau)
-
-
-def goal(problem: StabilityProblem) -> Goal:
-    """The game and the parameters are free, and so come before the τ* of "eventually"."""
-    bound, rows = problem.bound, problem.method.jacobian.at({eps: 1 / tau}).blocks()
-    size = Term(_SIZES[bound.size], blocks(*([terms.term(block) for block in row] for row in rows)))
-    sides = size, terms.term(bound.radius)
-    then = Term("<=" if 0 in bound.signs else "<", *(sides if -1 in bound.signs else sides[::-1]))
-    then = terms.binder("eventually", tau, [then])
-    if problem.iff:
-        then = Term("iff", then, every(*map(terms.formula, problem.iff)))
-    return terms.goal(problem.given, then, {}, problem.has_L)
+    return simple and problem.bound.size in terms.SIZES and not problem.needs_solver
 
 
 def _as_polynomial(method: Method) -> tuple[Linearisation, sympy.Expr]:
@@ -70,7 +54,7 @@ def _near(radius: sympy.Expr, finest: sympy.Rational) -> sympy.Expr:
 
 
 def _by_branches(problem: StabilityProblem, spectrum: SpectrumProblem, phi: sympy.Expr) -> Evidence:
-    whole, prover, lemma = goal(problem), Prover(terms.GAME), lowering.formula(spectrum)
+    whole, prover, lemma = terms.stability_goal(problem), Prover(terms.GAME), terms.asymptotics(spectrum)
     coefficients = Term("list", *map(terms.term, reversed(sympy.Poly(phi, _LAMBDA).all_coeffs())))
     near = _near(problem.bound.radius, max(0, *(branch.precision for branch in spectrum.branches)))
     steps = prover.stability(meaning(whole), lemma, coefficients, terms.term(tau), terms.term(near))
@@ -92,4 +76,4 @@ def proof(problem: StabilityProblem) -> Evidence:
                 failures.append(failure)
     except InputError as refusal:
         failures.append(refusal)
-    return abstention(Layer.SOLVER, f"no proof for all dimensions was found: {failures[0]}")
+    return no_proof(failures[0])

@@ -23,10 +23,9 @@ from verify.statements import authoring
 from verify.statements.stability.statement import typeset_game
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
-from verify.witnesses import snippet
-from verify.witnesses.game_data import jacobian_at, matrices
+from verify.witnesses.game_data import jacobian_at, matrices, refuted
 from verify.witnesses.rechecks.stability import set_differs
-from verify.witnesses.stability.refutation import ROUTE
+from verify.witnesses.stability.instance import ROUTE
 
 _LETTERS = {tau: "τ", eta: "η"}
 _POINT, _ROOT = sympy.Symbol("point", real=True), sympy.Symbol("root_of_tau", positive=True)
@@ -201,16 +200,9 @@ class StableExactly(Statement):
         same = [end for end, root in self._stated_ends.items() if root == point]
         when = self.when.xreplace(dict.fromkeys([self._variable, *same], _POINT))
         data = {"cases": cases, "value": number, "equal_ends": same, "when": when, "point": _POINT}
-        if not (script := snippet.confirmed(set_differs, **data)):
-            return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {point}")
-        witness = Witness(
-            {str(self._variable): str(number)},
-            predicted=math(self.when),
-            actual=math(self._variable, Math("∈", r"\in"), actual.typeset()),
-            recheck=ROUTE,
-            snippet=script,
-        )
-        return Evidence(Layer.EXACT, Verdict.REFUTED, f"the exact set is {actual}", witness=witness)
+        found = math(self._variable, Math("∈", r"\in"), actual.typeset())
+        witness = Witness({str(self._variable): str(number)}, math(self.when), found, ROUTE)
+        return refuted(Layer.EXACT, f"the exact set is {actual}", witness, set_differs, **data)
 
 
 def _case(case: Any) -> MethodOnGame:

@@ -13,9 +13,8 @@ from verify.effort import Effort
 from verify.epsilon import eps
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
-from verify.exact.numbers.convert import rational, to_sympy
 from verify.games.bounds import TIMESCALE, Bound
-from verify.games.conditions import Condition, norm_at_most
+from verify.games.conditions import Condition, Given, norm_at_most
 from verify.games.game import Game
 from verify.games.methods import Method, as_method
 from verify.games.stability import StabilityProblem
@@ -25,16 +24,16 @@ from verify.kernel.meaning import meaning
 from verify.provers.draft import NoProof
 from verify.provers.spectral import regions
 from verify.statements import authoring, given, proving
-from verify.statements.ranges import domain
+from verify.statements.on_games import OnGames, quantified
 from verify.statements.stability import branches
-from verify.statements.statement import Role, Statement
-from verify.typeset import math
+from verify.statements.statement import Role
+from verify.typeset import equations, math
 from verify.witnesses import games
+from verify.witnesses.game_data import stored
 from verify.witnesses.parameters import choosing
 from verify.witnesses.search import search
 from verify.witnesses.stability import diagonal, draws
-from verify.witnesses.stability.instance import Failure, StabilityInstance
-from verify.witnesses.stability.refutation import refutation
+from verify.witnesses.stability.instance import StabilityInstance
 
 _SIZES = rho, step_norm, abscissa
 _THRESHOLD = {
@@ -60,12 +59,11 @@ def _check_method(method: Method, bound: Bound) -> None:
 
 
 def typeset_game(game: Game) -> Math:
-    pairs = zip((A, B, C), (game.A, game.B, game.C), strict=True)
-    return math(*(math(name, block, between="=") for name, block in pairs), between=",")
+    return equations({A: game.A, B: game.B, C: game.C})
 
 
 @dataclass(frozen=True)
-class Stability(Statement):
+class Stability(OnGames):
     """On every game, and for all parameters that satisfy ``given``, there is τ* such that ``then`` holds for τ > τ*.
 
     ``then`` bounds ``rho`` or ``step_norm``, the spectral radius and the norm of the step's Jacobian, or a flow's
@@ -110,7 +108,7 @@ class Stability(Statement):
             if not isinstance(relation, sympy.Rel) or relation.has(tau, eps, *_SIZES):
                 raise InputError(f"a hypothesis is a condition on the game or a relation of parameters, not {relation}")
         _check_method(self.method, bound)
-        of_class = hypotheses.class_parameters | given.sort(self.iff).class_parameters
+        of_class = hypotheses.class_parameters | Given(tuple(self.iff)).class_parameters
         for symbol in sorted(of_class & {tau, eps, *self.uniformly_in}, key=str):
             raise InputError(f"a condition on the game may not mention {symbol}, which is chosen after the game and τ*")
         if any(norm_at_most(matrix, L) in hypotheses.conditions for matrix in (A, B, C, H)):
@@ -128,24 +126,21 @@ class Stability(Statement):
         outer = [symbol for symbol in parameters if symbol not in self.uniformly_in]
         outer.sort(key=lambda symbol: (symbol in hypotheses.definitions, symbol not in of_class))
         uniform, every = tuple(self.uniformly_in), self.timescales == "all"
-        return StabilityProblem(self.method, bound, hypotheses, tuple(self.iff), tuple(outer), uniform, every)
+        return StabilityProblem(
+            self.method, bound, hypotheses, tuple(self.iff), tuple(outer), uniform, every, L in symbols
+        )
 
     def typeset(self) -> tuple[Formula, ...]:
         problem = self._problem
-
-        def quantified(symbols: Sequence[sympy.Symbol], relations: Sequence[sympy.Rel]) -> list[Formula]:
-            ranges = [Formula("for all", math(*map(domain, symbols), between=","))] if symbols else []
-            return [*ranges, *(Formula("given", math(relation)) for relation in relations)]
-
-        inner = [relation for relation in problem.given.relations if relation.has(*problem.uniform)]
+        outer = tuple(relation for relation in problem.given.relations if relation not in problem.inner)
         return (
             Formula("for the Jacobian of" if self.method.continuous else "for one step w of", self.method.name),
             *(Formula("on", typeset_game(game)) for game in self.on),
-            *(Formula("given", condition.typeset()) for condition in problem.given.conditions),
-            *quantified(problem.outer, [relation for relation in problem.given.relations if relation not in inner]),
+            *Given(problem.given.conditions).typeset(),
+            *quantified(problem.outer, Given((), outer)),
             *(Formula("exactly if", condition.typeset()) for condition in self.iff),
             _THRESHOLD[self.timescales],
-            *quantified(problem.uniform, inner),
+            *quantified(problem.uniform, Given((), problem.inner)),
             Formula("then", math(self.then)),
             *[_MEANING_OF_L] * problem.has_L,
         )
@@ -155,34 +150,25 @@ class Stability(Statement):
         if drawn.verdict is Verdict.TESTED and not self.on and branches.applies(self._problem):
             yield branches.proof(self._problem)
 
-    def draw(self, effort: Effort) -> Evidence:
-        try:
-            return self._search(effort)
-        except InputError as why:  # on some instance the rule or the bound has no value that we can work with
-            return Evidence(Layer.EXACT, Verdict.UNDECIDED, str(why))
-
     def _search(self, effort: Effort) -> Evidence:
         problem = self._problem
         passed: list[StabilityInstance] = []
 
         def holds(instance: StabilityInstance | None) -> bool | None:
-            if instance is None or not instance.is_admitted:
+            if instance is None or (outcome := instance.holds()) is None:
                 return None
             passed.append(instance)
-            return not instance.refutes
+            return outcome
 
         for game in (*self.on, *self.examples):
-            before = len(passed)
-            for instance in draws.spread(problem, game, effort.pick(quick=4, full=16)):
-                if holds(instance) is False:
-                    return refutation(Layer.EXACT, instance, instance.failure)
-            if len(passed) == before and game in self.on:
+            if False in map(holds, draws.spread(problem, game, effort.pick(quick=4, full=16))):
+                return passed[-1].refutation(Layer.EXACT)
+            if game in self.on and all(instance.game is not game for instance in passed):
                 return Evidence(Layer.EXACT, Verdict.UNDECIDED, f"nothing satisfies the hypotheses on {game}")
         if self.on:
             return self._conclude(Layer.EXACT, passed, "of the given games", {})
-        for game in games.smallest_games():
-            if holds(draws.with_parameters(problem, game, itemgetter(0))) is False:
-                return refutation(Layer.EXACT, passed[-1], passed[-1].failure)
+        if False in (holds(draws.with_parameters(problem, game, itemgetter(0))) for game in games.smallest_games()):
+            return passed[-1].refutation(Layer.EXACT)
         largest = effort.pick(quick=3, full=4)
         found = search(
             choosing(partial(draws.build, problem, largest)),
@@ -192,50 +178,38 @@ class Stability(Statement):
             strata=lambda instance: (instance.game.classification, *games.strata(instance.game)) if instance else (),
         )
         if found.failure:
-            return refutation(Layer.RANDOM, found.failure, found.failure.failure)
-        for instance in diagonal.candidates(problem, effort.pick(quick=30_000, full=1_000_000)):
-            if holds(instance) is False:
-                return refutation(Layer.SOLVER, instance, instance.failure)
+            return found.failure.refutation(Layer.RANDOM)
+        if False in map(holds, diagonal.candidates(problem, effort.pick(quick=30_000, full=1_000_000))):
+            return passed[-1].refutation(Layer.SOLVER)
         if not found.draws:
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "no draw satisfied the hypotheses")
         scope = f"with d₁, d₂ ≤ {largest}, {found.draws} of them drawn at random"
         return self._conclude(Layer.RANDOM, passed, scope, dict(sorted(found.counts.items())))
 
-    def replay(self, values: Values) -> Evidence | None:
+    def _restored(self, values: Values) -> StabilityInstance | None:
         problem = self._problem
-
-        def stored(*symbols: sympy.Symbol) -> dict[sympy.Symbol, sympy.Expr]:
-            return {symbol: to_sympy(rational(values[str(symbol)])) for symbol in symbols}
-
-        with suppress(KeyError, InputError):
-            game = Game(*(values[name] for name in "ABC"))
-            known = stored(L) if problem.has_L and str(L) in values else draws.constants(problem, game)
-            instance = StabilityInstance(problem, game, {**known, **stored(*problem.outer)})
-            with suppress(KeyError, InputError):  # a curve is not stored as numbers, and is found again
-                timescale = stored(tau)[tau] if problem.for_all_tau and str(tau) in values else 1 / eps
-                if timescale.has(eps) or timescale >= 1:
-                    instance = replace(instance, suspect={**stored(*problem.uniform), tau: timescale})
-            in_scope = not self.on or any(game.blocks == other.blocks for other in self.on)
-            if in_scope and instance.is_admitted and instance.refutes:
-                return refutation(Layer.EXACT, instance, instance.failure)
-        return None
+        instance = StabilityInstance.restored(problem, values, (*[L] * problem.has_L, *problem.outer))
+        with suppress(KeyError, InputError):  # a curve is not stored as numbers, and is found again
+            timescale = stored(values, [tau])[tau] if problem.for_all_tau and str(tau) in values else 1 / eps
+            if timescale.has(eps) or timescale >= 1:
+                instance = replace(instance, suspect={**stored(values, problem.uniform), tau: timescale})
+        return instance if not self.on or instance.game.blocks in (game.blocks for game in self.on) else None
 
     def _conclude(
         self, layer: Layer, passed: Sequence[StabilityInstance], scope: str, counts: dict[str, int]
     ) -> Evidence:
         """No curve has refuted the statement. Where the curves do not cover it, z3 must decide each instance."""
         problem = self._problem
-        for instance in passed:
-            if instance.needs_solver and not instance.failure:
-                outcome = instance.solve()
-                if isinstance(outcome, Failure) and instance.is_expected:
-                    return refutation(Layer.SOLVER, instance, outcome)
-                if outcome is False:
-                    why = f"no counterexample was found, and z3 does not prove the bound on {instance.game}"
-                    return Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
-                if outcome is True and not instance.is_expected:
-                    why = f"z3 proves the bound on {instance.game}, against the equivalence, with no second route"
-                    return Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
+        for instance in (instance for instance in passed if problem.needs_solver and not instance.failure):
+            outcome = instance.solve()
+            if isinstance(outcome, StabilityInstance) and instance.is_expected:
+                return outcome.refutation(Layer.SOLVER)
+            if outcome is False:
+                why = f"no counterexample was found, and z3 does not prove the bound on {instance.game}"
+                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
+            if outcome is True and not instance.is_expected:
+                why = f"z3 proves the bound on {instance.game}, against the equivalence, with no second route"
+                return Evidence(Layer.SOLVER, Verdict.UNDECIDED, why)
         is_whole = bool(self.on) and not problem.samples_parameters
         if is_whole and not problem.outer and not problem.iff:
             goal = problem.goal(self.on, {})

@@ -20,7 +20,6 @@ from verify.witnesses import games, parameters
 from verify.witnesses.parameters import Choose, choosing
 from verify.witnesses.search import Search, search
 from verify.witnesses.spectrum.instance import SpectrumInstance
-from verify.witnesses.spectrum.refutation import refutation
 
 DOUBLE_ROOT = "double root"
 WITH = {sigma: "with a σ", mu: "with a μ", nu: "with a ν"}
@@ -131,7 +130,7 @@ def drawn(problem: SpectrumProblem, effort: Effort) -> Evidence:
     for pool, draws in ((shapes, total - share), (coupled, share))[: 1 + bool(share)]:
         found = among(problem, pool, draws, effort)
         if found.failure:
-            return refutation(Layer.RANDOM, found.failure)
+            return found.failure.refutation(Layer.RANDOM)
         counts.update(found.counts)
     if not counts:
         return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "no draw satisfied the hypotheses")

@@ -5,21 +5,23 @@ so by Hall's theorem the eigenvalues match the branches one to one exactly if ea
 eigenvalues as it holds balls.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
+from verify.epsilon import eps
 from verify.errors import InputError
+from verify.evidence import Evidence, Layer, Math, Witness
 from verify.exact.eigenvalues.charpoly import EpsPolynomial, charpoly
 from verify.exact.eigenvalues.matrix import EpsMatrix
 from verify.exact.numbers.algebraic import Algebraic
-from verify.exact.numbers.convert import from_blocks, rational
+from verify.exact.numbers.convert import from_blocks, rational, to_sympy
 from verify.exact.numbers.evaluate import Undefined, truth, value
 from verify.exact.numbers.linear import nonzero_part
 from verify.exact.polynomials.deflation import deflate
@@ -27,9 +29,33 @@ from verify.exact.polynomials.puiseux import Expansion, expansions
 from verify.games import words
 from verify.games.spectrum.problem import SpectrumProblem, multiplied_out
 from verify.games.symbols import KEYS, mu, sigma, sizes
-from verify.witnesses.game_data import GameInstance
+from verify.typeset import math
+from verify.witnesses.game_data import GameInstance, as_data, matrices, on_game, refuted
+from verify.witnesses.rechecks.spectrum import spectrum_differs
 
-Flaw = Literal["rest", "count", "branches", "vanishes", "vanishes somewhere"]
+_REASONS = {
+    "rest": "the d₂ − r − q remaining eigenvalues are not exactly the value claimed",
+    "count": "the branches do not give as many eigenvalues as the matrix has",
+    "branches": "the eigenvalues do not match the branches",
+    "vanishes": "an eigenvalue that is claimed to be nonzero is 0 for every ε",
+    "vanishes somewhere": "an eigenvalue that is claimed to be nonzero is 0 at some ε > 0",
+}
+_S = sympy.Dummy("s", positive=True)
+
+
+def series(terms: Iterable[tuple[sympy.Rational, sympy.Expr]], precision: sympy.Rational | None) -> Math:
+    """Σ coefficient·ε^power, largest term first, with the error that is claimed of it."""
+    parts = [math(coefficient * eps**order) for order, coefficient in terms]
+    if precision is not None:
+        power = math(eps**precision)
+        parts.append(Math(f"o({power.text})", rf"o\left({power.latex}\right)"))
+    line = math(*parts, between="+") if parts else math(sympy.S.Zero)
+    return Math(line.text.replace("+ -", "- "), line.latex.replace("+ -", "- "))
+
+
+def _expansion(terms: Expansion, precision: fmpq | None) -> Math:
+    written = [(to_sympy(order), coefficient.as_expr()) for order, coefficient in terms]
+    return series(written, None if precision is None else to_sympy(precision))
 
 
 class SeriesBall(NamedTuple):
@@ -135,8 +161,8 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         ]
 
     @cached_property
-    def flaw(self) -> Flaw | None:
-        """The first part of the statement that is false here; None if all of it is true."""
+    def flaw(self) -> str | None:
+        """The first part of the statement that is false here, as a key of ``_REASONS``; None if all of it is true."""
         problem, polynomial = self.problem, self.charpoly
         for _ in range(self.game.shape.rest):
             rest = {rational(order): self._number(c) for order, c in problem.coefficients[problem.rest].items()}
@@ -159,3 +185,28 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
             return self.flaw is None if self.is_admitted else None
         except Undefined as error:
             raise InputError(f"{error} at {self}; add a hypothesis that rules this out") from None
+
+    def refutation(self, layer: Layer, found_by: str = "") -> Evidence:
+        problem, flaw, N = self.problem, self.flaw, self.problem.ramification
+        assert flaw is not None
+        claimed = [_expansion(ball.terms, ball.precision) for ball in self.predicted]
+        predicted = math(*claimed, *[problem.rest.xreplace(self.scalars)] * self.game.shape.rest, between=",")
+        roots = expansions(self.charpoly, problem.terms)
+        witness = Witness(
+            self.values,
+            predicted=math(predicted, Math("(nonzero)", r"\quad\text{(nonzero)}")) if "vanishes" in flaw else predicted,
+            actual=math(*(_expansion(x, x[-1][0] if len(x) == problem.terms else None) for x in roots), between=","),
+            recheck="decided by FLINT's characteristic polynomial, and confirmed from A, B and C by SymPy",
+            region=str(self.game.shape),
+        )
+        at = {**self.point, eps: _S**N}
+        stated = [
+            [[block.xreplace(at) for block in row] for row in problem.matrix],
+            dict.fromkeys(KEYS) | {key: matrix.xreplace(at) for key, matrix in problem.where.items()},
+            [relation.xreplace(at) for relation in problem.given.relations],
+            [(b.key, b.value.xreplace(at), b.precision * N, b.key in problem.nonzero_keys) for b in problem.branches],
+            problem.rest.xreplace(at),
+        ]
+        conditions = [as_data(condition, at) for condition in problem.given.conditions]
+        data = {"game": matrices(self.game), "conditions": conditions, "stated": on_game(stated), "s": _S, "flaw": flaw}
+        return refuted(layer, found_by + _REASONS[flaw], witness, spectrum_differs, **data)

@@ -58,13 +58,13 @@ def one_by_one() -> Iterator[OneByOne]:
 
 def candidates(problem: StabilityProblem, budget: int) -> Iterator[StabilityInstance]:
     """Instances on which z3, within its budget for each query, thinks that the statement fails."""
-    relations, exponents = problem.given.relations, sorted(problem.bound.exponents, key=str)
+    relations, exponents = problem.given.relations, sorted(problem.exponents, key=str)
     fixed = parameters.choose_point(lambda options: options[0], exponents, relations, short=exponents)
     for shape in one_by_one():
         given = [part.xreplace(fixed) for part in (shape.holds, shape.satisfies(problem.given.conditions), *relations)]
         expected = shape.satisfies(problem.iff).xreplace(fixed)
         for holds, side in ((False, expected), (True, ~expected)):
-            if sympy.false not in (*given, side) and not (holds and (problem.uniform or problem.for_all_tau)):
+            if sympy.false not in (*given, side) and not (holds and problem.needs_solver):
                 with suppress(InputError):  # the rule has no value on this shape, or is past the kernel's limits
                     yield from _solved(problem, shape, [*given, side], fixed, holds, budget)
 
@@ -74,9 +74,9 @@ def _solved(
 ) -> Iterator[StabilityInstance]:
     """With L free to be loose, one query shows that there is nothing to find. Only then is a tight L sought."""
     names = [s for s in (*ENTRIES, *[L] * problem.has_L, *problem.outer, *problem.uniform, TIMESCALE) if s not in fixed]
-    inside, t = problem.bound.region(shape, problem.method, fixed), to_term(TIMESCALE)
+    inside, t = problem.region(shape, fixed), to_term(TIMESCALE)
     pins = [to_term(entry) for entry in (b, a, c) if any(block.has(entry) for block in shape[:3])]
-    wanted = holds == (-1 in problem.bound.signs)
+    wanted = holds == problem.bound.is_upper
 
     def solutions(*more: sympy.Basic) -> Iterator[Curve]:
         stated = [*declared_signs(*map(to_term, names)), t >= 1, *map(to_term, (*given, *more))]
@@ -96,5 +96,5 @@ def _solved(
 def _instance(problem: StabilityProblem, values: Curve, *factors: sympy.Rational) -> StabilityInstance:
     game = Game(*(sympy.diag(1, *factors) * values[entry] for entry in ENTRIES))
     point = {symbol: values[symbol] for symbol in (*[L] * problem.has_L, *problem.outer)}
-    timescale = values[TIMESCALE] ** problem.bound.depth(problem.method, values) if problem.for_all_tau else 1 / eps
+    timescale = values[TIMESCALE] ** problem.depth(values) if problem.for_all_tau else 1 / eps
     return StabilityInstance(problem, game, point, {**{s: values[s] for s in problem.uniform}, tau: timescale})

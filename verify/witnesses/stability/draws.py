@@ -24,8 +24,9 @@ def constants(problem: StabilityProblem, game: Game) -> Curve:
 def with_parameters(problem: StabilityProblem, game: Game, choose: Choose) -> StabilityInstance | None:
     if not all(condition.parameters or condition.holds(game) for condition in problem.given.conditions):
         return None
-    known, short = constants(problem, game), problem.bound.exponents
-    point = parameters.choose_point(choose, problem.outer, problem.given.guides(game), known, short)
+    point = parameters.choose_point(
+        choose, problem.outer, problem.given.guides(game), constants(problem, game), problem.exponents
+    )
     return StabilityInstance(problem, game, point)
 
 
@@ -45,7 +46,7 @@ def spread(problem: StabilityProblem, game: Game, count: int) -> Iterator[Stabil
         if not rest:
             yield point
             return
-        pool = list(parameters.options(rest[0], guides, point, short=rest[0] in problem.bound.exponents))
+        pool = list(parameters.options(rest[0], guides, point, short=rest[0] in problem.exponents))
         for value in dict.fromkeys([*pool[:count], *sorted(pool)[:1], *sorted(pool)[-1:]]):
             yield from extended({**point, rest[0]: value}, rest[1:])
 
