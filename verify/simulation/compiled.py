@@ -13,12 +13,12 @@ from typing import Any
 import mpmath
 import numpy
 import sympy
-from sympy.printing.numpy import NumPyPrinter
+from sympy.printing.numpy import SciPyPrinter
 from sympy.printing.pycode import MpmathPrinter, PythonCodePrinter
 
 # In mpmath, the parts that hold no symbol are computed once, to this many digits.
 _CONSTANT_DIGITS = 120
-_PRINTERS = {math: PythonCodePrinter, numpy: NumPyPrinter, mpmath: MpmathPrinter}
+_PRINTERS = {math: PythonCodePrinter, numpy: SciPyPrinter, mpmath: MpmathPrinter}
 _ELEMENTARY = (sympy.exp, sympy.log, sympy.sin, sympy.cos, sympy.tan, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh)
 
 

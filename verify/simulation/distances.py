@@ -15,7 +15,7 @@ from verify.simulation import plots
 from verify.simulation.compiled import Unreliable
 from verify.simulation.criteria import ROUNDING, Criteria, Outcome, sighting
 from verify.simulation.paths import Path
-from verify.simulation.runs import FARTHEST, NEAREST, Run, distance
+from verify.simulation.runs import NEAREST, Run, distance
 from verify.typeset import math as typeset
 
 
@@ -58,7 +58,8 @@ def _judged(run: Run, points: np.ndarray, criteria: Criteria) -> Outcome:
     distances = run.distances(points)
     if len(distances) < 2 or np.isnan(distances).any():
         return Outcome(False, "the iterates are not numbers")
-    relative = np.where(distances > NEAREST, np.minimum(distances, FARTHEST), 0) / distances[0]
+    with np.errstate(over="ignore"):
+        relative = np.where(distances > NEAREST, distances, 0) / distances[0]
     columns = {**dict(zip(run.variables, points.T, strict=True)), distance: relative}
     return criteria.outcome(Path(run.variables, np.arange(len(points), dtype=float), columns))
 

@@ -4,6 +4,7 @@ import pytest
 from sympy import (
     Abs,
     ImmutableMatrix,
+    Piecewise,
     Rational,
     Symbol,
     cosh,
@@ -101,6 +102,7 @@ def test_a_function_that_lacks_a_variable_is_refused():
 FALSE = {
     "a complex equilibrium": LocalRate({x: x**3 - a * x}, at={x: sqrt(a)}, parameter=a, values=[-1], equals=-2 * a),
     "an equilibrium of the wrong sign": LocalRate({w: -c * (Abs(w) + 1)}, at={w: -1}, parameter=c, values=1, equals=c),
+    "a corner": LocalRate({x: Piecewise((-c * x, x >= 0), (x, True))}, at={x: 0}, parameter=c, values=1, equals=c),
     "a limit from one side": EquilibriumLimit(
         cosh(x) + x * exp(-1 / a), of=cosh(x), variables=[x], parameter=a, at={x: 0}
     ),

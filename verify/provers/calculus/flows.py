@@ -21,6 +21,8 @@ from verify.provers.draft import NoProof
 Flow = Mapping[sympy.Symbol, sympy.Expr]
 
 _U = sympy.Dummy("u", real=True)
+# The kernel finds these smooth between their kinks, but SymPy's derivatives of them cannot be evaluated.
+_KINKED = (sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling, sympy.frac, sympy.Max, sympy.Min, sympy.re, sympy.im)
 
 
 def along(quantity: sympy.Expr, flow: Flow) -> sympy.Expr:
@@ -102,7 +104,7 @@ def is_smooth(*expressions: sympy.Expr, at: Flow | None = None) -> bool:
     try:
         terms = list(map(real_term, expressions))
         needs = every(*(Meaning(moving=term.free).read(term)[1] for term in terms))
-        if any(term.sort == "complex" for term in terms):
+        if any(term.sort == "complex" for term in terms) or sympy.Tuple(*expressions).has(*_KINKED):
             return False
         if at is None:
             return needs is TRUE or bool(scalars.quickly(Goal((), needs)))

@@ -1,6 +1,7 @@
 """Statements about particular trajectories of a flow, up to a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -75,9 +76,10 @@ def _false_at_a_start(flow: Flow, starts: Sequence[Flow], criteria: Criteria) ->
         for why, relation in _implied_at(point, flow, criteria):
             if relation.has(sympy.Integral) or not relation.free_symbols:
                 continue
-            found = ForAll(list(point), then=relation).replay({str(x): str(v) for x, v in point.items()})
-            if found and found.witness:
-                return replace(found, scope=why, formulas=(Formula("would need", math(relation)),))
+            with suppress(InputError):  # floats know more functions than exact arithmetic does
+                found = ForAll(list(point), then=relation).replay({str(x): str(v) for x, v in point.items()})
+                if found and found.witness:
+                    return replace(found, scope=why, formulas=(Formula("would need", math(relation)),))
     return None
 
 
