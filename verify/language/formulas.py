@@ -1,6 +1,7 @@
 """Formulas on the command line: real expressions in a few functions, which SymPy evaluates within limits."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
@@ -48,8 +49,9 @@ FUNCTIONS = (*_CALLS, "sqrt", "ln", "arcsin", "arccos", "arctan", "sigmoid", "so
 
 
 def plain(text: str) -> str:
-    """Typographic signs as their ASCII forms. Unicode normalisation would turn 10³ into 103."""
-    return re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda run: "^" + run[0].translate(_SUPERSCRIPTS), text.translate(_TYPOGRAPHY))
+    """Typographic signs as their ASCII forms, and é as one letter. NFKC would turn 10³ into 103."""
+    text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    return re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda run: "^" + run[0].translate(_SUPERSCRIPTS), text)
 
 
 @lru_cache(maxsize=16)

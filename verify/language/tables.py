@@ -156,7 +156,9 @@ def _without_headings(rows: Rows, names: Collection[str]) -> Rows:
     width = len(_filled(rows[-1]))
     start = 0
     for row in rows[:-1]:
-        is_title = _is_label(row[0], names) and len(_filled(row)) != width
+        # Below a header with an empty corner, a word starts a row of the matrix, however few entries follow it.
+        below_corner = start > 0 and not rows[start - 1][0].text
+        is_title = not below_corner and _is_label(row[0], names) and len(_filled(row)) != width
         if not (is_title or _are_labels(_filled(row), names)):
             break
         start += 1
