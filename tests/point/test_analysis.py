@@ -273,6 +273,18 @@ def test_a_squared_norm_is_smooth_at_the_origin():
     assert points("sqrt(x^2 + y^2)^2 - 2*y^2") == (True, [(0, 0)])
 
 
+def test_a_proposed_point_with_too_many_conjugates_gives_way_to_the_search(monkeypatch):
+    monkeypatch.setattr("verify.point.systems.MAX_SOLUTIONS", 1)
+    assert points("x^3/3 - 2*x - y^2") == (False, [(-sqrt(2), 0), (sqrt(2), 0)])
+
+
+def test_floats_beside_an_irrational_entry_can_be_in_doubt():
+    blocks = [[pi]], [[-0.1 * 0.1, -0.1 * 0.3], [-0.1 * 0.3, -0.3 * 0.3]], [[1, 0]]
+    with pytest.raises(InputError, match="rank of B"):
+        analyse_game(*blocks, methods=[])
+    assert [analyse_game(*blocks, methods=[], rank_tol=tol).invariants.shape.r for tol in (0, 1e-12)] == [2, 1]
+
+
 def test_a_long_groebner_basis_gives_way_to_the_search(monkeypatch):
     monkeypatch.setattr("verify.point.systems.MAX_BITS", 0)
     variables, choose = sympy.symbols("a b c"), random.Random(1).randint

@@ -68,7 +68,7 @@ class RoundedGame:
         d1, _, r, q = shape = self.game.shape
         # The nullity of H is d₂ − r − q plus that of S_res.
         rank = {"sigma": q, "nu": r}[name] if name != "mu" else d1 - q - self.game.H_nullity + shape.rest
-        if not rank:
+        if not rank:  # only the matrix of the μ is ever shown
             return arb_mat(d1 - q, d1 - q), []
         wanted = _ROUGH if self.game.is_large else _FINE
         for enclose, bits in _ATTEMPTS:

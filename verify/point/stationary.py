@@ -9,7 +9,7 @@ from flint import fmpq_mpoly_ctx
 from verify.exact.numbers.convert import polynomial_to_sympy
 from verify.point.constants import Constants, atoms, compose
 from verify.point.payoff import Location, Payoff
-from verify.point.systems import MAX_SOLUTIONS, RealSolution, TooManySolutions, real_solutions
+from verify.point.systems import RealSolution, TooManySolutions, real_solutions
 
 # How many real points z3 is asked for where the complex ones are infinitely many, and how many of those are shown.
 _QUERIES, _SAMPLES = 16, 4
@@ -60,7 +60,7 @@ class _System:
         coordinates = (number.as_expr() if number.degree == 1 else variable for variable, number in named.items())
         return Location(tuple(coordinates), Constants(named, solution.theta, quotients))
 
-    def enumerate(self) -> Found:
+    def enumerate(self, why: str) -> Found:
         """Ask z3 for a real solution, find all that share its coordinates' minimal polynomials, and exclude those."""
         from verify.provers.real.solver import satisfy
 
@@ -76,8 +76,7 @@ class _System:
             minimal = [sympy.minimal_polynomial(answer.point.get(real[v], 0), v) for v in self.payoff.variables]
             locations += self.solve(*minimal)
             given.append(sympy.Or(*(sympy.Ne(polynomial.xreplace(real), 0) for polynomial in minimal)))
-        why = f"there are infinitely many complex stationary points, or more than {MAX_SOLUTIONS}; these are samples"
-        return Found(tuple(nearest_first(locations)[:_SAMPLES]), False, why)
+        return Found(tuple(nearest_first(locations)[:_SAMPLES]), False, f"{why}; these are samples")
 
 
 def nearest_first(locations: Sequence[Location]) -> list[Location]:
@@ -111,6 +110,6 @@ def solve_exactly(payoff: Payoff) -> Found | None:
     system = _System(payoff, quotients)
     try:
         return Found(tuple(nearest_first(system.solve())), True, "the gradient's zeros were solved for exactly")
-    except TooManySolutions:
-        found = system.enumerate()
+    except TooManySolutions as error:
+        found = system.enumerate(str(error))
         return found if found.complete or found.locations else None

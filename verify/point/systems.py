@@ -25,8 +25,8 @@ MAX_BITS = 12_000
 Exponents = tuple[int, ...]
 
 
-class TooManySolutions(ArithmeticError):
-    """The complex solutions are infinitely many, or more than ``MAX_SOLUTIONS`` with multiplicity."""
+class TooManySolutions(Inconclusive):
+    """They are counted with multiplicity."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _standard_monomials(basis: Sequence[fmpq_mpoly], unknowns: int) -> list[Expo
             continue
         found.append(monomial)
         if len(found) > MAX_SOLUTIONS:
-            raise TooManySolutions
+            raise TooManySolutions(f"there are infinitely many complex stationary points, or more than {MAX_SOLUTIONS}")
         pending += [_raised(monomial, index) for index in range(unknowns)]
     return found
 
