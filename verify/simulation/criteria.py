@@ -19,7 +19,11 @@ ROUNDING = 1e-8
 # Where a criterion might fail between samples, they are taken this many times closer, up to that many times over.
 _CLOSER, _ZOOMS = 32, 6
 _MAX_SAMPLES = 200_000
-_STATISTICS = {"greatest": numpy.max, "least": numpy.min, "root mean square of": lambda x: numpy.mean(x**2) ** 0.5}
+_STATISTICS: dict[str, Callable[[numpy.ndarray], Any]] = {
+    "greatest": numpy.max,
+    "least": numpy.min,
+    "root mean square of": lambda values: numpy.sqrt(numpy.mean(values**2)),
+}
 
 
 def sighting(met: bool, scope: str, **shown: Any) -> Evidence:

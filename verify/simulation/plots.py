@@ -70,7 +70,7 @@ def trajectories(paths: Mapping[str, Path], quantities: Mapping[str, sympy.Expr]
         plots.append(Plot(name, "t", name, tuple(series), yscale="log" if decays else "linear"))
     if len(names := next(iter(paths.values())).coordinates) == 2:
         across, up = map(plain, names)
-        orbits = tuple(curve(label, *map(path.values, names)) for label, path in paths.items())
+        orbits = tuple(curve(label, path.values(names[0]), path.values(names[1])) for label, path in paths.items())
         plots.append(Plot("Phase portrait", across, up, orbits, caption="The path of the flow from each start."))
     return tuple(plots)
 

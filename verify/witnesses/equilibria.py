@@ -71,13 +71,13 @@ def rate_cases(
             holds = is_zero(rate - stated, {parameter: value(setting, {})})
             number = stated.subs(parameter, setting)
             why = f"at {name} = {setting} the rate is about {float(rate):.3g}"
-            recheck = partial(rate_differs, flow=flow, point=point, stated=number)
+            recheck = partial(rate_differs, flow=dict(flow), point=dict(point), stated=number)
             yield Case({parameter: setting}, math(number), _about(rate), holds, why, recheck)
     for (before, low, first), (after, high, second) in pairwise(rates if increasing else ()):
         at = {Math("smaller", f"{{{latex}}}_1"): low, Math("larger", f"{{{latex}}}_2"): high}
         stated = math(Math("at least", r"\text{at least }"), _about(first))
         why = f"the rate drops from {float(first):.3g} at {name} = {low} to {float(second):.3g} at {name} = {high}"
-        recheck = partial(rate_drops, flow=flow, before=before, after=after)
+        recheck = partial(rate_drops, flow=dict(flow), before=dict(before), after=dict(after))
         yield Case(at, stated, _about(second), sign(second - first, {}) >= 0, why, recheck)
 
 
@@ -112,7 +112,7 @@ def _limit_case(
         raise Inconclusive(f"the perturbed Hessian is singular when {parameter} = 0")
     slopes = math(sympy.Tuple(*moved.values()).xreplace(point))
     why = "the perturbed gradient does not tend to 0 at the stationary point"
-    recheck = partial(equilibrium_moves, original=of, perturbed=perturbed, variables=variables, point=point)
+    recheck = partial(equilibrium_moves, original=of, perturbed=perturbed, variables=list(variables), point=point)
     return Case({**at}, "the perturbed gradient tends to 0", slopes, holds, why, recheck)
 
 
