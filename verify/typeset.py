@@ -136,6 +136,5 @@ def system(flow: Mapping[sympy.Symbol, sympy.Expr]) -> Math:
 def block_matrix(rows: "tuple[tuple[sympy.Basic, ...], ...]") -> Math:
     """Typeset nested blocks as they were written; ``BlockMatrix`` would refuse a literal 0 or a misfit."""
     cells = [[math(block) for block in row] for row in rows]
-    text = ", ".join("[" + ", ".join(cell.text for cell in row) + "]" for row in cells)
-    latex = r" \\ ".join(" & ".join(cell.latex for cell in row) for row in cells)
-    return Math(f"[{text}]", rf"\begin{{bmatrix}}{latex}\end{{bmatrix}}")
+    text = printing.grid(([cell.text for cell in row] for row in cells), latex=False)
+    return Math(text, printing.grid(([cell.latex for cell in row] for row in cells), latex=True))

@@ -11,10 +11,11 @@ from verify.language import printing
 from verify.language.branches import with_branches
 from verify.language.from_sympy import to_term
 from verify.language.grammar import Parser
+from verify.language.names import Map
 from verify.language.notation import declared, declared_sides
 from verify.language.orders import order_relation
 from verify.language.to_sympy import to_sympy
-from verify.language.tokens import Map, Unreadable
+from verify.language.tokens import Unreadable
 
 x, y, eta, Lx, bar, star = sympy.symbols("x y eta L_x xbar x^*", real=True)
 a = sympy.Symbol("a", positive=True)

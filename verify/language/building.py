@@ -22,8 +22,8 @@ from verify.kernel.terms import (
     total,
     variable,
 )
+from verify.language.names import Map
 from verify.language.spelling import PROBE, VECTOR_SUM, as_declared, spelling
-from verify.language.tokens import Map
 
 E = call("exp", ONE)
 # An identity matrix that waits for its neighbours to give it a size.

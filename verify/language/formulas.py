@@ -13,8 +13,9 @@ from verify.kernel.terms import PI, Term, subterms, variable
 from verify.language import limits
 from verify.language.grammar import Parser
 from verify.language.limits import excerpt
+from verify.language.names import Names
 from verify.language.printing import text as as_text
-from verify.language.tokens import NUMBER as NUMBER, Names
+from verify.language.tokens import NUMBER as NUMBER
 
 NAME = r"[^\W\d]\w*"
 NO_SYMBOLS: Mapping[str, sympy.Symbol] = MappingProxyType({})

@@ -11,8 +11,8 @@ from verify.kernel.terms import ZERO, Term
 from verify.language.branches import with_branches
 from verify.language.from_sympy import sign_of, symbol_of, to_term
 from verify.language.grammar import Parser
+from verify.language.names import Declared, Map, Names
 from verify.language.orders import Sides
-from verify.language.tokens import Declared, Map, Names
 from verify.language.vectors import Objective, Operator, Projection, VectorSequence
 
 

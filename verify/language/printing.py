@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from enum import IntEnum
 from functools import lru_cache
 from itertools import count
@@ -12,6 +13,7 @@ from verify.kernel.goals import Goal
 from verify.kernel.sorts import SIGNATURES
 from verify.kernel.terms import HALF, NOTHING, ONE, Term, number, product, subterms
 from verify.language.remainders import as_bound
+from verify.language.signs import BRACKETS, KINDS, LATEX, RELATIONS, TEXT
 from verify.language.spelling import (
     COMMANDS,
     COMPONENTS,
@@ -30,30 +32,45 @@ from verify.language.spelling import (
 Level = IntEnum("Level", "IMPLICATION OR AND NOT RELATION SUM OPEN PRODUCT POWER ATOM")
 Printed = tuple[str, Level]
 
-_INFIX = {
-    "implies": ("⇒", r"\implies", Level.IMPLICATION), "iff": ("⇔", r"\iff", Level.IMPLICATION),
-    "or": ("∨", r"\lor", Level.OR), "and": ("∧", r"\land", Level.AND),
-    "<": ("<", "<", Level.RELATION), "<=": ("≤", r"\le", Level.RELATION), "=": ("=", "=", Level.RELATION),
-    ">": (">", ">", Level.RELATION), ">=": ("≥", r"\ge", Level.RELATION), "!=": ("≠", r"\ne", Level.RELATION),
+_INFIX = {"implies": Level.IMPLICATION, "iff": Level.IMPLICATION, "or": Level.OR, "and": Level.AND}
+_INFIX |= dict.fromkeys(RELATIONS, Level.RELATION)
+_INTEGRAL = "∫_{[2]}^{[3]} [1:OPEN][dx]"
+_ASYMPTOTICS = "'as '[0]' → 0⁺ the eigenvalues of '[1]' are '[2]%s', and '[4]' more that equal '[3]"
+# The form of an operator, or of one with its labels, by how tightly it holds together. [1] is an argument, and [1:SUM]
+# one that needs brackets unless it holds like a sum. Words are in quotes, and %s is the first label.
+_FORMS = {
+    Level.ATOM: {
+        "pi": "π", "nothing": "'undefined'", "origin": "0", "and": "'true'", "or": "'false'",
+        "identity": "I_{[0]}", "zeros": "0_{[0], [1]}", "pseudoinverse": "([0])†",
+    },
+    Level.POWER: {"transpose": "[0:ATOM]ᵀ"},
+    Level.OPEN: {
+        "sum": "∑_{[0]=[2]}^{[3]} [1:PRODUCT]", "product": "∏_{[0]=[2]}^{[3]} [1:POWER]", "integral": _INTEGRAL,
+        "limit": "lim_{[moving] → [point]} [1:PRODUCT]", "ultimate": "lim_{[moving] → ∞} [1:PRODUCT]",
+    },
+    Level.SUM: {
+        "infinity:+": "∞", "infinity:-": "−∞", "values": "'the %ss of '[0:SUM]", "branch": "[0:SUM] + o([1])",
+    },
+    Level.RELATION: {
+        "is": "[0:SUM]' is %s'", "among": "[0]' is among '[1]",
+        "integrable": _INTEGRAL + "' converges'", "diverges:+": _INTEGRAL + " = ∞", "diverges:-": _INTEGRAL + " = −∞",
+        "order": "[1:SUM] = %s([2]; [0] → [point])", "dominated": "[1:SUM] = %s([2]; [moving] → ∞)",
+    },
+    Level.NOT: {"not": "¬[0:ATOM]"},
+    Level.IMPLICATION: {
+        "forall": "∀[moving]: [1]",
+        "converges": "[1:SUM]' converges as '[moving] → ∞",
+        "eventually": "[1:SUM]' holds eventually as '[moving] → ∞",
+        "tends": "[1:SUM]' tends to %s∞ as '[moving] → ∞",
+        "family": "[1]' for each '[0]' among '[2]",
+        "family:nonzero": "[1]', nonzero for small ε, for each '[0]' among '[2]",
+        "asymptotics": _ASYMPTOTICS % "",
+        "asymptotics:nonzero": _ASYMPTOTICS % "', each nonzero for every '[0] > 0",
+    },
 }  # fmt: skip
-# Each template takes the arguments, with commas between them.
-_AROUND = {
-    "pi": ("π%s", r"\pi%s"), "nothing": ("undefined%s", r"\text{undefined}%s"), "origin": ("0%s", "0%s"),
-    "and": ("true%s", r"\text{true}%s"), "or": ("false%s", r"\text{false}%s"), "list": ("(%s)", r"\left(%s\right)"),
-    "abs": ("|%s|", r"\left|%s\right|"), "norm": ("‖%s‖", r"\left\|%s\right\|"),
-    "floor": ("⌊%s⌋", r"\left\lfloor %s\right\rfloor"), "ceiling": ("⌈%s⌉", r"\left\lceil %s\right\rceil"),
-    "dot": ("⟨%s⟩", r"\left\langle %s\right\rangle"), "gamma": ("Γ(%s)", r"\Gamma\left(%s\right)"),
-    "identity": ("I_{%s}", "I_{%s}"), "zeros": ("0_{%s}", "0_{%s}"), "pseudoinverse": ("(%s)†", r"(%s)^{\dagger}"),
-    "operator norm": ("‖%s‖", r"\left\|%s\right\|"),
-}  # fmt: skip
-_RANGED = {"sum": ("∑", r"\sum"), "product": ("∏", r"\prod")}
-_RENAMED = {"re": "Re", "im": "Im", "trace": "tr"}
-_GRADIENTS = {"grad": ("∇", r"\nabla "), "grad_x": ("∇ₓ", r"\nabla_x "), "grad_y": ("∇ᵧ", r"\nabla_y ")}
-# What the classical binders say of their bodies, as the variable tends to ∞.
-_EVENTUAL = {"converges": "converges", "eventually": "holds eventually", "tends": "tends to %s∞"}
-_RESERVED = {*NAMES, *_RENAMED.values(), "π", "Γ", "det", "lim", "cases", "if", "otherwise", "true", "false"} - {
-    "gamma"
-}
+_FORM_OF = {key: (form, level) for level, forms in _FORMS.items() for key, form in forms.items()}
+_PART = re.compile(r"'(?P<words>[^']*)'|\[(?P<field>\w+):?(?P<least>\w*)\]|lim|.")
+_RESERVED = {*NAMES, "Re", "Im", "tr", "π", "Γ", "det", "lim", "cases", "if", "otherwise", "true", "false"} - {"gamma"}
 _ESCAPES = {mark: "\\" + mark for mark in "{}$&#%_"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
 }  # fmt: skip
@@ -142,12 +159,20 @@ class _Printer:
     def _words(self, text: str) -> str:
         return self._either(text, _words(text))
 
-    def _upright(self, letter: str, unmistakable: str) -> str:
-        """The constants e and i, and the d of calculus, give way to a variable of that name."""
-        return self._either(unmistakable, rf"\mathrm{{{letter}}}") if letter in self.names.values() else letter
+    def _sign(self, kind: str) -> str:
+        return (LATEX if self.latex else TEXT).get(kind, kind)
 
-    def _bracketed(self, inside: str) -> str:
-        return self._either("(%s)", r"\left(%s\right)") % inside
+    def _before(self, kind: str) -> str:
+        """A sign that a letter may follow."""
+        return self._sign(kind) + " " * (self.latex and LATEX.get(kind, " ")[-1].isalpha())
+
+    def _upright(self, letter: str) -> str:
+        """The constants e and i, and the d of calculus, give way to a variable of that name."""
+        return self._sign(letter) if letter in self.names.values() else letter
+
+    def _bracketed(self, inside: str, op: str = "list") -> str:
+        opener, closer = BRACKETS[op]
+        return self._before(opener) + inside + self._sign(closer)
 
     def show(self, term: Term, least: int = Level.IMPLICATION) -> str:
         shown, level = self._printed(term)
@@ -157,49 +182,41 @@ class _Printer:
         return ", ".join([self.show(term) for term in terms])
 
     def _applied(self, name: str, inside: str) -> Printed:
-        name = _RENAMED.get(name, name)
         operator = rf"\operatorname{{{name}}}" if name.isascii() and name.isalnum() else _words(name)
-        return self._either(name, operator) + self._bracketed(inside), Level.ATOM
+        shown = self._sign(name) if name in TEXT else self._either(name, operator)
+        return shown + self._bracketed(inside), Level.ATOM
 
     def _printed(self, term: Term) -> Printed:
         op, args = term.op, term.args
         if (positive := _without_minus(term)) is not None:
-            return self._either("−", "-") + self.show(positive, Level.PRODUCT), Level.SUM
+            return self._sign("-") + self.show(positive, Level.PRODUCT), Level.SUM
         if op in ("add", "mul", "and", "or") and len(args) == 1:
             return self._printed(args[0])
         if op in _INFIX and args:
-            text, latex, level = _INFIX[op]
-            return f" {self._either(text, latex)} ".join([self.show(part, level + 1) for part in args]), level
-        if SIGNATURES[op].scope:
-            return self._binder(term)
+            return f" {self._sign(op)} ".join([self.show(part, _INFIX[op] + 1) for part in args]), _INFIX[op]
         if op == "mul" or _is_divisor(term):
             return self._product(args if op == "mul" else (term,))
         if bound := as_bound(term):
-            place = self._approach(self.show(bound.x), bound.point, bound.side)
+            place = f"{self.show(bound.x)} {self._sign('->')} {self._point(bound.point, bound.side)}"
             return bound.letter + self._bracketed(f"{self.show(bound.g)}; {place}"), Level.ATOM
+        if form := _FORM_OF.get(":".join((op, *term.labels))) or _FORM_OF.get(op):
+            return self._filled(form[0], term), form[1]
         match op:
             case "number":
                 top, _, bottom = term.labels[0].partition("/")
-                fraction = self._either(f"{top}/{bottom}", rf"\frac{{{top}}}{{{bottom}}}")
-                return (fraction, Level.PRODUCT) if bottom else (top, Level.ATOM)
+                return (self._fraction(top, bottom), Level.PRODUCT) if bottom else (top, Level.ATOM)
             case "variable" | "matrix":
                 return self.names[term], Level.POWER if re.search("['^]", self.names[term]) else Level.ATOM
             case "i":
-                return self._upright("i", "ⅈ"), Level.ATOM
-            case "infinity":
-                return self._either("∞", r"\infty") if term.labels == ("+",) else self._either(
-                    "−∞", r"-\infty"
-                ), Level.SUM
-            case "not":
-                return self._either("¬", r"\lnot ") + self.show(args[0], Level.ATOM), Level.NOT
+                return self._upright("i"), Level.ATOM
             case "add":
                 return self._sum(args), Level.SUM
             case "pow" | "cpow":
                 return self._power(*args), Level.POWER
-            case "transpose":
-                return self.show(args[0], Level.ATOM) + self._either("ᵀ", r"^{\top}"), Level.POWER
+            case "derivative":
+                return self._derivative(term), Level.OPEN
             case "map" if term.labels[1] == VECTOR_SUM:
-                return self._binder(args[0])
+                return self._printed(args[0])
             case "map" if term.labels[1] in COMPONENTS:
                 half = COMPONENTS.index(term.labels[1]) + 1
                 return f"{self._function(term)}{self._bracketed(self._list(args))}_{half}", Level.ATOM
@@ -207,41 +224,68 @@ class _Printer:
                 return self._printed(args[0])
             case "unknown" | "map":
                 return self._function(term) + self._bracketed(self._list(args)), Level.ATOM
-            case "is":
-                quality = f" is {term.labels[0]}"
-                return self.show(args[0], Level.SUM) + self._words(quality), Level.RELATION
             case "cases":
                 return self._cases(term), Level.ATOM
-            case "values":
-                return self._words(f"the {term.labels[0]}s of ") + self.show(args[0], Level.SUM), Level.SUM
-            case "among":
-                return self.show(args[0]) + self._words(" is among ") + self.show(args[1]), Level.RELATION
-            case "branch":
-                return f"{self.show(args[0], Level.SUM)} + o{self._bracketed(self.show(args[1]))}", Level.SUM
             case "blocks":
                 cells = [[_entry(cell) for cell in row.args] for row in args]
-                if self.latex:
-                    rows = r" \\ ".join(" & ".join(map(self.show, row)) for row in cells)
-                    return rf"\begin{{bmatrix}}{rows}\end{{bmatrix}}", Level.ATOM
-                return "[" + ", ".join(f"[{self._list(row)}]" for row in cells) + "]", Level.ATOM
+                return grid([list(map(self.show, row)) for row in cells], self.latex), Level.ATOM
         return self._call(term)
+
+    def _arguments(self, term: Term) -> list["_Printer"]:
+        """The printer for each. A bound variable gets a name that is not in use, or in O(·) and d/dx the known one."""
+        if not (scope := SIGNATURES[term.op].scope):
+            return [self] * len(term.args)
+        bound, body, *rest = term.args
+        inside = {_identity(part) for part in subterms(*term.args[1 : scope + 1])}
+        others = (name for owner, name in self.names.items() if term.op != "order" or owner in inside)
+        name = self._unused(bound.labels[0], others)
+        if term.op == "derivative" and rest[0].op == "variable" and rest[0] not in body.free:
+            name = self.names[rest[0]]
+        inner = copy(self)
+        inner.names = {**self.names, bound: name}
+        return [inner if k <= scope else self for k in range(len(term.args))]
+
+    def _filled(self, form: str, term: Term) -> str:
+        printers, form = self._arguments(term), form.replace("%s", "".join(term.labels[:1]))
+
+        def part(found: re.Match[str]) -> str:
+            match found["field"]:
+                case None if found["words"]:
+                    return self._words(found["words"])
+                case None:
+                    before_field = form.startswith("[", found.end())
+                    return (self._before if before_field else self._sign)(KINDS.get(found[0], found[0]))
+                case "moving":
+                    whole = f"{self._sign('ℤ')} {self._sign('∋')} " * (term.args[0].sort == "integer")
+                    return whole + printers[0].show(term.args[0])
+                case "point":
+                    return self._point(term.args[-1], term.labels[-1])
+                case "dx":
+                    return self._either(" ", r" \, ") + printers[0]._upright("d") + printers[0].show(term.args[0])
+            k = int(found["field"])
+            return printers[k].show(term.args[k], Level[found["least"] or "IMPLICATION"])
+
+        return _PART.sub(part, form)
 
     def _call(self, term: Term) -> Printed:
         name, *labels = term.labels if term.op in ("call", "principal") else (term.op, *term.labels)
         if name == "exp" and term.args[0] is ONE:
-            return self._upright("e", "ⅇ"), Level.ATOM
-        inside = self._list(term.args)
-        if name not in _AROUND:
+            return self._upright("e"), Level.ATOM
+        inside = ", ".join(map(_Printer.show, self._arguments(term), term.args))
+        if name not in BRACKETS:
             return self._applied(":".join((name, *labels)), inside)
         if (name == "norm" and len(term.args) > 1) or (name == "abs" and "|" in inside and not self.latex):
             inside = self._bracketed(inside)
-        return self._either(*_AROUND[name]) % inside, Level.ATOM
+        return self._bracketed(inside, name), Level.ATOM
+
+    def _fraction(self, top: str, bottom: str) -> str:
+        return self._either(f"{top}/{bottom}", rf"\frac{{{top}}}{{{bottom}}}")
 
     def _sum(self, terms: tuple[Term, ...]) -> str:
         shown = [self.show(terms[0], Level.SUM) if terms else "0"]
         for term in terms[1:]:
             positive = _without_minus(term)
-            sign = "+" if positive is None else self._either("−", "-")
+            sign = "+" if positive is None else self._sign("-")
             shown += [sign, self.show(term if positive is None else positive, Level.OPEN)]
         return " ".join(shown)
 
@@ -272,12 +316,12 @@ class _Printer:
     def _function(self, term: Term) -> str:
         name, part = self.names[_identity(term)], term.labels[1]
         if term.op == "map":
-            return self._either(*_GRADIENTS.get(part, ("", ""))) + name
+            return self._before(part) + name if part.startswith("grad") else name
         if set(part) <= {"0", ","}:
             return name
         name = f"{{{name}}}" if self.latex and re.search("['^]", name) else name
         primes = part in ("1", "2", "3") and not any(other.endswith(("'", "′")) for other in self.names.values())
-        return name + self._either("′", "'") * int(part) if primes else f"{name}^{{({part})}}"
+        return name + self._sign("'") * int(part) if primes else f"{name}^{{({part})}}"
 
     def _cases(self, term: Term) -> str:
         rows = []
@@ -288,78 +332,22 @@ class _Printer:
             rows.append(self.show(term) + self._either(" otherwise", r" & \text{otherwise}"))
         return r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}" if self.latex else f"cases({', '.join(rows)})"
 
-    def _approach(self, x: str, point: Term, side: str) -> str:
+    def _point(self, point: Term, side: str) -> str:
         one_sided = side in ("+", "-") and point.sort != "infinite"
-        shown = f"{self.show(point, Level.ATOM)}^{side}" if one_sided else self.show(point)
-        return x + self._either(" → ", r" \to ") + shown
+        return f"{self.show(point, Level.ATOM)}^{side}" if one_sided else self.show(point)
 
-    def _binder(self, term: Term) -> Printed:
-        """The variable gets a name that is not in use. In O(·) and in d/dx it is the variable that the reader knows."""
-        bound, outer = term.args[0], self.names
-        inside = {_identity(part) for part in subterms(*term.args[1 : SIGNATURES[term.op].scope + 1])}
-        others = (name for owner, name in outer.items() if term.op != "order" or owner in inside)
-        name = self._unused(bound.labels[0], others)
-        if term.op == "derivative" and term.args[2].op == "variable" and term.args[2] not in term.args[1].free:
-            name = outer[term.args[2]]
-        inner = _Printer(latex=self.latex)
-        inner.names = {**outer, bound: name}
-        return self._bound_by(term, name, inner)
+    def _derivative(self, term: Term) -> str:
+        (bound, body, point, order), inner = term.args, self._arguments(term)[0]
+        d, x, times = inner._upright("d"), inner.show(bound), "" if order is ONE else f"^{{{self.show(order)}}}"
+        at = "" if self.names.get(point) == x else self._either("|", r"\Big|") + f"_{{{x}={self.show(point)}}}"
+        return self._fraction(d + times, d + x + times) + at + self._bracketed(inner.show(body))
 
-    def _bound_by(self, term: Term, x: str, inner: "_Printer") -> Printed:
-        op, (bound, body, *rest) = term.op, term.args
-        words = self._either(" %s", r"\text{ %s}")
-        moving = (self._either("ℤ ∋ ", r"\mathbb{Z} \ni ") if bound.sort == "integer" else "") + x
-        to_infinity = moving + self._either(" → ∞", r" \to \infty")
-        match op:
-            case "sum" | "product":
-                head = f"{self._either(*_RANGED[op])}_{{{x}={self.show(rest[0])}}}^{{{self.show(rest[1])}}}"
-                return f"{head} {inner.show(body, Level.PRODUCT if op == 'sum' else Level.POWER)}", Level.OPEN
-            case "integral" | "integrable" | "diverges":
-                head = self._either("∫", r"\int") + f"_{{{self.show(rest[0])}}}^{{{self.show(rest[1])}}} "
-                shown = head + inner.show(body, Level.OPEN) + self._either(" ", r" \, ") + inner._differential(x)
-                if op == "integral":
-                    return shown, Level.OPEN
-                limit = f" = {self.show(Term('infinity', labels=term.labels))}" if term.labels else words % "converges"
-                return shown + limit, Level.RELATION
-            case "limit" | "ultimate":
-                place = self._approach(moving, rest[0], term.labels[0]) if rest else to_infinity
-                return self._either("lim", r"\lim") + f"_{{{place}}} {inner.show(body, Level.PRODUCT)}", Level.OPEN
-            case "derivative":
-                order = "" if rest[1] is ONE else f"^{{{self.show(rest[1])}}}"
-                top, bottom = inner._upright("d", "ⅆ") + order, inner._differential(x) + order
-                head = self._either(f"{top}/{bottom}", rf"\frac{{{top}}}{{{bottom}}}")
-                at = (
-                    ""
-                    if self.names.get(rest[0]) == x
-                    else self._either("|", r"\Big|") + f"_{{{x}={self.show(rest[0])}}}"
-                )
-                return head + at + self._bracketed(inner.show(body)), Level.OPEN
-            case "order" | "dominated":
-                place = self._approach(x, rest[1], term.labels[1]) if op == "order" else to_infinity
-                remainder = term.labels[0] + self._bracketed(f"{inner.show(rest[0])}; {place}")
-                return f"{inner.show(body, Level.SUM)} = {remainder}", Level.RELATION
-            case "forall":
-                return self._either("∀", r"\forall ") + f"{moving}: {inner.show(body)}", Level.IMPLICATION
-            case "family":
-                each = self._words(f"{', nonzero for small ε,' * bool(term.labels[0])} for each ") + x
-                return inner.show(body) + each + self._words(" among ") + self.show(rest[0]), Level.IMPLICATION
-            case "asymptotics":
-                nonzero = (self._words(", each nonzero for every ") + f"{x} > 0") * bool(term.labels[0])
-                pieces = (
-                    *(self._words("as "), x, self._words(" → 0⁺ the eigenvalues of "), inner.show(body)),
-                    *(self._words(" are "), inner.show(rest[0]), nonzero, self._words(", and "), self.show(rest[2])),
-                    *(self._words(" more that equal "), inner.show(rest[1])),
-                )
-                return "".join(pieces), Level.IMPLICATION
-        if op in _EVENTUAL:
-            said = words % f"{_EVENTUAL[op] % term.labels} as "
-            return inner.show(body, Level.SUM) + said + to_infinity, Level.IMPLICATION
-        scope = SIGNATURES[op].scope + 1
-        parts = [*map(inner.show, term.args[:scope]), *map(self.show, term.args[scope:])]
-        return self._applied(":".join((op, *term.labels)), ", ".join(parts))
 
-    def _differential(self, x: str) -> str:
-        return self._upright("d", "ⅆ") + x
+def grid(rows: Iterable[Iterable[str]], latex: bool) -> str:
+    """A matrix, from its printed entries."""
+    if latex:
+        return r"\begin{bmatrix}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{bmatrix}"
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
 
 def text(term: Term) -> str:
@@ -375,7 +363,7 @@ def _range(name: Term, printer: _Printer) -> str:
         return "real matrix, " + " × ".join(printer.show(size, Level.POWER) for size in name.args)
     if name.op == "unknown":
         sign = name.labels[2]
-        return "smooth real function" + (sign and f" {_INFIX[sign][0]} 0")
+        return "smooth real function" + (sign and f" {TEXT[sign]} 0")
     return "map" if name.op == "map" else _SORTS[name.sort]
 
 

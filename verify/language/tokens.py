@@ -1,44 +1,17 @@
 """The tokens of a formula, plain or in LaTeX. What has been declared decides where a name ends."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from verify.errors import InputError
-from verify.kernel.functions import NAMES
-from verify.kernel.terms import Term
 from verify.language.limits import excerpt
-from verify.language.spelling import COMMAND, GREEK, STEM, SUPERSCRIPTS, WORD, Spelling, name_ends, spelling
+from verify.language.names import Declared, Names
+from verify.language.signs import KINDS, is_function
+from verify.language.spelling import COMMAND, GREEK, STEM, SUPERSCRIPTS, WORD, name_ends, spelling
 
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-FUNCTIONS = {*NAMES, "re", "im", "det", "trace", "sqrt", "sigmoid", "softplus"}
-CONSTANTS = {"e", "i", "pi", "oo", "true", "false", "undefined"}
-OPENERS = {"(", "[", "{", "|", "|(", "‖", "‖(", "⟨", "⌊", "⌈", "frac{", "begin", "cases", "I", "O", "o"}
-OPERATORS = {"sum", "product", "integral", "limit", "grad", "grad_x", "grad_y"}
-_KEYWORDS = {"and", "or", "not", "implies", "iff", "if", "otherwise", "as", "d", "T"}
-# Each token, and its other spellings.
-_SPELLINGS = {
-    "-": "− –", "*": r"× · ⋅ \cdot \times", "^": "**", "'": "′", "ᵀ": r"\top \intercal ⊤", "=": "==",
-    "<": r"\lt", ">": r"\gt", "<=": r"≤ ⩽ \le \leq \leqslant", ">=": r"≥ ⩾ \ge \geq \geqslant", "!=": r"≠ \ne \neq",
-    "and": r"∧ \land \wedge", "or": r"∨ \lor \vee", "not": r"¬ \lnot \neg", "otherwise": "else",
-    "implies": r"=> ==> ⇒ ⟹ \Rightarrow \Longrightarrow", "iff": r"<=> ⇔ ⟺ \Leftrightarrow \Longleftrightarrow",
-    "->": r"→ \to \rightarrow", "ℤ": r"\mathbb{Z}", "∋": r"\ni", "(": r"\{", ")": r"\}",
-    "|": r"\vert", "|(": r"\lvert", "|)": r"\rvert", "‖": r"\| \Vert ∥", "‖(": r"\lVert", "‖)": r"\rVert",
-    "⟨": r"\langle", "⟩": r"\rangle", "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil",
-    "frac{": r"\frac \dfrac \tfrac", "begin": r"\begin", "end": r"\end", "sqrt": "√", "O": r"\mathcal{O}",
-    "sum": "∑", "product": "∏ prod", "integral": "∫ int", "limit": "lim", "d": r"ⅆ ∂ \partial",
-    "grad": r"∇ \nabla", "grad_x": "∇ₓ", "grad_y": "∇ᵧ", "pi": "π", "e": "ⅇ", "i": "ⅈ", "oo": "∞ infty inf infinity",
-    "log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan", "ceiling": "ceil", "sign": "sgn",
-    "gamma": "Γ Gamma", "re": "Re", "im": "Im", "trace": "tr Tr",
-}  # fmt: skip
-_TOKENS = {word: word for word in FUNCTIONS | CONSTANTS | OPERATORS | _KEYWORDS | {"cases", "I", "O", "o"}}
-_TOKENS |= {other: token for token, others in _SPELLINGS.items() for other in others.split()}
-_TOKENS |= {rf"\{word}": token for word, token in _TOKENS.items() if re.fullmatch("[A-Za-z]{2,}", word)}
-_TOKENS |= {r"\frac": "frac{", r"\inf": r"\inf"}
-del _TOKENS[r"\gamma"]  # a letter like any other
-
 _SPACE = re.compile(r"(?:[\s~]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|(?:no)?limits)(?![A-Za-z]))*")
 _SIZED = re.compile(r"\\(?:(left|[bB]igg?l)|(right|[bB]igg?r)|[bB]igg?)(?![A-Za-z])\s*")
 _UPRIGHT = re.compile(r"\\(?:text|textrm|mathrm|mathsf(?!\s*\{\s*\w\s*\})|operatorname\*?)\s*\{\s*([A-Za-z]+)\s*\}")
@@ -49,53 +22,6 @@ _NUMBER, _RAISED = re.compile(NUMBER), re.compile(f"⁻?[{SUPERSCRIPTS}]+")
 _STEM, _WORD = re.compile(STEM), re.compile(WORD)
 _IDENTIFIER = re.compile(rf"“[^”]*”|[^\W{SUPERSCRIPTS}]+")
 _LONGEST_WORD = 64
-
-
-@dataclass(frozen=True)
-class Map:
-    """An unknown map, or a sequence if it is ``indexed``. ``takes`` holds the sorts of its arguments, if known.
-
-    The ``sort`` of its values is "x", "y" or "real". One with a ``sign``, even "", is an undefined smooth function.
-    A sequence's name with no index stands for ``alone``. A map that is defined is its ``body`` in its ``parameters``.
-    """
-
-    name: str
-    sort: str = "real"
-    takes: tuple[str, ...] = ()
-    indexed: bool = False
-    sign: str | None = None
-    part: str = "value"
-    alone: Term | None = None
-    parameters: tuple[Term, ...] = ()
-    body: Term | None = None
-    curve: bool = False  # a sequence of vectors whose index is any real number, written as an argument
-    players: tuple[str, ...] = field(default=(), compare=False)  # the θ and φ of an objective declared as f(θ, φ)
-
-
-Declared = Term | Map
-
-
-class Names:
-    """What is declared, under each name as it was given and under what its spellings share."""
-
-    def __init__(self, exact: Mapping[str, Declared]) -> None:
-        self.exact = exact
-        self.spelt: dict[Spelling, list[Declared]] = {}
-        for name, meaning in exact.items():
-            self.spelt.setdefault(spelling(name), []).append(meaning)
-        self.stems = frozenset(name.stem for name in self.spelt)
-
-    def including(self, name: str, meaning: Declared) -> "Names":
-        others = {other: value for other, value in self.exact.items() if spelling(other) != spelling(name)}
-        return Names({**others, name: meaning})
-
-    def meanings(self, name: str) -> list[Declared]:
-        exact = self.exact.get(name.strip("“”"))
-        return self.spelt.get(spelling(name), []) if exact is None else [exact]
-
-
-def is_function(word: str) -> bool:
-    return _TOKENS.get(word) in FUNCTIONS
 
 
 class Unreadable(InputError):
@@ -186,8 +112,8 @@ class Scanner:
             if found := pattern.match(text, start):
                 return Token(kind, start, found.end(), found[0])
         if found := _UPRIGHT.match(text, start):
-            if found[1] in _TOKENS:
-                return Token(_TOKENS[found[1]], start, found.end())
+            if found[1] in KINDS:
+                return Token(KINDS[found[1]], start, found.end())
             ends = sorted(name_ends(text, found.end()), reverse=True)
             names = (self._declared(start, end, found[1] + text[found.end() : end]) for end in ends)
             return next(filter(None, names), Token("unknown", start, found.end(), found[1]))
@@ -199,7 +125,7 @@ class Scanner:
             return name
         if not (found := _SIGN.match(text, sized.end() if sized else start)):
             return Token("", start, len(text))
-        kind = _TOKENS.get(found[0], found[0])
+        kind = KINDS.get(found[0], found[0])
         if sized and kind in ("|", "‖"):
             kind += "(" if sized[1] else ")" if sized[2] else ""
         return Token(kind, start, found.end(), found[0])
@@ -217,21 +143,21 @@ class Scanner:
         ends = {*(name_ends(self.text, stem.end()) if stem else ()), *([whole.end()] if whole else ())}
         if name := self._longest(start, ends):
             return name
-        if not stem or (stem[0] in _TOKENS and stem[0][0] == "\\"):
+        if not stem or (stem[0] in KINDS and stem[0][0] == "\\"):
             return Token("unknown", start, whole.end(), whole[0]) if whole and whole[0][0] == "“" else None
         word = stem[0]
         splittable = _WORD.fullmatch(word) and len(word) <= _LONGEST_WORD
         splits = _splits(word, self.names.stems) if splittable else ()
-        if word in _TOKENS and not (self.is_latex and word == "pi" and len(splits) > 1):
-            return Token(_TOKENS[word], start, stem.end(), word)
+        if word in KINDS and not (self.is_latex and word == "pi" and len(splits) > 1):
+            return Token(KINDS[word], start, stem.end(), word)
         if len(splits) > 1:
             ways = " or ".join(" ".join(split).strip() for split in splits)
             self.refuse(f"{excerpt(word)} is ambiguous: {ways}", start)
         if splits and word not in GREEK and (head := splits[0][0]) != word:
             if name := self._declared(start, start + len(head)):
                 return name
-            if head in _TOKENS:
-                return Token(_TOKENS[head], start, start + len(head), head)
+            if head in KINDS:
+                return Token(KINDS[head], start, start + len(head), head)
         end = max(end for end in ends if "^" not in self.text[start:end])
         return Token("unknown", start, end, self.text[start:end])
 

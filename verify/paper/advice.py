@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from verify.kernel.sorts.signature import REAL, VECTOR
 from verify.kernel.terms import Term
+from verify.language.names import Declared, Map, Names
 from verify.language.spelling import COMMANDS, STEM, STYLES, SUBSCRIPT, name_ends, spelling
-from verify.language.tokens import Declared, Map, Names, Scanner, Unreadable
+from verify.language.tokens import Scanner, Unreadable
 from verify.paper.pieces import Piece, written
 from verify.paper.reading import INDICES, ONE_NAME
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.errors import InputError
-from verify.language.tokens import is_function
+from verify.language.signs import is_function
 from verify.paper.pieces import Piece, last_text, outermost, stripped, written
 from verify.paper.tidying import DEFINED, DEFINING, GAP, REASON, RELATIONS, ROW, TAB, WORDS
 

@@ -14,9 +14,10 @@ from verify.language import building
 from verify.language.branches import with_branches
 from verify.language.from_sympy import symbol_term
 from verify.language.grammar import Parser
+from verify.language.names import Map, Names
 from verify.language.notation import declared_sides
 from verify.language.spelling import ABOVE, COMPONENTS, CURVE, LETTER, MARKS, STEM, as_declared, canonical, spelling
-from verify.language.tokens import Map, Names, Token, Unreadable
+from verify.language.tokens import Token, Unreadable
 from verify.paper import linear
 from verify.paper.chains import UNCLEAR
 from verify.paper.pieces import Piece, spelt

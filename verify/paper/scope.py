@@ -11,9 +11,9 @@ from verify.kernel.sorts.signature import REAL, VECTOR
 from verify.kernel.terms import Term, conjuncts, for_all, variable
 from verify.language import function_classes, operator_classes
 from verify.language.from_sympy import to_term
+from verify.language.names import Declared, Map, Names
 from verify.language.spelling import STEM, name_ends, spelling
 from verify.language.to_sympy import to_sympy
-from verify.language.tokens import Declared, Map, Names
 from verify.language.vectors import Objective, Operator
 from verify.paper.advice import scan
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from verify.errors import InputError
 from verify.language.limits import MAX_NESTING
+from verify.language.signs import is_function
 from verify.language.spelling import STEM, STYLES
-from verify.language.tokens import is_function
 from verify.paper.pieces import CLOSING, OPENING, Piece, Stream, last_text, outermost, stripped, written
 
 
