@@ -5,23 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.errors import InputError
-from verify.language.signs import is_function
+from verify.language.signs import KINDS, is_function, spellings
 from verify.paper.pieces import Piece, last_text, outermost, stripped, written
-from verify.paper.tidying import DEFINED, DEFINING, GAP, REASON, RELATIONS, ROW, TAB, WORDS
+from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, REASON, RELATIONS, ROW, TAB, TENDS, WORDS
 
 # It stands where two parts of a display may be one expression, or two.
 UNCLEAR = "\N{BROKEN BAR}"
 
-_OPERATORS = {"+", "-", "−", r"\cdot", r"\times", "/", r"\pm", r"\mp"}
-_ARROWS = dict.fromkeys((r"\implies", r"\Rightarrow", r"\Longrightarrow", "⇒", "⟹"), "implies")
-_ARROWS |= dict.fromkeys((r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow", "⇔", "⟺"), "iff")
-_AS_WORDS = {r"\forall": "for all", "∀": "for all", r"\exists": "exists", r"\because": "since", r"\therefore": "so"}
-_AS_WORDS |= {
-    r"\land": "and",
-    r"\wedge": "and",
-    r"\lor": "or",
-    r"\vee": "or",
-}
+_OPERATORS = spellings("-") | {"+", "/", r"\cdot", r"\times", r"\pm", r"\mp"}
+_AS_WORDS = {sign: KINDS[sign] for sign in spellings("and", "or", "implies", "iff")}
+_AS_WORDS |= dict.fromkeys(FOR_ALL, "for all") | {r"\exists": "exists", r"\because": "since", r"\therefore": "so"}
 _AS_WORDS |= dict.fromkeys((r"\Leftarrow", r"\Longleftarrow", r"\impliedby", "⇐", "⟸"), "only if")
 _PROVISO = re.compile(
     r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.p)\b.*"
@@ -101,8 +94,6 @@ def _signs(pieces: Sequence[Piece]) -> list[int]:
 
 def _role(piece: Piece, set_apart: bool) -> str:
     """Empty for a piece of a formula. One word that nothing sets apart is a name."""
-    if piece.text in _ARROWS:
-        return _ARROWS[piece.text]
     if not piece.text.startswith(WORDS) and piece.text not in _AS_WORDS:
         return ""
     words = _AS_WORDS.get(piece.text) or piece.text[len(WORDS) : -1]
@@ -257,7 +248,7 @@ class _Chains:
             self.last.general |= role == "all"
 
     def _aside(self, part: _Part) -> None:
-        chain, tends = self.last, any(piece.text in (r"\to", r"\rightarrow", "→") for piece in part.pieces)
+        chain, tends = self.last, any(piece.text in TENDS for piece in part.pieces)
         if tends:
             chain.approach = part.pieces
         elif self.role not in ("all", "condition"):

@@ -1,4 +1,4 @@
-"""What a paper holds for us, in order: its displays, our comments, and the environments around them."""
+"""A paper's displays and our comments, in order. Files and macros are put in, and what does not print is left out."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.errors import InputError
+from verify.paper.environments import PROOFS, Comment, Environments
 from verify.paper.macros import DISPLAYS, Macros
 from verify.paper.pieces import COMMENT, Piece, Stream, pieces_of, stripped, written
 
@@ -17,22 +18,9 @@ MAX_FILES = 1000
 _DISPLAY = re.compile(rf"\\begin\{{({DISPLAYS}|(?:sub)?numcases|aligned(?:at)?|gathered)\}}")
 _BARE = re.compile(rf"\\(end)?({DISPLAYS})")  # as in the definition of an environment
 _HEADING = re.compile(r"\\(?:chapter|(?:sub)*section)")
-_LAYOUT = re.compile(r"subequations|center|minipage|widetext|fleqn|(?:footnote|script)size|small")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
-_RESULTS = re.compile("theorem|thm|lem|prop|cor|claim|fact|observation", re.IGNORECASE)
-_PREMISES = re.compile("assum|asm|defin|defn|hypoth|condition|algorithm", re.IGNORECASE)
-_REFERENCE = re.compile(r"\\(?:auto|[cCv]|name)?ref\*?\s*\{([^{}]*)\}")
 _INPUTS = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
 _INPUTS |= dict.fromkeys((r"\import", r"\subimport", r"\InputIfFileExists"), ".tex")
-
-
-@dataclass(frozen=True)
-class Comment:
-    """One of ours, such as "% verify: real x", whose ``verb`` is "real"."""
-
-    start: Piece
-    verb: str
-    body: list[Piece]
 
 
 @dataclass(frozen=True)
@@ -46,51 +34,16 @@ class Display:
     adjacent: bool
 
 
-@dataclass(frozen=True)
-class Begin:
-    """``role`` is "result", "premise", "proof", "layout" or empty. A proof's title may name its result by ``labels``.
-
-    The title of a result is the command that restates it.
-    """
-
-    role: str
-    title: str = ""
-
-    @property
-    def labels(self) -> list[str]:
-        return _REFERENCE.findall(self.title)
-
-
-@dataclass(frozen=True)
-class Heading:
-    """A section's title, or a result that is restated. The next proof is of none but the results in ``labels``."""
-
-    labels: list[str]
-
-
-@dataclass(frozen=True)
-class End:
-    pass
-
-
-@dataclass(frozen=True)
-class Label:
-    name: str
-
-
-Event = Comment | Display | Begin | Heading | End | Label
-
-
 class Document:
-    def __init__(self, path: Path) -> None:
+    """As it is read, it opens and closes the ``environments``."""
+
+    def __init__(self, path: Path, environments: Environments) -> None:
+        self._environments = environments
         self._folder, self._bytes, self._files = path.parent, 0, 0
         self._macros, self._stream = Macros(), Stream([])
-        self._headings: dict[str, str] = {}  # of the environments that \newtheorem makes
         self._packages: set[Path] = set()
-        self._open: list[str] = []
         self._switches: dict[str, bool | None] = {r"\iftrue": True, r"\iffalse": False}
         self._conditionals: list[bool] = []  # those that are open, and whether the value of each is known
-        self._restaters: set[str] = set()
         self._adjacent = False
         self._read(path)
 
@@ -219,35 +172,29 @@ class Document:
                 body.append(piece)
         raise InputError(f"{start.place}: {start.text} is never closed by {closer}")
 
-    def _begin(self, name: str) -> Begin:
-        self._open.append(name)
+    def _begin(self, name: str) -> None:
+        stream, title = self._stream, ""
         self._macros.enter()
-        if name.rstrip("*").lower() in ("proof", "pf", "ieeeproof"):
-            return Begin("proof", written(self._macros.expanded(self._stream.option() or [])))
-        if _LAYOUT.fullmatch(name):
-            return Begin("layout")
-        if name.rstrip("*") == "restatable":
-            _, _, restater = self._stream.option(), self._stream.argument(), "\\" + written(self._stream.argument())
-            self._restaters.add(restater)
-            return Begin("result", restater)
-        heading = self._headings.get(name, name)
-        return Begin("premise" if _PREMISES.match(heading) else "result" if _RESULTS.match(heading) else "")
+        if name.rstrip("*").lower() in PROOFS:
+            title = written(self._macros.expanded(stream.option() or []))
+        elif name.rstrip("*") == "restatable":
+            _, _, title = stream.option(), stream.argument(), "\\" + written(stream.argument())
+        self._environments.begin(name, title)
 
-    def _end(self, name: str) -> Iterator[End]:
-        while name in self._open:
+    def _end(self, name: str) -> None:
+        while name in self._environments.names:
             self._macros.leave()
-            yield End()
-            if self._open.pop() == name:
+            if self._environments.end() == name:
                 return
 
-    def __iter__(self) -> Iterator[Event]:
-        inline, stream = False, self._stream
+    def __iter__(self) -> Iterator[Comment | Display]:
+        inline, stream, environments = False, self._stream, self._environments
         for piece in self._pieces(prose=True):
             text = piece.text
             self._adjacent &= not text.isalnum()
             if text == "$":
                 inline = not inline
-            elif text in ("{", "}") and self._open:
+            elif text in ("{", "}") and environments.names:
                 self._macros.enter() if text == "{" else self._macros.leave()
             elif len(text) == 1:
                 continue
@@ -257,21 +204,19 @@ class Document:
                 yield self._display(piece, "", r"\]" if text == r"\[" else text)
             elif display := _DISPLAY.fullmatch(text):
                 yield self._display(piece, display[1], rf"\end{{{display[1]}}}")
-            elif text == r"\end{document}" and self._open.count("document") < 2:
+            elif text == r"\end{document}" and environments.names.count("document") < 2:
                 return
             elif mark := _ENVIRONMENT.fullmatch(text):
                 inline = False
-                yield from [self._begin(mark[2])] if mark[1] == "begin" else self._end(mark[2])
-            elif text in self._restaters:
-                yield Heading([text])
-            elif _HEADING.fullmatch(text) and self._open[-1:] in ([], ["document"], ["appendices"]):
+                self._begin(mark[2]) if mark[1] == "begin" else self._end(mark[2])
+            elif text in environments.labelled:  # the command that restates a result
+                environments.announce([text])
+            elif _HEADING.fullmatch(text) and environments.here.name in ("", "document", "appendices"):
                 _, _, title = stream.accept("*"), stream.option(), stream.argument()
                 stream.push(title)
-                yield Heading(_REFERENCE.findall(written(title)) if "proof" in written(title).lower() else [])
+                environments.heading(written(title))
             elif text == r"\label":
-                yield Label(written(stream.argument()))
+                environments.label(written(stream.argument()))
             elif text == r"\newtheorem":
-                stream.accept("*")
-                name, _ = written(stream.argument()), stream.option()
-                heading = written(stream.argument())
-                self._headings[name] = heading if _RESULTS.match(heading) or _PREMISES.match(heading) else name
+                _, name, _ = stream.accept("*"), written(stream.argument()), stream.option()
+                environments.headings[name] = written(stream.argument())

@@ -59,6 +59,10 @@ class Hypothesis:
         name = self.defines
         return name is not None and name.sort != "integer" and not any(True for _ in declared_signs(name))
 
+    def lapsed(self, why: str) -> "Doubt":
+        """It is not in force, though the paper may well mean it to be."""
+        return Doubt(names_in(self.formula), f"{self} {why}", self)
+
     def __str__(self) -> str:
         return f"{self.function_class or text(self.flat)} ({self.place})"
 

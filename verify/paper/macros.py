@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.errors import InputError
-from verify.paper.pieces import Piece, Stream, pieces_of, written
+from verify.paper.pieces import Piece, Stream, typed, written
 
 MAX_DEPTH = 100
 MAX_PIECES = 1_000_000  # that all macros together may give
@@ -32,9 +32,23 @@ class Macro:
     default: Sequence[Piece] | None = None
     sized: bool = False
 
-
-def _typed(text: str) -> list[Piece]:
-    return list(pieces_of(text))
+    def given(self, call: Piece, stream: Stream) -> list[Piece]:
+        """The body, with the arguments that come next in the stream."""
+        if self.sized:
+            stream.accept("*")
+            stream.option()
+        arguments = []
+        if self.default is not None:
+            arguments.append(list(self.default) if (option := stream.option()) is None else option)
+        arguments += [stream.argument() for _ in range(self.count - len(arguments))]
+        given, body = [], iter(self.body)
+        for piece in body:
+            if piece.text == "#" and (piece := next(body, piece)).text in tuple("123456789"[: len(arguments)]):
+                given += arguments[int(piece.text) - 1]
+            else:
+                depth = _PRIMITIVE if piece.depth == _PRIMITIVE else call.depth + 1
+                given.append(call._replace(text=piece.text, depth=depth))
+        return given
 
 
 def _paired(left: list[Piece], right: list[Piece], inside: list[Piece], count: int = 1) -> Macro:
@@ -55,7 +69,7 @@ class Macros:
     def __init__(self) -> None:
         # The packages physics and commath agree on these two.
         bars = {r"\norm": [Piece(r"\|")], r"\abs": [Piece("|")]}
-        self._known = ChainMap({}, {name: _paired(bar, bar, _typed("#1")) for name, bar in bars.items()})
+        self._known = ChainMap({}, {name: _paired(bar, bar, typed("#1")) for name, bar in bars.items()})
         self._given = 0
 
     def knows(self, name: str) -> bool:
@@ -114,9 +128,9 @@ class Macros:
             other = stream.take()
             return self._known.get(other.text) or Macro([other._replace(depth=_PRIMITIVE)])
         if command == r"\DeclareMathOperator":
-            return Macro([*_typed(r"\operatorname{"), *stream.argument(), Piece("}")])
+            return Macro([*typed(r"\operatorname{"), *stream.argument(), Piece("}")])
         if command == r"\DeclarePairedDelimiter":
-            return _paired(stream.argument(), stream.argument(), _typed("#1"))
+            return _paired(stream.argument(), stream.argument(), typed("#1"))
         count = _count(stream)
         return _paired(stream.argument(), stream.argument(), stream.argument(), count)
 
@@ -141,20 +155,8 @@ class Macros:
             if call.text not in _ARGUMENTS or stream.peek() == "[":
                 return False
             count = _ARGUMENTS[call.text]
-            macro = Macro([call._replace(depth=_PRIMITIVE), *_typed("{#1}{#2}"[: 4 * count])], count)
-        if macro.sized and not stream.accept("*"):
-            stream.option()
-        arguments = []
-        if macro.default is not None:
-            arguments.append(list(macro.default) if (option := stream.option()) is None else option)
-        arguments += [stream.argument() for _ in range(macro.count - len(arguments))]
-        given, body = [], iter(macro.body)
-        for piece in body:
-            if piece.text == "#" and (piece := next(body, piece)).text in tuple("123456789"[: len(arguments)]):
-                given += arguments[int(piece.text) - 1]
-            else:
-                depth = _PRIMITIVE if piece.depth == _PRIMITIVE else call.depth + 1
-                given.append(call._replace(text=piece.text, depth=depth))
+            macro = Macro([call._replace(depth=_PRIMITIVE), *typed("{#1}{#2}"[: 4 * count])], count)
+        given = macro.given(call, stream)
         self._given += len(given) + 1
         if call.depth >= MAX_DEPTH or self._given > MAX_PIECES:
             raise InputError(f"{call.place}: the macro {call.text} recurses, or gives more text than the limit")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from pylatexenc.latexwalker import LatexWalker
 from pylatexenc.macrospec import LatexContextDb
 
+from verify.language.signs import CLOSERS, spellings
+
 COMMENT = re.compile(r"%+\s*verify\s*:\s*", re.IGNORECASE)
 _PLAIN = re.compile(r"[^\\%$]+")
 _VERBATIM = re.compile(r"\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?)\}")
 _INLINE_VERBATIM = re.compile(r"\\verb\*?([^A-Za-z\s]).*?\1|\\(?:url|href)\{[^{}\n]*\}")
-OPENING = {"(", "[", "{", "⟨", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\lvert", r"\lVert"}
-CLOSING = {")", "]", "}", "⟩", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rvert", r"\rVert"}
+OPENING, CLOSING = spellings(*CLOSERS) | {"[", "{"}, spellings(*CLOSERS.values()) | {"]", "}"}
 
 
 class Piece(NamedTuple):
@@ -55,6 +56,10 @@ def pieces_of(text: str, file: str = "", line: int = 1, column: int = 1) -> Iter
         if breaks := text.count("\n", place, end):
             line, line_start = line + breaks, text.rindex("\n", place, end) + 1
         place = end
+
+
+def typed(text: str) -> list[Piece]:
+    return list(pieces_of(text))
 
 
 def _special(walker: LatexWalker, text: str, place: int) -> tuple[str, int]:

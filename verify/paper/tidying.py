@@ -4,46 +4,54 @@ import re
 from collections.abc import Iterator, Sequence
 
 from verify.errors import InputError
+from verify.language import signs
 from verify.language.limits import MAX_NESTING
-from verify.language.signs import is_function
 from verify.language.spelling import STEM, STYLES
-from verify.paper.pieces import CLOSING, OPENING, Piece, Stream, last_text, outermost, stripped, written
+from verify.paper.macros import Macro
+from verify.paper.pieces import CLOSING, OPENING, Piece, Stream, last_text, outermost, stripped, typed, written
 
 
 def _commands(names: str) -> set[str]:
     return {f"\\{name}" for name in names.split()}
 
 
-CHECKED = {"=", "<", ">", "<=", ">=", *"≤≥≠⩽⩾"} | _commands("le leq leqslant ge geq geqslant lt gt ne neq")
+CHECKED = signs.spellings(*signs.RELATIONS)
+TENDS, FOR_ALL = signs.spellings("->"), signs.spellings("∀")
 DEFINING, DEFINED = ":=", "=:"
 ASKED = r"\questeq"  # an equation under ? or !, which is wanted and not asserted
-RELATIONS = {*CHECKED, DEFINING, DEFINED, ASKED, *"≈∈→≡≼≽"} | _commands(
+RELATIONS = {*CHECKED, DEFINING, DEFINED, ASKED, *TENDS, *"≈∈≡≼≽"} | _commands(
     "approx sim simeq cong equiv propto asymp lesssim gtrsim lessapprox gtrapprox ll gg prec preceq succ succeq "
-    "preccurlyeq succcurlyeq in notin ni subset subseteq supset supseteq to rightarrow longrightarrow mapsto gets "
+    "preccurlyeq succcurlyeq in notin ni subset subseteq supset supseteq longrightarrow mapsto gets "
     "leftarrow xrightarrow nleq ngeq nless ngtr perp doteq"
 )
 ROW, TAB, GAP = "\\\\", "&", r"\quad"
 WORDS = r"\text{"
 REASON = r"\reason{"  # a relation that a tag, or a note on a sign, gives as the reason for a link
 
-_SAME = {
-    **dict.fromkeys(_commands("coloneqq coloneq triangleq defeq eqdef") | {"≔"}, DEFINING), r"\eqqcolon": DEFINED,
-    **dict.fromkeys(_commands("qquad hfill eqno leqno"), GAP), **dict.fromkeys(_commands("cr newline"), ROW),
-    r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]", r"\leqq": r"\le", r"\geqq": r"\ge",
-    r"\cfrac": r"\frac", r"\nicefrac": r"\frac", r"\pmb": r"\bm", r"\vcentcolon": ":", r"\colon": ":",
-}  # fmt: skip
-_SILENT = {"~", "\\ "} | _commands(
-    ", ; : ! > / nonumber notag displaystyle textstyle scriptstyle limits nolimits qedhere qed allowbreak hline small "
-    "footnotesize scriptsize normalsize thinspace enspace medspace thickspace negthinspace mathstrut strut protect "
-    "displaybreak relax xspace MoveEqLeft"
-)
-_WITH_ARGUMENT = _commands("tag vspace phantom hphantom vphantom color mspace footnote eqref ref cref Cref cite")
-_WRAPPERS = _commands("boxed ensuremath mathrel mathbin mathop mathord smash mathclap mathllap mathrlap cancel")
-_ROW_WRAPPERS = _commands("lefteqn shoveleft shoveright")
+# What only shapes the print, as macros: their names, how many arguments they take, and what is left of them.
+_SHAPERS = (
+    ("coloneqq coloneq triangleq defeq eqdef", 0, DEFINING), ("eqqcolon", 0, DEFINED), ("vcentcolon colon", 0, ":"),
+    ("qquad hfill eqno leqno", 0, GAP), ("hspace", 1, GAP),
+    ("cr newline", 0, ROW), ("intertext shortintertext", 1, ROW),
+    ("lbrace", 0, r"\{"), ("rbrace", 0, r"\}"), ("lbrack", 0, "["), ("rbrack", 0, "]"),
+    ("cfrac nicefrac", 0, r"\frac"), ("pmb", 0, r"\bm"), ("!", 0, ""),
+    (", ; : > / nonumber notag displaystyle textstyle scriptstyle limits nolimits qedhere qed", 0, " "),
+    ("small footnotesize scriptsize normalsize thinspace enspace medspace thickspace negthinspace", 0, " "),
+    ("mathstrut strut protect relax xspace allowbreak hline", 0, " "),
+    ("vspace phantom hphantom vphantom color mspace footnote eqref ref cref Cref cite", 1, " "),
+    ("boxed ensuremath mathrel mathbin mathop mathord smash mathclap mathllap mathrlap cancel", 1, "{#1}"),
+    ("textcolor", 2, "{#2}"), ("lefteqn shoveleft shoveright mathit", 1, "#1"),
+)  # fmt: skip
+_MACROS = {
+    name: Macro(typed(body), count, sized=count > 0) for names, count, body in _SHAPERS for name in _commands(names)
+}
+_MACROS |= {"~": Macro(typed(" ")), "\\ ": Macro(typed(" ")), "≔": Macro(typed(DEFINING))}
 _TEXT = _commands("text textrm textit textbf textsf textnormal textup mbox hbox emph")
 _SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm"}
 _TAKERS = {"^", "_"} | _commands(f"sqrt mathrm mathsf mathbb operatorname {' '.join(STYLES)}")
-_LAYOUT = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined|subequations)\}")
+_LAYOUT = re.compile(
+    r"\\(begin|end)\{(aligned(at)?|split|gathered|multlined|subequations)\}|\\MoveEqLeft|\\displaybreak"
+)
 _GRID = re.compile(r"\\begin\{(array|matrix|smallmatrix|[dr]?cases)\}")
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _LOOSE = {"", "+", ",", ROW, TAB, GAP, *RELATIONS}
@@ -56,7 +64,7 @@ class _Tidier:
         self.stream, self.depth = Stream(pieces), depth
         self.kept: list[Piece] = []
         for piece in self.stream:
-            self._add(piece.saying(_SAME[piece.text]) if piece.text in _SAME else piece)
+            self._add(piece)
 
     def _inner(self, pieces: Sequence[Piece]) -> list[Piece]:
         return stripped(_Tidier(pieces, self.depth + 1).kept)
@@ -70,12 +78,20 @@ class _Tidier:
     def _add(self, piece: Piece) -> None:
         text, stream, kept = piece.text, self.stream, self.kept
         before = kept[-1].text if kept else ""
-        if text in _SILENT or text in _WITH_ARGUMENT or _LAYOUT.fullmatch(text):
-            self._drop(piece)
+        if text in _MACROS:
+            stream.push(_MACROS[text].given(piece, stream))
+        elif _LAYOUT.fullmatch(text):
+            self._layout(piece)
         elif text == r"\label":
             kept.append(piece.saying(rf"\label{{{written(stream.argument())}}}"))
-        elif text in (ROW, r"\intertext", r"\shortintertext", r"\hspace"):
-            self._break(piece)
+        elif text == r"\tag":
+            stream.accept("*")
+            self._reason(piece, stream.argument())
+            kept.append(piece.saying(" "))
+        elif text == ROW:
+            stream.accept("*")
+            self._option(r"[-+\d. ]*(?:pt|e[mx]|[cm]m|in|\\[a-z]+)")
+            kept.append(piece)
         elif before + text in ("<=", ">=", DEFINING, DEFINED) or (last_text(kept), text) == (":", "="):
             kept[:] = stripped(kept)
             kept[-1] = kept[-1].saying(kept[-1].text + text)
@@ -103,13 +119,6 @@ class _Tidier:
             if written(note) in _TEXT | _TAKERS:  # as in _\text{…}
                 stream.argument()
             self._group(piece, inside)
-        elif text in _WRAPPERS or text == r"\textcolor":
-            stream.option()
-            if text == r"\textcolor":
-                stream.argument()
-            self._group(piece, self._argument())
-        elif text in _ROW_WRAPPERS:
-            stream.push(stream.argument())
         elif text in _SWITCHES:
             self.kept.append(piece.saying(_SWITCHES[text]))
             self._braced(piece, self._inner(list(stream)))
@@ -121,8 +130,6 @@ class _Tidier:
             self._group(piece, self._inner(stream.until("}")))
         elif text in ("_", "^"):
             self._scripts(piece)
-        elif text == r"\mathit":
-            self.kept += self._argument()
         elif text == "]" and last_text(self.kept) == r"\in":  # the interval ]0, 1[
             self.kept += [piece.saying("("), *self._inner(stream.until("[")), piece.saying(")")]
         else:
@@ -145,17 +152,12 @@ class _Tidier:
         self.kept.append(mark)
         self.stream.push(script)
 
-    def _drop(self, piece: Piece) -> None:
-        if piece.text in _WITH_ARGUMENT:
-            self.stream.accept("*")
-            self.stream.option()
-            note = self.stream.argument()
-            self._reason(piece, note if piece.text == r"\tag" else [])
-        elif piece.text.startswith((r"\begin", r"\MoveEqLeft", r"\displaybreak")):
+    def _layout(self, piece: Piece) -> None:
+        if not piece.text.startswith(r"\end"):
             self._option("[tbc0-9.]+")
             if "alignedat" in piece.text:
                 self.stream.argument()
-        self.kept += [piece.saying(" ")] * (piece.text != r"\!")
+        self.kept.append(piece.saying(" "))
 
     def _reason(self, at: Piece, note: Sequence[Piece]) -> None:
         if any(piece.text in RELATIONS for piece in note):
@@ -168,20 +170,12 @@ class _Tidier:
             if not re.fullmatch(pattern, written(inside)):
                 self.stream.push([opener, *inside, opener.saying("]")])
 
-    def _break(self, piece: Piece) -> None:
-        self.stream.accept("*")
-        if piece.text == ROW:
-            self._option(r"[-+\d. ]*(?:pt|e[mx]|[cm]m|in|\\[a-z]+)")
-        else:
-            self.stream.argument()
-        self.kept.append(piece.saying(GAP if piece.text == r"\hspace" else ROW))
-
     def _sized(self, size: Piece) -> None:
         """Only a bar needs its size, which says whether it opens or closes."""
         following = self.stream.peek()
         if following in ("<", ">"):
             self.kept.append(self.stream.take().saying(r"\langle" if following == "<" else r"\rangle"))
-        elif following in ("|", r"\|", r"\vert", r"\Vert"):
+        elif following in signs.spellings("|", "‖"):
             self.kept.append(size)
         else:
             self.stream.accept(".")
@@ -234,7 +228,7 @@ class _Tidier:
         """Braces do not print. They stay around an argument, and where the print could be read in another way."""
         before, after = last_text(self.kept), self.stream.peek()
         bracketed = inside and inside[0].text == "(" and not any(True for _ in outermost(inside))
-        if before in _TAKERS or before == "]" or (is_function(before) and not bracketed):
+        if before in _TAKERS or before == "]" or (signs.is_function(before) and not bracketed):
             return self._braced(at, inside)
         one_term = not any(part.text in "+-/" for _, part in outermost(inside)) and after not in ("^", "_")
         set_apart = before in _LOOSE | OPENING and after in {"-", ".", r"\label", *_LOOSE, *CLOSING}
@@ -248,7 +242,7 @@ class _Tidier:
 def _transposed_at(script: Sequence[Piece]) -> int:
     """Where the ⊤ stands in the braces of x^{*⊤} or x^{k⊤}; 0 for any other script."""
     *head, last = stripped(script[:-1])
-    return len(head) if last.text in (r"\top", r"\intercal") and last_text(head) not in ("{", "-") else 0
+    return len(head) if signs.KINDS.get(last.text) == "ᵀ" and last_text(head) not in ("{", "-") else 0
 
 
 def _double_bars(pieces: list[Piece]) -> Iterator[Piece]:

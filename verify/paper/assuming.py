@@ -1,0 +1,174 @@
+"""Hypotheses, from a comment, from a display that defines, or from the conditions of a chain."""
+
+import re
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import replace
+
+from verify.errors import InputError
+from verify.kernel.sorts.signature import REAL, VECTOR
+from verify.kernel.terms import Term, conjuncts, for_all
+from verify.language import function_classes, operator_classes
+from verify.language.from_sympy import to_term
+from verify.language.names import Map
+from verify.language.signs import spellings
+from verify.language.to_sympy import to_sympy
+from verify.language.vectors import Objective, Operator
+from verify.paper.chains import Chain
+from verify.paper.declaring import abbreviate, new_name
+from verify.paper.hypotheses import Doubt, Hypothesis, names_in
+from verify.paper.members import flattened, members_of
+from verify.paper.pieces import Piece, last_text, outermost, split, written
+from verify.paper.reading import read, with_indices
+from verify.paper.scope import Scope
+from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, tidied
+
+_CLASSES = {
+    **{name: getattr(function_classes, name) for name in ("Smooth", "Convex", "Stationary")},
+    **{name: getattr(function_classes, name) for name in ("ConvexConcave", "StarConvexConcave")},
+    **{name: getattr(operator_classes, name) for name in ("Monotone", "Lipschitz", "Cocoercive")},
+    **{name: getattr(operator_classes, name) for name in ("Comonotone", "WeakMinty")},
+}
+_QUALITIES = {name: name.lower() for name in ("Symmetric", "Invertible", "Orthogonal", "Diagonal")}
+_QUALITIES["PositiveDefinite"] = "positive definite"
+
+
+def _class(scope: Scope, name: str, arguments: list[list[Piece]], place: str) -> Hypothesis:
+    if name in _QUALITIES:
+        matrices = (read(part, scope.names) for part in arguments)
+        return Hypothesis(Term("is", *matrices, labels=(_QUALITIES[name],)), place)
+    subject = next(iter(scope.names.meanings(new_name(arguments[0]))), None)
+    if not isinstance(subject, Map) or subject.indexed or subject.sign is not None or subject.body is not None:
+        raise InputError(f"{written(arguments[0])} is not declared an operator or an objective")
+    if subject.part != "value":
+        raise InputError("a projection has its own law, and takes no class")
+    values = (to_sympy(flattened(read(part, scope.names)), evaluate=True) for part in arguments[1:])
+    try:
+        found = _CLASSES[name]((Operator if subject.sort == "x" else Objective)(subject.name), *values)
+    except TypeError:
+        raise InputError(f"{name} takes another number of arguments") from None
+    found.validate()
+    return Hypothesis(to_term(found), place, found)
+
+
+def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
+    head = re.fullmatch(r"([A-Z][A-Za-z]{3,})\s*\(.*\)", written(pieces))
+    if head and head[1] in (*_CLASSES, *_QUALITIES):
+        start = next(k for k, piece in enumerate(pieces) if piece.text == "(")
+        return _class(scope, head[1], split(pieces[start + 1 : -1], ","), place)
+    sides = split(pieces, r"\succ")
+    if len(sides) == 2 and written(sides[1]) == "0":
+        return _class(scope, "PositiveDefinite", sides[:1], place)
+    formula = read(pieces, scope.names)
+    if formula.sort != "truth":
+        raise InputError(f"{written(pieces)} is no relation; write each hypothesis whole, as in x > 0, y > 0")
+    if formula.op == "=" and any(b.op == "transpose" and b.args[0] is a for a, b in (formula.args, formula.args[::-1])):
+        formula = Term("is", min(formula.args, key=lambda side: side.depth), labels=("symmetric",))
+    return Hypothesis(formula, place)
+
+
+def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence[Piece]], general: bool) -> Hypothesis:
+    """Under "for all" and some names, or under a range for its index."""
+    indices = {k for member in members_of(hypothesis.formula) for k in member.free}
+    for condition in conditions:
+        name = scope.quantified(condition)
+        first = scope.quantified(condition[:1])
+        if name is not None and general and name.sort in VECTOR:
+            if hypothesis.formula.op in ("=", "and"):
+                raise InputError("only one inequality can hold for all vectors; define a map with :=")
+            hypothesis = replace(hypothesis, formula=for_all(name, hypothesis.formula))
+        elif name is not None and name in indices:
+            hypothesis = replace(hypothesis, index=name)
+        elif first is not None and first in indices:
+            relations = {piece.text for _, piece in outermost(condition)}
+            if relations & spellings(">", ">="):
+                within = read(condition, with_indices(scope.names))
+                hypothesis = replace(hypothesis, index=first, within=within)
+            elif relations & {"=", r"\in"} and (len(conditions) > 1 or r"\in" in relations):
+                break  # as in k = 0, 1, …: it is taken for this k alone
+            else:
+                raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
+        else:
+            raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
+    return hypothesis
+
+
+def _assume(
+    scope: Scope, pieces: Sequence[Piece], place: str, conditions: Sequence[Sequence[Piece]] = (), general: bool = False
+) -> None:
+    found = _general(scope, _formula(scope, pieces, place), conditions, general)
+    parts = [found] if found.function_class else [replace(found, formula=f) for f in conjuncts(found.formula)]
+    for part in parts:
+        part.flat  # noqa: B018 (an index that cannot be used is refused here)
+    scope.hypotheses += tuple(parts)
+
+
+def _supersede(scope: Scope, count: int, together: Collection[str]) -> None:
+    """The last hypotheses replace earlier definitions of their names, but for those at the places ``together``.
+
+    Two algorithms' steps, both taken to hold, would prove what neither does.
+    """
+    for new in scope.hypotheses[-count:]:
+        for old in scope.hypotheses if new.defines is not None else ():
+            if old.defines is new.defines and old.flat is not new.flat and old.place not in together:
+                scope.hypotheses = tuple(part for part in scope.hypotheses if part is not old)
+                why = f"{old} was replaced at {new.place}; give each definition an environment of its own"
+                scope.doubts += (Doubt(names_in(old.flat.args[0]), why),)
+
+
+def assume_all(scope: Scope, pieces: Sequence[Piece], place: str) -> None:
+    """Formulas and classes. What follows ∀ holds of the formula before it."""
+    first, *quantified = split([piece for piece in tidied(pieces) if piece.text != GAP], *FOR_ALL)
+    if len(quantified) > 1:
+        raise InputError(r"write one \forall, at the end of the comment")
+    if last_text(pieces) == ",":
+        raise InputError("it ends in a comma; each line of a comment needs its own % verify: assume")
+    *others, last = [part for part in split(first, ",") if part] or [[]]
+    for part in others:
+        _assume(scope, part, place)
+    _assume(scope, last, place, split(quantified[0], ",") if quantified else (), general=True)
+
+
+def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], chain: Chain, places: set[str]) -> None:
+    if chain.doubt or chain.arrow:
+        raise InputError(chain.doubt or "an implication cannot be a hypothesis here; write it after % verify: assume")
+    left, right = (right, left) if sign.text == DEFINED else (left, right)
+    is_equation, earlier = sign.text in ("=", DEFINING, DEFINED), len(scope.hypotheses)
+    plain = all(scope.quantified(condition) is not None for condition in chain.conditions)
+    if not (is_equation and plain and abbreviate(scope, left, right, sign.place)):
+        pieces = [*left, sign.saying("=") if is_equation else sign, *right]
+        _assume(scope, pieces, sign.place, chain.conditions, chain.general)
+        added = scope.hypotheses[earlier:]
+        if sign.text in (DEFINING, DEFINED) and any(
+            h.defines is None and h.flat.args[0].op not in ("map", "unknown") for h in added
+        ):
+            scope.hypotheses = scope.hypotheses[:earlier]
+            raise InputError("what := defines is a name that does not stand on the other side")
+        _supersede(scope, len(added), places)
+
+
+def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[Scope, list[str]]:
+    """The scope under a chain's conditions, and the doubts that the display raises.
+
+    If one condition cannot be read, none is assumed: the k = 0 of "k = 0, 1, …" is not a hypothesis.
+    """
+    scope, doubts = copy(outer), [chain.doubt] * bool(chain.doubt)
+    if chain.arrow and not premises:
+        doubts.append("it is said to follow from something before the display")
+    conditions = [*chain.conditions, *(part for other in premises for part in (other.pieces, *other.conditions))]
+    for k, condition in enumerate(conditions):
+        try:
+            if scope.quantified(condition) is None or (k and "=" in written(conditions[k - 1])):
+                _assume(scope, condition, condition[0].place)
+            elif _may_share(scope, condition, chain.conditions):
+                doubts.append(f"{written(condition)} may share the condition beside it; write each one whole")
+        except InputError:
+            return copy(outer), [*doubts, f"its condition {written(condition)} could not be read"]
+    return scope, doubts
+
+
+def _may_share(scope: Scope, name: Sequence[Piece], conditions: Sequence[Sequence[Piece]]) -> bool:
+    """Whether it is like the a of "for a, b > 0"."""
+    named = scope.quantified(name)
+    is_number = named is not None and named.sort in REAL and r"\in" not in written(name)
+    return is_number and any(scope.quantified(other) is None for other in conditions)

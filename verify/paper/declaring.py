@@ -1,0 +1,141 @@
+"""Names that a comment declares, or that a display lets stand for a formula."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from verify.errors import InputError
+from verify.kernel.sorts.signature import REAL, VECTOR
+from verify.kernel.terms import Term, variable
+from verify.language.names import Declared, Map
+from verify.language.spelling import STEM, name_ends, spelling
+from verify.paper.advice import scan
+from verify.paper.pieces import Piece, split, written
+from verify.paper.reading import family, name_of, plain, read, scalar, with_indices
+from verify.paper.scope import Scope
+
+_SCALARS = ("real", "positive", "nonnegative", "integer")
+_MAPS: dict[str, dict[str, Any]] = {
+    "operator": {"sort": "x", "takes": ("x",)},
+    "projection": {"sort": "x", "takes": ("x",), "part": "projection"},
+    "objective": {},
+    "function": {"sign": ""},
+}
+KINDS = (*_SCALARS, "vector", "matrix", *_MAPS)
+
+
+def new_name(pieces: Sequence[Piece]) -> str:
+    text = re.sub(r"\s+(?=[_^'])", "", written(pieces))
+    if not (stem := re.match(STEM, bare := plain(text))) or len(bare) not in name_ends(bare, stem.end()):
+        raise InputError(f"{text!r} is not a name; put commas between names")
+    return name_of(text)
+
+
+def _arguments_at(pieces: Sequence[Piece]) -> int:
+    """Where the name of p(λ) ends."""
+    depths = accumulate(piece.nesting for piece in pieces)
+    opened = (k for k, depth in enumerate(depths) if depth == 1 and pieces[k].text == "(" and pieces[-1].text == ")")
+    return next(opened, len(pieces))
+
+
+def _index_in(scope: Scope, name: str) -> Term | None:
+    """The k of a name such as τ_k."""
+    _, below, above = spelling(name)
+    meanings = [] if above or not below else with_indices(scope.names).meanings(below)
+    return next((k for k in meanings if isinstance(k, Term) and k.op == "variable" and k.sort == "integer"), None)
+
+
+def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> None:
+    listed, *rest = split(pieces, ":")
+    if len(rest) != (kind == "matrix") and (kind, [*map(written, rest)]) not in (("vector", [s]) for s in VECTOR):
+        raise InputError(r"write 'matrix A: m \times n', 'vector v: y' for the space of y, or names alone")
+    sizes = _sizes(scope, rest[0], place) if kind == "matrix" else ()
+    for part in split(listed, ","):
+        start = _arguments_at(part) if kind in ("vector", *_MAPS) else len(part)
+        name = new_name(part[:start])
+        origin, indexed = f"{kind} {name.replace('varepsilon', 'ε')} ({place})", _index_in(scope, name) is not None
+        meaning: Declared
+        if kind == "matrix":
+            meaning = Term("matrix", *sizes, labels=(name, ""))
+        elif kind in _MAPS:
+            players = (spelling(name_of(written(x))).stem for x in split(part[start + 1 : -1], ",") if x)
+            meaning = Map(name, players=tuple(players), **_MAPS[kind])
+        elif kind == "vector" and start < len(part):
+            meaning = replace(family(name, written(rest[0]) if rest else "x"), curve=True)
+        elif kind == "vector":
+            name, space = spelling(name).stem if indexed else name, written(rest[0]) if rest else "x"
+            meaning = variable(name, space) if any(spelling(name)[1:]) else family(name, space)
+        elif indexed and kind != "integer":
+            name = name_of(spelling(name).stem)
+            meaning = family(name, "real", kind)
+        else:
+            meaning = _scalar(scope, name, kind)
+        scope.bind(name, _joined(scope, name, meaning), origin)
+
+
+def _joined(scope: Scope, name: str, meaning: Declared) -> Declared:
+    """η and η_k may both be declared, in either order."""
+    for old in scope.names.meanings(name):
+        sequence, alone = (old, meaning) if isinstance(old, Map) else (meaning, old)
+        numbers = isinstance(sequence, Map) and sequence.indexed and sequence.sort == "real"
+        if numbers and isinstance(sequence, Map) and isinstance(alone, Term) and alone.sort in REAL:
+            joined = replace(sequence, alone=alone)
+            if sequence.alone is None:  # nothing is declared again
+                scope.names = scope.names.including(name, joined)
+            return joined
+    return meaning
+
+
+def _scalar(scope: Scope, name: str, kind: str) -> Term:
+    """A number may be declared an integer, and then be given a sign, or the other way round."""
+    for old in scope.names.meanings(name):
+        facts = {kind, old.labels[2]} if isinstance(old, Term) and old.op == "variable" else set()
+        if facts - {kind} == {scalar(name, "integer", "positive").labels[2]} and kind in ("integer", "positive"):
+            return scalar(name, "integer", "positive")
+        if facts in ({"integer", "positive"}, {"integer", "nonnegative"}):
+            return scalar(name, *facts)
+    return scalar(name, kind)
+
+
+def _sizes(scope: Scope, pieces: Sequence[Piece], place: str) -> list[Term]:
+    for name in scan(pieces, scope.names)[1]:
+        name = name_of(name)
+        scope.bind(name, scalar(name, "integer", "positive"), f"positive integer {name} ({place})")
+    sizes = [read(part, scope.names) for part in split(pieces, r"\times", "×")]
+    if len(sizes) != 2 or any(size.sort != "integer" for size in sizes):
+        raise InputError(r"the size of a matrix is two integers, as in m \times n")
+    return sizes
+
+
+def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], place: str) -> bool:
+    """Let a name that is not declared stand for a formula, as in V_k = … or p(λ) = …. False for any other left."""
+    start = _arguments_at(left)
+    try:
+        name = new_name(left[:start])
+    except InputError:
+        return False
+    index = _index_in(scope, name) if start == len(left) else None
+    stem = name_of(spelling(name).stem)
+    if not scan(left[:start], scope.names)[1] and not _abbreviates(scope, name if index is None else stem):
+        return False
+    body = read(right, scope.names)
+    if body.sort == "truth":
+        raise InputError(f"{written(left)} is defined as a relation")
+    parameters = [scope.quantified(part) for part in split(left[start + 1 : -1], ",")] if start < len(left) else []
+    if index is not None and index in body.free and (_abbreviates(scope, stem) or not scope.names.meanings(stem)):
+        name, parameters = stem, [index]
+    named = tuple(dict.fromkeys(x for x in parameters if x is not None))
+    if len(named) < len(parameters):
+        raise InputError(f"the arguments of {name} must be distinct declared names")
+    for part in scope.hypotheses:
+        if part.defines in body.free and part.defines not in named and part.flat.free & {*named}:
+            raise InputError(f"it is ambiguous whether {part.defines} moves with the arguments of {name}")
+    meaning = Map(name, indexed=index in named, parameters=named, body=body) if named else body
+    scope.bind(name, meaning, "")
+    return True
+
+
+def _abbreviates(scope: Scope, name: str) -> bool:
+    return (name, "") in scope.origins
