@@ -30,7 +30,7 @@ from verify.witnesses import snippet
 
 pytestmark = pytest.mark.usefixtures("no_crash")
 
-F, P, f, g = Operator("F"), Projection("P"), Objective("f"), Objective("g")
+F, G, P, f, g = Operator("F"), Operator("G"), Projection("P"), Objective("f"), Objective("g")
 (s, u), (z, w, xi) = vectors("s u"), sequences("z w xi")
 eta, L, mu, beta, sigma = symbols("eta L mu beta sigma", positive=True)
 k, i, K = symbols("k i K", integer=True, nonnegative=True)
@@ -133,6 +133,14 @@ TRUE = {
         steps=[Noise(xi[k], h(k), [z[k]]), Eq(z[k + 1], z[k] + xi[k])],
         then=norm2(z[k + 1]) <= norm2(z[k]) + h(k),
     ),
+    "a potential that bounds the next iterate": Rate(
+        on=k,
+        start=1,
+        steps=[Eq(w[k + 1], z[k] - f.grad(z[k]) / L), Eq(z[k + 1], w[k + 1])],
+        given=convex,
+        then=f(w[k]) - f(s) <= L * D / (2 * k),
+        potential=L * norm2(z[k + 1] - s) + 2 * (k + 1) * (f(w[k + 1]) - f(s)),
+    ),
     "a norm": replace(halving, then=norm(z[k]) <= norm(z[0]) / 2**k),
     "two conclusions": replace(halving, then=And(halving.then, norm2(z[k + 1]) <= norm2(z[k]))),
     "a hypothesis for all k": Rate(on=k, given=[V(k + 1) <= V(k)], then=V(k) <= V(0)),
@@ -161,6 +169,15 @@ FALSE = {
     "errors": (
         Rate(on=k, steps=[Eq(z[k + 1], z[k] / 2 + w[k]), norm2(w[k]) <= 1], then=norm2(z[k]) <= norm2(z[0]) + 1),
         1,
+    ),
+    "a resolvent beside an operator that has no table": (
+        Rate(
+            on=k,
+            steps=[Eq(w[k], z[k] - eta * (F(z[k]) + G(w[k]))), Eq(z[k + 1], w[k] - eta * (F(w[k]) - F(z[k])))],
+            given=[*monotone[:2], Monotone(G), Eq(F(s) + G(s), 0), eta * L < 1],
+            then=Sum(norm2(z[i] - w[i]), (i, 0, k)) <= Rational(19, 20) * D / (1 - eta**2 * L**2),
+        ),
+        0,
     ),
     "numbers": (Rate(on=k, given=[V(k + 1) <= V(k)], then=V(k) <= V(1)), 0),
 }

@@ -105,14 +105,14 @@ class Rate(Statement):
         worst = list(self._worst_cases(effort.seed))
         plots = (self._plot(worst),) if worst else ()
         found = self.draw(effort)
-        if suspect := found.witness is not None or any(one.factor > 1 + 1e-6 for one in worst):
-            found = self._refutation(effort)
+        if found.witness or any(one.factor > 1 + 1e-6 for one in worst):
+            found = self._refutation(effort, self._early) or found
         if found.witness is None:
             proof = self.prove(effort.seed)
             if proof.verdict is Verdict.PROVED:
                 yield from (replace(proof, plots=plots), found)
                 return
-            found = found if suspect else self._refutation(effort)
+            found = self._refutation(effort, range(self._first, self._first + _TABLED + 1)) or self._late(effort)
             yield replace(proof, scope=proof.scope + self._numerically(worst), plots=() if found.witness else plots)
         yield replace(found, plots=plots if found.witness else ())
 
@@ -123,6 +123,10 @@ class Rate(Statement):
     @property
     def _first(self) -> int:
         return max(self._iteration.first, split(self._start)[1])
+
+    @property
+    def _early(self) -> range:
+        return range(self._first, self._first + _PLOTTED)
 
     @cached_property
     def _instances(self) -> dict[int, Inequality | None]:
@@ -148,22 +152,24 @@ class Rate(Statement):
         return self._witnessed(index, instance.draw(effort)) if (instance := self._at(index)) else None
 
     def draw(self, effort: Effort) -> Evidence:
-        indices = range(self._first, self._first + _PLOTTED)
-        found = next(filter(None, (self._draw_at(index, effort) for index in indices)), None)
-        return found or abstention(Layer.RANDOM, f"no linear witness up to {self.on} = {indices[-1]}")
+        found = next(filter(None, (self._draw_at(index, effort) for index in self._early)), None)
+        return found or abstention(Layer.RANDOM, f"no linear witness up to {self.on} = {self._early[-1]}")
 
-    def _refutation(self, effort: Effort) -> Evidence:
-        """At the least k: tables and linear maps at each of the first, and then linear maps by bisection."""
+    def _refutation(self, effort: Effort, indices: range) -> Evidence | None:
+        """At the least of these k, by a linear map or by a table."""
         if not self._iteration.continues:
             return self.draw(effort)
-        for index in range(self._first, self._first + _TABLED + 1):
-            instance = self._at(index)
+        for index, instance in zip(indices, map(self._at, indices), strict=True):
             found = self._draw_at(index, effort)
             if instance and not found:
                 found = self._witnessed(index, instance.interpolate(instance.refuter.samples(effort.seed)))
             if found:
                 return found
-        low = index
+        return None
+
+    def _late(self, effort: Effort) -> Evidence:
+        """By a linear map, at a k that bisection lowers."""
+        low = self._first + _TABLED
         for high in (self._first + far for far in _FAR):
             if found := self._draw_at(high, effort):
                 while high - low > 1:
@@ -182,9 +188,8 @@ class Rate(Statement):
 
     def _worst_cases(self, seed: int) -> Iterator[_Worst]:
         """For the first few k, at one sample of the parameters."""
-        indices = range(self._first, self._first + _PLOTTED)
-        samples = longest.refuter.samples(seed)[:1] if (longest := self._at(indices[-1])) else []
-        for index in indices if samples else ():
+        samples = longest.refuter.samples(seed)[:1] if (longest := self._at(self._early[-1])) else []
+        for index in self._early if samples else ():
             instance = self._at(index)
             last = conjuncts(instance.refuter.classical.then)[-1:] if instance else ()
             if instance and last and last[0].op in ("<", "<=") and not is_parameter(last[0]):

@@ -1,7 +1,7 @@
 """A relation for every k, from an invariant that induction carries along the run."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -25,16 +25,24 @@ from verify.kernel.terms import (
 )
 from verify.provers.draft import Draft, NoProof, Prover
 from verify.provers.gram.prover import Hint
+from verify.provers.induction import showing
 from verify.provers.rates.lemmas import Lemmas, detach, holds, is_growth, on_numbers, replace, summed, use
-from verify.provers.rates.members import places, split
+from verify.provers.rates.members import joined, places, split
 from verify.provers.real.lemmas import closed_subterms
 
 
+class Timing(NamedTuple):
+    """An invariant holds from ``origin`` on, and gives the conclusion at the index that is ``lag`` steps later."""
+
+    origin: Term
+    lag: int = 0
+
+
 class Invariant(NamedTuple):
-    """A ``relation`` for all k from ``origin`` on. Its step may be a lemma ``falls``, plus ``factor`` times itself."""
+    """A ``relation`` for all k. Its step may be a lemma ``falls``, plus ``factor`` times itself."""
 
     relation: Term
-    origin: Term
+    timing: Timing
     falls: Term | None = None
     factor: Term = ONE
     rate: Term | None = None  # its multiplier in the proof of the conclusion, if that is known
@@ -68,21 +76,6 @@ class Growth(NamedTuple):
 STEADY = Growth([], ONE)
 
 
-class _Gap(NoProof):
-    """A part of an outline has no proof."""
-
-
-@contextmanager
-def showing(what: str) -> Iterator[None]:
-    """Names the first part of an outline that fails."""
-    try:
-        yield
-    except _Gap:
-        raise
-    except (NoProof, Rejected):
-        raise _Gap(f"it was not shown that {what}") from None
-
-
 class Induction:
     """For a classical goal about every k from ``start`` on, whose steps hold from ``first`` on.
 
@@ -100,51 +93,56 @@ class Induction:
         """The goal's hypotheses, for any k from the origin on."""
         return Goal((*(part for part in (goal or self.goal).given if self.k not in part.free), origin <= self.k), then)
 
-    def origins(self, *terms: Term) -> list[Term]:
-        """The run's first index, if these terms mean something there, then the start, and then the index after it."""
+    def timings(self, *terms: Term) -> list[Timing]:
+        """From the run's first index, if these terms mean something there; from the start; and from the index after it.
+
+        Last, a potential may bound what the step from it gives.
+        """
         early = self.since(self.first, TRUE)
         sides = [side for term in terms for side in (term.args if term.sort == "truth" else [term])]
         needs = every(*(Meaning(early.given).read(side)[1] for side in sides))
         known = all(place.offset >= 0 for place in places(*terms)) and holds(early.showing(needs))
-        return list(dict.fromkeys([*[self.first] * known, self.start, *[self._second] * (not self.start.free)]))
+        origins = dict.fromkeys([*[self.first] * known, self.start, *[self._second] * (not self.start.free)])
+        return [*map(Timing, origins), *[Timing(self.first, 1)] * (known and not self.start.free)]
 
     @property
     def _second(self) -> Term:
         return number(split(self.start)[1] + 1)
 
-    def served(self, origin: Term) -> Term:
+    def served(self, timing: Timing) -> Term:
         """From where an invariant is to give the conclusion."""
-        return origin if origin is self._second else self.start
+        return self._second if timing in (Timing(self._second), Timing(self.start, 1)) else self.start
 
-    def potential(self, V: Term, origin: Term, growth: Growth = STEADY) -> Invariant:
+    def potential(self, V: Term, timing: Timing, growth: Growth = STEADY) -> Invariant:
         """V never rises, or it shrinks as fast as some powers do."""
-        size = product(growth.powers)
+        size, origin = product(growth.powers), timing.origin
         relation = product([self.at(size, origin), V]) <= product([size, self.at(V, origin)])
         scale = self.at(size, origin)
         falls = product([scale, self.at(V, self.k + 1)]) <= product([scale, growth.factor, V])
-        return Invariant(relation, origin, falls, growth.factor)
+        return Invariant(relation, timing, falls, growth.factor)
 
     def itself(self, relation: Term) -> Invariant:
         """A bound as its own invariant."""
         low, high = relation.args
         if relation.op == "<=" and (growth := Growth.of(high, self.k)).powers:
             falls = self.at(low - high, self.k + 1) <= growth.factor * (low - high)
-            return Invariant(relation, self.start, falls, growth.factor)
-        return Invariant(relation, self.start)
+            return Invariant(relation, Timing(self.start), falls, growth.factor)
+        return Invariant(relation, Timing(self.start))
 
-    def lead(self, term: Term) -> int:
-        """By how many steps the sums in the conclusion are ahead of those in a term."""
+    def serving(self, term: Term, timing: Timing) -> Term:
+        """The index at which an invariant gives the conclusion. It is later if the conclusion's sums are longer."""
         ends = [
             max((split(part.args[3])[1] for part in subterms(whole) if part.op == "sum"), default=None)
             for whole in (self.goal.then, term)
         ]
-        return 0 if ends[0] is None or ends[1] is None else max(0, ends[0] - ends[1])
+        lead = 0 if ends[0] is None or ends[1] is None else max(0, ends[0] - ends[1])
+        return joined(self.k, lead - timing.lag)
 
     def prove(self, invariants: Sequence[Invariant], hints: tuple[Hint, ...]) -> Proof:
         """Each invariant may use those before it, at any index. The last gives the conclusion."""
         if not invariants:
             return self.lemmas(self.goal, hints)
-        if self.served(invariants[-1].origin) is self.start:
+        if self.served(invariants[-1].timing) is self.start:
             return self._carried(invariants, hints, self.goal)
         later, early = apply(self.goal, cases := Step("cases", (self._second <= self.k,)))
         steps, draft = self._carried(invariants, hints, later), Draft(early, on_numbers)
@@ -158,15 +156,15 @@ class Induction:
         *others, last = invariants
         for invariant in others:
             draft.have(
-                for_all(k, implies(invariant.origin <= k, invariant.relation)),
+                for_all(k, implies(invariant.timing.origin <= k, invariant.relation)),
                 partial(self.always, partial(self._induction, invariant, ())),
             )
-        lead = self.lead(last.relation)
-        general = self.since(last.origin, last.relation, draft.goal)
-        use(draft, general, {k: k + lead if lead else k}, partial(self._induction, last, hints))
+        index = self.serving(last.relation, last.timing)
+        general = self.since(last.timing.origin, last.relation, draft.goal)
+        use(draft, general, {k: index}, partial(self._induction, last, hints))
         if last.rate is not None:
             with suppress(NoProof, Rejected):
-                carried, bound = self.at(last.relation, k + lead if lead else k), conjuncts(goal.then)[-1]
+                carried, bound = self.at(last.relation, index), conjuncts(goal.then)[-1]
                 link = (bound.args[1] - bound.args[0]) / last.rate + carried.args[0] - carried.args[1] >= 0
                 draft.have(link, by=partial(self._without, carried, ()))
                 draft.have(bound, by=summed((last.rate, link), (last.rate, carried)))
@@ -189,7 +187,7 @@ class Induction:
 
     def _induction(self, invariant: Invariant, hints: tuple[Hint, ...], goal: Goal) -> Proof:
         k, relation = self.k, invariant.relation
-        above, base, step = apply(goal, rule := Step("induction", (k, invariant.origin)))
+        above, base, step = apply(goal, rule := Step("induction", (k, invariant.timing.origin)))
         draft = Draft(step, on_numbers)
         detach(draft, step.given[-1])
         with showing("one step keeps it"):

@@ -27,9 +27,10 @@ from verify.kernel.terms import (
 )
 from verify.provers.draft import Draft, NoProof
 from verify.provers.gram.prover import Hint
+from verify.provers.induction import showing
 from verify.provers.rates.ansatz import State
 from verify.provers.rates.coefficients import Condition
-from verify.provers.rates.induction import Induction, Outline, showing
+from verify.provers.rates.induction import Induction, Outline
 from verify.provers.rates.lemmas import on_numbers, summed, use
 from verify.provers.rates.potentials import combinations, condition, families
 

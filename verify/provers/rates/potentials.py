@@ -21,7 +21,7 @@ from verify.provers.gram.premises import RELATIONS, Sample
 from verify.provers.gram.prover import Hint
 from verify.provers.rates.ansatz import State
 from verify.provers.rates.coefficients import Coefficients, Condition
-from verify.provers.rates.induction import Growth, Induction, Invariant, Outline
+from verify.provers.rates.induction import Growth, Induction, Invariant, Outline, Timing
 from verify.provers.rates.lemmas import Lemmas
 from verify.provers.rates.members import split
 
@@ -96,8 +96,8 @@ def bounds(run: Induction, stated: Sequence[Term], hints: tuple[Hint, ...]) -> I
         reader = Meaning(run.goal.given)
         read = (conjuncts(reader.true(V))[-1:] if V.sort == "truth" else reader.read(V)[:1] for V in stated)
         parts = [part for part in chain(*read) if part.op in RELATIONS or part.sort in REAL]
-        for origin in run.origins(*parts):
-            invariants = [Invariant(V, origin) if V.sort == "truth" else run.potential(V, origin) for V in parts]
+        for timing in run.timings(*parts):
+            invariants = [Invariant(V, timing) if V.sort == "truth" else run.potential(V, timing) for V in parts]
             yield outline(invariants, stated[-1])
         return
     yield outline([])
@@ -132,15 +132,15 @@ def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     if growth.powers and () in gram(limit := rebuilt(high, lambda same: same, dict.fromkeys(growth.powers, ZERO))):
         stated[algebra.term(gram(limit)[()] / rate), ONE] = 0.5
 
-    def conditions(terms: Sequence[Term], origin: Term) -> Iterator[Condition]:
-        invariants = [run.potential(term, origin, growth) for term in terms]
+    def conditions(terms: Sequence[Term], timing: Timing) -> Iterator[Condition]:
+        invariants = [run.potential(term, timing, growth) for term in terms]
         falls = [one.falls.args[1] - one.falls.args[0] for one in invariants if one.falls is not None]
-        yield condition(run.lemmas, run.since(origin, bound), [ZERO, *falls], origin)
-        ahead, since = k + run.lead(error), run.served(origin)
+        yield condition(run.lemmas, run.since(timing.origin, bound), [ZERO, *falls], timing.origin)
+        ahead, since = run.serving(error, timing), run.served(timing)
         links = [run.at(one.relation.args[0] - one.relation.args[1], ahead) for one in invariants]
         yield condition(run.lemmas, run.since(since, bound), [(high - low) / r, *links], since)
 
     for family in families(state, run.constants, scale, degree, degree + 1):
-        for origin in run.origins(total(map(product, stated | family))):
-            for V in combinations(state, stated | family, partial(conditions, origin=origin)):
-                yield V, run.potential(V, origin, growth)._replace(rate=r)
+        for timing in run.timings(total(map(product, stated | family))):
+            for V in combinations(state, stated | family, partial(conditions, timing=timing)):
+                yield V, run.potential(V, timing, growth)._replace(rate=r)

@@ -45,10 +45,11 @@ class Draws:
             self.arrays[name] = self._random.choice(_COORDINATES, (self.count, *(shape or (1, 1))))
             if name not in map(name_of, model.free):
                 self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0
-            elif any(part.args[1].op != "origin" for part in model.premises.equations):
-                self.arrays[name][: self.count // 10] = 0  # few others solve an implicit step
         if model.matrices and self.count:
             self._draw_game(list(model.matrices), constants)
+        if self.count:
+            with np.errstate(all="ignore"):
+                model.solved(self.floats())
         self._keep(np.flatnonzero(self.where([*model.premises.equations, *model.premises.relations])))
 
     def _draw_parameters(self) -> None:
@@ -136,7 +137,7 @@ class Draws:
         for row in rows[np.argsort(cost, kind="stable")]:
             if all(np.isfinite(array[row]).all() for array in self.arrays.values()):
                 arrays = {name: exact(array[row : row + 1]) for name, array in self.arrays.items()}
-                yield Example(self.model, self.size, arrays)
+                yield self.model.solved(Example(self.model, self.size, arrays))
 
 
 class Refuter:

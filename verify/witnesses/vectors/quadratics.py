@@ -1,6 +1,9 @@
 """Quadratic objectives and linear operators, on which each law is decided exactly, for all vectors."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +13,7 @@ from verify.evidence import Values
 from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import HALF, Term, subterms
+from verify.kernel.terms import HALF, ONE, Term, subterms
 from verify.provers.gram.premises import is_name
 from verify.witnesses.vectors.values import Example, Model, Shapes, added, as_sympy, inner, name_of
 
@@ -77,6 +80,31 @@ class Quadratics(Model):
         if term.sort in VECTOR:
             return added(gradients[part == "grad_y"], *(centre if part == "projection" else ()))
         return added(example.arrays[self._label(name, "offset")], added(*map(inner, point, gradients)) * example(HALF))
+
+    @cached_property
+    def _implicit(self) -> dict[Term, Term]:
+        """The equations other than a centre's, such as implicit steps, each under a vector that it brings in."""
+        found, free = {}, set(self.free) - set(subterms(*chain(*self.centres.values())))
+        for equation in (part for part in self.classical.given if part.op == "="):
+            new = [name for name in subterms(equation) if name in free and name.sort == equation.args[0].sort]
+            if new and equation in self.premises.equations:
+                found[new[0]] = equation.args[0] - equation.args[1]
+            free -= set(new)
+        return found
+
+    def solved(self, example: Example) -> Example:
+        """With those vectors moved to where the equations hold. One stays if its equation is singular."""
+        size, unit = example.size, np.eye(example.size, dtype=int)
+        with suppress(ArithmeticError):
+            for name, zero in self._implicit.items():
+                gap = example.having(example.known | example.ranging([name]).known).widened(zero, size, 1 + size)
+                b, A = gap[:, :, :1], gap[:, :, 1:] * example(ONE)
+                adjugate = unit if size == 1 else A.trace(axis1=1, axis2=2)[:, None, None] * unit - A
+                determinant = (adjugate @ A)[:, :1, :1]
+                solution = -adjugate @ b / np.where(determinant != 0, determinant, example(ONE))
+                example.arrays[name_of(name)] = np.where(determinant != 0, solution, example.arrays[name_of(name)])
+                example(zero)  # the next equation starts from these values
+        return example.having({})
 
     def obeys(self, example: Example, names: Sequence[Term], law: Term) -> np.ndarray:
         if law.op != "<=" or any(name.sort not in VECTOR for name in names):
