@@ -1,5 +1,7 @@
 """A formula about eigenvalues as ε → 0⁺, read in s, where ε = sᴺ."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import fmpq_mpoly
@@ -20,7 +22,8 @@ def _by_power(polynomial: fmpq_mpoly, place: int) -> dict[int, fmpq_mpoly]:
     return {power: polynomial.context().from_dict(terms[power]) for power in sorted(terms)}
 
 
-def laurent(algebra: Algebra, form: Quotient, x: Term) -> dict[int, Quotient]:
+@lru_cache(maxsize=512)  # the scales of one proof share most of their blocks
+def laurent(algebra: Algebra, form: Quotient, x: Term) -> Mapping[int, Quotient]:
     """The coefficients of a finite sum of whole powers of a variable, lowest first. None is identically zero."""
     ring, place = algebra.ring, algebra(x).top.degrees().index(1)
     for k, degrees in enumerate(zip(form.top.degrees(), form.bottom.degrees(), strict=True)):
