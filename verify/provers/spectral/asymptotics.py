@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -58,9 +58,10 @@ def about_values(goal: Goal) -> Proof:
     raise NoProof("z3 does not settle a condition on the keys and the parameters")
 
 
-def _follows(goal: Goal, formula: Term) -> bool:
+@lru_cache(maxsize=256)  # a theorem and its clauses share their hypotheses
+def _follows(goal: Goal) -> bool:
     with suppress(NoProof):
-        return bool(about_values(goal.showing(formula)))
+        return bool(about_values(goal))
     return False
 
 
@@ -92,7 +93,7 @@ class Prover:
         return draft
 
     def _by_scales(self, goal: Goal) -> Proof:
-        keys = [key for key in KEYS if not _follows(goal, equal(self.game.counts[key], 0))]
+        keys = [key for key in KEYS if not _follows(goal.showing(equal(self.game.counts[key], 0)))]
         self.scales = scales = Scales(goal, self.game, keys)
         for scale in scales:
             try:
@@ -121,7 +122,7 @@ class Prover:
 
         def either(case: Goal) -> Proof:
             inner = Draft(case, by_branches)
-            inner.have(late if _follows(case, condition) else negated(late))
+            inner.have(late if _follows(case.showing(condition)) else negated(late))
             return inner.finish(_by_logic)
 
         return draft.close("cases", condition, by=either)
