@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from types import FrameType
 
+import msgspec
+
 from verify.errors import InputError
 from verify.evidence import Formula, Math, Mistake, Source, Verdict, read_enough
 from verify.statements.statement import Statement
@@ -75,12 +77,12 @@ class Claim:
             frame.f_globals.setdefault(BUILT, []).append(self)
 
     def printed_lines(self) -> tuple[Formula, ...]:
-        if isinstance(self.printed, Mapping):
-            listed = {label: body if isinstance(body, list | tuple) else [body] for label, body in self.printed.items()}
-            lines = [(label, latex) for label, bodies in listed.items() for latex in bodies]
-            if all(isinstance(text, str) for line in lines for text in line):
-                return tuple(Formula(label, Math(latex, latex)) for label, latex in lines)
-        raise InputError(f"printed, in {self.id}, must map labels such as 'given' and 'then' to formulas in LaTeX")
+        try:
+            printed = msgspec.convert(self.printed, dict[str, str | list[str]])
+        except msgspec.ValidationError:
+            raise InputError(f"printed, in {self.id}, must map labels such as 'then' to formulas in LaTeX") from None
+        listed = {label: [body] if isinstance(body, str) else body for label, body in printed.items()}
+        return tuple(Formula(label, Math(latex, latex)) for label in listed for latex in listed[label])
 
 
 @dataclass(frozen=True, kw_only=True)
