@@ -1,6 +1,6 @@
 """Checks on what an author wrote, shared by every kind of statement."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -72,9 +72,13 @@ def sequence(values: Any) -> tuple[Any, ...]:
     return tuple(values) if isinstance(values, list | tuple) else (values,)
 
 
-def hypotheses(values: Any) -> tuple[sympy.Basic, ...]:
-    """The conditions in ``given``. One that follows from its symbols' assumptions arrives as True and is dropped."""
-    return tuple(condition(value, "a hypothesis") for value in sequence(values) if value is not sympy.true)
+def hypotheses(values: Any, *kinds: type, read: Callable[[Any, str], Any] = condition) -> tuple[Any, ...]:
+    """The parts of ``given``. Those of the ``kinds`` stay as they are, and the others are ``read``.
+
+    One that follows from its symbols' assumptions arrives as True and is dropped.
+    """
+    parts = (part for part in sequence(values) if part is not sympy.true)
+    return tuple(part if isinstance(part, kinds) else read(part, "a hypothesis") for part in parts)
 
 
 def free_symbols(

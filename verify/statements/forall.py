@@ -79,8 +79,7 @@ class ForAll(Scalar):
         return Notation(*self.variables)(value) if isinstance(value, str) else value
 
     def _conditions(self, values: Any) -> tuple[Any, ...]:
-        parts = (self._read(part) for part in authoring.sequence(values) if part is not sympy.true)
-        return tuple(authoring.formula(part, "a hypothesis") for part in parts)
+        return authoring.hypotheses(list(map(self._read, authoring.sequence(values))), read=authoring.formula)
 
     def _refuse_strangers(self, *parts: Any) -> None:
         known = set(map(to_term, self.variables))

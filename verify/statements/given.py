@@ -10,7 +10,6 @@ from verify.statements import authoring
 
 def sort(hypotheses: Any) -> Given:
     """A conjunction is taken apart, since a relation that says nothing of some game must not take others with it."""
-    parts = authoring.sequence(hypotheses)
-    scalar = authoring.hypotheses([part for part in parts if not isinstance(part, Condition)])
-    relations = tuple(relation for part in scalar for relation in sympy.And.make_args(part))
+    parts = authoring.hypotheses(hypotheses, Condition)
+    relations = tuple(r for part in parts if not isinstance(part, Condition) for r in sympy.And.make_args(part))
     return Given(tuple(part for part in parts if isinstance(part, Condition)), relations)

@@ -63,11 +63,6 @@ def lowered(value: sympy.Basic | Term, allowed: tuple[str, ...] = ()) -> Term:
     return rebuilt(value, lambda node: Term(_REAL.get(node.op, node.op), *node.args, labels=node.labels))
 
 
-def hypotheses(values: Any) -> tuple[Any, ...]:
-    parts = authoring.sequence(values)
-    return tuple(kept for part in parts for kept in ([part] if isinstance(part, Term) else authoring.hypotheses(part)))
-
-
 def constants(given: Sequence[Any]) -> list[Term]:
     """The numbers that the classes name."""
     return [lowered(value) for part in given if isinstance(part, FunctionClass) for value in part.constants()]
@@ -98,7 +93,7 @@ class Inequality(Statement):
     def __post_init__(self) -> None:
         if not isinstance(self.then, Term):
             object.__setattr__(self, "then", authoring.condition(self.then, "the conclusion"))
-        object.__setattr__(self, "given", hypotheses(self.given))
+        object.__setattr__(self, "given", authoring.hypotheses(self.given, Term))
         object.__setattr__(self, "by", authoring.sequence(self.by))
         for whole in (self.then, *(part for part in self.given if not isinstance(part, FunctionClass))):
             allowed = _RELATIONS if whole is self.then else (*_RELATIONS, "forall")

@@ -17,7 +17,7 @@ from verify.kernel.terms import ZERO, Term, conjuncts, number, substituted
 from verify.provers.rates.members import split
 from verify.provers.rates.potentials import bounds, leading
 from verify.statements import authoring
-from verify.statements.inequality import Inequality, hypotheses
+from verify.statements.inequality import Inequality
 from verify.statements.iteration import Iteration, hints_of, index_of, term_of
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
@@ -59,8 +59,8 @@ class Rate(Statement):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "then", authoring.formula(self.then, "the conclusion"))
-        object.__setattr__(self, "steps", hypotheses(self.steps))
-        object.__setattr__(self, "given", hypotheses(self.given))
+        object.__setattr__(self, "steps", authoring.hypotheses(self.steps, Term))
+        object.__setattr__(self, "given", authoring.hypotheses(self.given, Term))
         object.__setattr__(self, "by", authoring.sequence(self.by))
         k, first = index_of(self.on)
         if any(part.op not in _RELATIONS for part in conjuncts(term_of(self.then))):

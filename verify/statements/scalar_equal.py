@@ -86,8 +86,7 @@ class ScalarEqual(Scalar):
     def __post_init__(self) -> None:
         object.__setattr__(self, "lhs", _side(self.lhs, "the left side"))
         object.__setattr__(self, "rhs", _side(self.rhs, "the right side"))
-        given = (part for part in authoring.sequence(self.given) if part is not sympy.true)
-        object.__setattr__(self, "given", tuple(authoring.formula(part, "a hypothesis") for part in given))
+        object.__setattr__(self, "given", authoring.hypotheses(self.given, read=authoring.formula))
         if _shape(self.lhs) != _shape(self.rhs) or 0 in _shape(self.lhs):
             raise InputError(f"the sides must have one nonempty shape, not {_shape(self.lhs)} and {_shape(self.rhs)}")
         authoring.refuse_bare_numbers(*_entries(self.lhs), *_entries(self.rhs))

@@ -104,11 +104,7 @@ def _is_polynomial(node: sympy.Basic, variable: sympy.Symbol) -> bool:
 
 
 def hypotheses(given: Any) -> tuple[Any, ...]:
-    return tuple(
-        hypothesis
-        for part in authoring.sequence(given)
-        for hypothesis in ([part] if isinstance(part, Condition | Term) else map(adopt, authoring.hypotheses(part)))
-    )
+    return authoring.hypotheses(given, Condition, Term, read=lambda part, what: adopt(authoring.condition(part, what)))
 
 
 def sort(given: Sequence[Any], sides: Sequence[sympy.Basic]) -> Hypotheses:
