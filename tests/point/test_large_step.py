@@ -84,6 +84,19 @@ def test_the_rate_at_one_timescale_with_a_users_rule():
     assert low < stable_timescales(Game(*blocks), rule, ETA)[0].low.refined(60).low < high
 
 
+def test_a_rule_that_solves_with_the_hessian():
+    def newton(f, eta, tau, x, y):
+        return x - eta / tau * f.x(x, y), y - f.solve(lambda v: f.yy(x, y, v), f.y(x, y))
+
+    blocks = [[45]], [[-2]], [[1]]
+    copies = [np.kron(np.eye(13, dtype=int), block) for block in blocks]
+    ((low, high, _),) = analyse_game(*copies, methods=newton).methods["newton"].samples.changes
+    (end,) = stable_timescales(Game(*blocks), newton, ETA).ends
+    assert end >= low and end <= high
+    with pytest.raises(Inconclusive, match="singular"):
+        LargeStep(Game([[1]], [[0]], [[1]]), Method("newton", newton), ETA).radius(fmpq(2))
+
+
 def test_a_singular_hessian_is_stable_nowhere():
     blocks = [sympy.eye(13)] * 3
     assert [len(found) for found in analyse_game(*blocks).stable_tau.values()] == [0] * 5

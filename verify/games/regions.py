@@ -1,7 +1,7 @@
 """Pictures of stability, in floating point: regions, the paths of eigenvalues over them, and rates."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,7 @@ import sympy
 from verify.epsilon import eps
 from verify.evidence import Plot, Series
 from verify.exact.numbers.convert import rational
-from verify.games.linearisation import Linearisation, Word, linearise
+from verify.games.linearisation import Linearisation, linearise
 from verify.games.methods import Method, Rule, as_method
 from verify.games.symbols import eta as step_size
 
@@ -24,24 +24,33 @@ def _series(label: str, points: numpy.ndarray, style: Any = "line") -> Series:
     return Series(label, tuple(finite.real.tolist()), tuple(finite.imag.tolist()), style)
 
 
+class _Matrix(numpy.ndarray):
+    """An array that multiplies as a ``Linearisation`` expects: ``*`` of two is their matrix product."""
+
+    def __mul__(self, other: Any) -> Any:
+        return self @ other if isinstance(other, _Matrix) else numpy.multiply(self, other)
+
+
+def as_array(
+    matrix: Linearisation, blocks: Mapping[str, numpy.ndarray], scalar: Callable[[sympy.Expr], numpy.ndarray]
+) -> numpy.ndarray:
+    """The matrix for these blocks, of floats or of polynomials. An array for each ``scalar`` may make it a stack."""
+    letters, sizes = {name: block.view(_Matrix) for name, block in blocks.items()}, blocks["C"].shape
+    identities, zero = [numpy.eye(size, dtype=int).view(_Matrix) for size in sizes], scalar(sympy.S.Zero)
+    if zero.dtype == float:
+        letters = matrix.letters(
+            letters, identities, lambda M: numpy.linalg.pinv(M.view(numpy.ndarray)).view(_Matrix), scalar
+        )
+    grid = matrix.assemble(letters, identities, lambda i, j: numpy.zeros((sizes[i], sizes[j]), int) * zero, scalar)
+    return numpy.asarray(numpy.block(grid))
+
+
 def _eigenvalues(matrix: Linearisation, game: Any, etas: Any, taus: Any) -> numpy.ndarray:
     """A row of eigenvalues for each pair of a step size and a timescale."""
     etas, taus = numpy.broadcast_arrays(numpy.asarray(etas, float), numpy.asarray(taus, float))
     blocks = {name: numpy.array(getattr(game, name), float).reshape(getattr(game, name).shape) for name in "ABC"}
-    blocks["Ct"], sizes = blocks["C"].T, blocks["C"].shape
-
-    def term(player: int, word: Word, coefficient: sympy.Expr) -> numpy.ndarray:
-        product = reduce(numpy.matmul, (blocks[letter] for letter in word)) if word else numpy.eye(sizes[player])
-        return (_numeric(coefficient)(etas, 1 / taus) * numpy.ones_like(taus))[:, None, None] * product
-
-    for name, (player, terms) in matrix.solves.items():
-        blocks[name] = numpy.linalg.pinv(sum(term(player, *item) for item in terms.items()))
-    grid = [
-        [numpy.zeros((len(taus), sizes[i % 2], sizes[j % 2])) for j in range(matrix.slots)] for i in range(matrix.slots)
-    ]
-    for (i, j, word), coefficient in matrix.terms.items():
-        grid[i][j] += term(i % 2, word, coefficient)
-    return numpy.linalg.eigvals(numpy.block(grid)).astype(complex)
+    stack = as_array(matrix, blocks, lambda c: (_numeric(c)(etas, 1 / taus) * numpy.ones_like(taus))[:, None, None])
+    return numpy.linalg.eigvals(stack).astype(complex)
 
 
 @cache

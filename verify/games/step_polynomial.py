@@ -1,17 +1,17 @@
 """The characteristic polynomial of a method's step on one game, along a curve of step sizes and timescales."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 
 from verify.epsilon import eps
 from verify.errors import InputError
-from verify.exact.numbers.convert import from_blocks, identity, rational, to_sympy
+from verify.exact.numbers.convert import Matrix, from_blocks, identity, rational, to_sympy
 from verify.exact.polynomials.real_roots import real_roots
 from verify.exact.stability.family import Family
 from verify.games.linearisation import SINGULAR, Linearisation
@@ -57,10 +57,12 @@ def ramification(method: Method) -> int:
     return lcm(*(int(j.q) for _, j in _monomials(method)))
 
 
-def _matrix(part: Linearisation, blocks: Mapping[str, fmpq_mat]) -> fmpq_mat:
-    sizes = blocks["A"].nrows(), blocks["B"].nrows()
-    grid = part.assemble(blocks, list(map(identity, sizes)), lambda i, j: fmpq_mat(sizes[i], sizes[j]), rational)
-    return from_blocks(grid)
+def as_flint(part: Linearisation, blocks: Mapping[str, Matrix], scalar: Callable[[sympy.Expr], Any]) -> Matrix:
+    """The matrix for these blocks, which are exact or balls."""
+    kind, sizes = type(blocks["A"]), (blocks["A"].nrows(), blocks["B"].nrows())
+    identities = [kind(identity(size)) for size in sizes]
+    letters = part.letters(blocks, identities, kind.inv, scalar)
+    return from_blocks(part.assemble(letters, identities, lambda i, j: kind(sizes[i], sizes[j]), scalar))
 
 
 def _letters(method: Method, blocks: Mapping[str, fmpq_mat], step: Power, inverse_tau: Power) -> dict[str, fmpq_mat]:
@@ -102,7 +104,7 @@ def step_polynomial(
         for (i, j), part in parts.items():
             whole, rest = divmod(int(j * depth), depth)
             weight = eta.coefficient**i * eps.coefficient**whole * (node if root.degree > 1 else root.low) ** rest
-            jacobian[int(orders[i, j] * N)] += _matrix(part, blocks) * weight
+            jacobian[int(orders[i, j] * N)] += as_flint(part, blocks, rational) * weight
         if not gram:
             return jacobian
         product: dict[int, fmpq_mat] = defaultdict(lambda: fmpq_mat(size, size))

@@ -2,12 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from operator import add, mul
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import sympy
 from flint import arb, arb_poly, ctx, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -71,44 +69,14 @@ def by_powers(polynomial: fmpq_mpoly, variable: fmpq_mpoly) -> list[fmpq_mpoly]:
     return found
 
 
-@dataclass(frozen=True)
-class RingMatrix:
-    """A matrix over a ring for which FLINT has none. NumPy would take a polynomial for a sequence."""
+def objects(height: int, width: int, entries: Iterable[Any]) -> np.ndarray:
+    """A matrix of polynomials, each of which ``np.array`` would take for a sequence."""
+    return np.fromiter(entries, object).reshape(height, width)
 
-    rows: list[list[Any]]
-    width: int
 
-    @staticmethod
-    def of(height: int, width: int, entries: list[Any]) -> "RingMatrix":
-        return RingMatrix([entries[i * width : (i + 1) * width] for i in range(height)], width)
-
-    @staticmethod
-    def scalar(height: int, width: int, value: Any) -> "RingMatrix":
-        return RingMatrix([[value * int(i == j) for j in range(width)] for i in range(height)], width)
-
-    @staticmethod
-    def joined(blocks: Sequence[Sequence["RingMatrix"]]) -> "RingMatrix":
-        rows = [list(chain(*parts)) for band in blocks for parts in zip(*(block.rows for block in band), strict=True)]
-        return RingMatrix(rows, sum(block.width for block in blocks[0]))
-
-    def mapped(self, image: Callable[[Any], Any]) -> "RingMatrix":
-        return RingMatrix([list(map(image, row)) for row in self.rows], self.width)
-
-    def transpose(self) -> "RingMatrix":
-        return RingMatrix([[row[j] for row in self.rows] for j in range(self.width)], len(self.rows))
-
-    def __add__(self, other: "RingMatrix") -> "RingMatrix":
-        return RingMatrix([list(map(add, *pair)) for pair in zip(self.rows, other.rows, strict=True)], self.width)
-
-    def __mul__(self, other: Any) -> "RingMatrix":
-        if not isinstance(other, RingMatrix):
-            return self.mapped(lambda entry: entry * other)
-        columns = other.transpose().rows
-        return RingMatrix([[sum(map(mul, row, column)) for column in columns] for row in self.rows], other.width)
-
-    def shifted(self, value: Any) -> list[list[Any]]:
-        """The rows of M + value·I."""
-        return (self + RingMatrix.scalar(self.width, self.width, value)).rows
+def shifted(matrix: np.ndarray, value: Any) -> list[list[Any]]:
+    """The rows of M + value·I."""
+    return list((matrix + np.eye(len(matrix), dtype=int) * objects(1, 1, [value])).tolist())
 
 
 def expanded_determinant(rows: Sequence[Sequence[Any]], one: Any) -> Any:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import sympy
 from flint import arb_mat, ctx, fmpq_mat
 
 from verify.exact.numbers.algebraic import Algebraic
 from verify.games.second_order import SecondOrder
-from verify.point.constant_ring import ConstantRing, RingMatrix, by_powers, determinant
+from verify.point.constant_ring import ConstantRing, by_powers, determinant, objects, shifted
 from verify.point.constants import Constants
 
 
@@ -52,17 +53,17 @@ class IrrationalGame(SecondOrder):
         return ConstantRing(self.entries, self.constants)
 
     @cached_property
-    def blocks(self) -> dict[str, RingMatrix]:
+    def blocks(self) -> dict[str, np.ndarray]:
         """A, B and C over ``ring``."""
-        return self._blocks(RingMatrix.of, self.ring.images.__getitem__)
+        return self._blocks(objects, self.ring.images.__getitem__)
 
-    def _nullity(self, symmetric: RingMatrix) -> int:
+    def _nullity(self, symmetric: np.ndarray) -> int:
         """How often 0 is a root of the characteristic polynomial, which is written out only if balls cannot say."""
         ring = self.ring
         with ctx.workprec(256):
-            if abs(arb_mat(symmetric.mapped(ring.value).rows).det()) > 0:
+            if abs(arb_mat(*symmetric.shape, list(map(ring.value, symmetric.flat))).det()) > 0:
                 return 0
-            coefficients = by_powers(determinant(symmetric.shifted(ring.z), ring.z**0), ring.z)
+            coefficients = by_powers(determinant(shifted(symmetric, ring.z), ring.z**0), ring.z)
             return next(k for k, coefficient in enumerate(coefficients) if not ring.value(coefficient).is_zero())
 
     @cached_property
@@ -73,9 +74,9 @@ class IrrationalGame(SecondOrder):
     def q(self) -> int:
         """What C₂ takes to 0 is the common kernel of B and C."""
         _, B, C = self.blocks.values()
-        return self.d2 - self.r - self._nullity(B * B + C.transpose() * C) if self.r < self.d2 else 0
+        return self.d2 - self.r - self._nullity(B @ B + C.T @ C) if self.r < self.d2 else 0
 
     @cached_property
     def H_nullity(self) -> int:
         A, B, C = self.blocks.values()
-        return self._nullity(RingMatrix.joined([[A, C], [C.transpose(), B]]))
+        return self._nullity(np.block([[A, C], [C.T, B]]))

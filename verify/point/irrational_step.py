@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import sympy
 from flint import arb_poly, fmpq, fmpq_mpoly
 
 from verify.epsilon import powers_of_eps
@@ -10,27 +12,27 @@ from verify.exact.numbers.convert import rational, to_sympy
 from verify.exact.stability.unit_disc import cayley
 from verify.games import symbols
 from verify.games.methods import Method
+from verify.games.regions import as_array
 from verify.games.step_polynomial import ramification
 from verify.games.timescales import PastLimit
-from verify.point.constant_ring import RingMatrix, by_powers, determinant, expanded_determinant
+from verify.point.constant_ring import by_powers, determinant, expanded_determinant, objects, shifted
 from verify.point.enclosed_family import NEVER_STABLE, EnclosedFamily
 from verify.point.irrational import IrrationalGame
 
 MAX_EIGENVALUES = 16
 
 
-def _negated_step(blocks: Mapping[str, RingMatrix], method: Method, eta: fmpq, s: Any) -> tuple[RingMatrix, Any]:
+def _negated_step(blocks: Mapping[str, np.ndarray], method: Method, eta: fmpq, s: Any) -> tuple[np.ndarray, Any]:
     """−uJ and u, the power of s that clears the negative ones, over the ring of ``s``."""
-    N, jacobian, sizes = ramification(method), method.jacobian, (blocks["A"].width, blocks["B"].width)
-    powers = {c: powers_of_eps(c.subs(symbols.eta, to_sympy(eta))) for c in jacobian.terms.values()}
+    N = ramification(method)
+    powers = {c: powers_of_eps(c.subs(symbols.eta, to_sympy(eta))) for c in method.jacobian.terms.values()}
     highest = max([0, *(int(power * N) for terms in powers.values() for power in terms)])
-    grid = jacobian.assemble(
-        blocks,
-        [RingMatrix.scalar(size, size, s**0) for size in sizes],
-        lambda i, j: RingMatrix.scalar(sizes[i], sizes[j], s * 0),
-        lambda c: -sum(s ** (highest - int(power * N)) * rational(k) for power, k in powers[c].items()),
-    )
-    return RingMatrix.joined(grid), s**highest
+
+    def scalar(coefficient: sympy.Expr) -> np.ndarray:
+        terms = (s ** (highest - int(power * N)) * rational(k) for power, k in powers.get(coefficient, {}).items())
+        return objects(1, 1, [-sum(terms, s * 0)])
+
+    return as_array(method.jacobian, blocks, scalar), s**highest
 
 
 def _hurwitz_determinant(coefficients: Sequence[Any]) -> Any:
@@ -43,12 +45,16 @@ def _hurwitz_determinant(coefficients: Sequence[Any]) -> Any:
 def generic_family(game: IrrationalGame, method: Method, eta: fmpq) -> EnclosedFamily:
     """From det(I − J + w(I + J)) in balls throughout. That serves if nothing cancels and no root is repeated."""
     s = arb_poly([0, 1])
-    step, unit = _negated_step({name: M.mapped(game.ring.in_s) for name, M in game.blocks.items()}, method, eta, s)
+    blocks = {
+        name: objects(len(block), block.shape[1], map(game.ring.in_s, block.flat))
+        for name, block in game.blocks.items()
+    }
+    step, unit = _negated_step(blocks, method, eta, s)
     # A power of s beyond the determinant's degree stands for w.
-    stride = 1 + sum(max(entry.degree() for entry in (*row, unit)) for row in step.rows)
+    stride = 1 + sum(max(entry.degree() for entry in (*row, unit)) for row in step)
     w = s**stride
-    coefficients = expanded_determinant((step * (1 - w)).shifted(unit * (1 + w)), s**0).coeffs()
-    balls = [arb_poly(coefficients[k * stride : (k + 1) * stride]) for k in range(step.width + 1)]
+    coefficients = expanded_determinant(shifted(step * objects(1, 1, [1 - w]), unit * (1 + w)), s**0).coeffs()
+    balls = [arb_poly(coefficients[k * stride : (k + 1) * stride]) for k in range(len(step) + 1)]
     return EnclosedFamily([balls], [balls[0], balls[-1], _hurwitz_determinant(balls)])
 
 
@@ -57,7 +63,7 @@ def factored_family(game: IrrationalGame, method: Method, eta: fmpq, degree: int
     ring, factors, critical = game.ring, [], []
     exact: list[fmpq_mpoly] = []
     step, unit = _negated_step(game.blocks, method, eta, ring.s)
-    for factor, _ in determinant(step.shifted(ring.z * unit), ring.z**0).factor()[1]:
+    for factor, _ in determinant(shifted(step, ring.z * unit), ring.z**0).factor()[1]:
         *lower, leading = in_z = by_powers(factor, ring.z)
         if len(lower) > MAX_EIGENVALUES:
             raise PastLimit(f"with transcendental entries, at most {MAX_EIGENVALUES} eigenvalues may be coupled")

@@ -12,12 +12,13 @@ from flint import arb, arb_mat, ctx, fmpq
 from verify.epsilon import eps
 from verify.exact.eigenvalues.discs import floats, largest_modulus, proposing
 from verify.exact.numbers.algebraic import Inconclusive, known_sign
-from verify.exact.numbers.convert import from_blocks, identity, rational
+from verify.exact.numbers.convert import rational
 from verify.exact.polynomials.real_roots import RealRoot
 from verify.games import symbols
 from verify.games.methods import Method
 from verify.games.regions import radii
 from verify.games.second_order import SecondOrder
+from verify.games.step_polynomial import as_flint
 from verify.point.constants import values_on
 from verify.point.enclosed_roots import Enclosure
 
@@ -25,6 +26,7 @@ DECADES = 8
 _TIMESCALES = [rational(f"{tau:.3g}") for tau in np.logspace(0, DECADES, 8 * DECADES + 1)]
 _DIGITS = 7
 _BITS = 64
+_PARAMETERS = symbols.eta, eps
 # A floating-point radius this close to 1 suggests nothing.
 _NOISE = 1e-13
 
@@ -43,16 +45,13 @@ class LargeStep:
             return self.game.balls()
 
     def radius(self, tau: fmpq) -> arb:
-        sizes = self.game.d1, self.game.d2
-        with ctx.workprec(_BITS):
-            at = arb(self.eta), arb(1 / tau)
-            grid = self.method.jacobian.assemble(
-                self._blocks,
-                [arb_mat(identity(size)) for size in sizes],
-                lambda i, j: arb_mat(sizes[i], sizes[j]),
-                lambda coefficient: values_on([coefficient], (symbols.eta, eps), at)[0],
-            )
-        return largest_modulus(from_blocks(grid))
+        try:
+            with ctx.workprec(_BITS):
+                at = arb(self.eta), arb(1 / tau)
+                step = as_flint(self.method.jacobian, self._blocks, lambda c: values_on([c], _PARAMETERS, at)[0])
+        except ZeroDivisionError:
+            raise Inconclusive("the rule solves with a matrix that could not be told from a singular one") from None
+        return largest_modulus(step)
 
     def is_stable(self, s: fmpq) -> bool:
         if (sign := known_sign(1 - self.radius(s))) is None:
