@@ -106,7 +106,7 @@ def is_false(document):
     with suppress(InputError, ValueError):
         goal = certificates.decode(json.dumps(document)).goal
         points = Points(list(map(on_a_line, goal.given)), on_a_line(goal.then))
-        return any(map(points.refutes, points.draws(3 if points.is_slow else 25, seed=0)))
+        return points.find(points.refutes, 3 if points.is_slow else 25, seed=0) is not None
     return False
 
 

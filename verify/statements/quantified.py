@@ -24,7 +24,7 @@ from verify.provers.work import patience
 from verify.statements import authoring
 from verify.statements.proving import proved
 from verify.statements.scalar import Problem
-from verify.witnesses.points import Points
+from verify.witnesses.points import Assignment, Points
 
 SECONDS = 20
 DRAWS = 4
@@ -68,7 +68,9 @@ def _examples(problem: Problem, example: Mapping[Any, Any]) -> Iterator[Term]:
             given.append(Term(call.labels[2], call.with_args(variable(f"u{k}") for k in range(len(call.args))), ZERO))
     plain = [part for part in given if part.ops.isdisjoint(("unknown", "forall"))]
     points = Points(plain, equal(0, 0), [name for name in problem.variables if name not in fixed])
-    for point, constant in product(points.draws(DRAWS, seed=0), (0, 1)):
+    found: list[Assignment] = []
+    points.find(lambda point: bool(found.append(point)), DRAWS, seed=0)
+    for point, constant in product(found, (0, 1)):
         drawn = substituted(every(*given), {name: to_term(value) for name, value in point.items()})
         yield rebuilt(drawn, partial(_applied, functions=functions, constant=constant))
 

@@ -85,7 +85,7 @@ class Scalar(Statement):
     def lacks_value(self) -> bool:
         """Whether a few draws find a point within the hypotheses where the conclusion has no value."""
         points = self.problem.counterexamples.points
-        return any(map(points.undefined, points.draws(4 if points.is_slow else 30, seed=0)))
+        return points.find(points.undefined, 4 if points.is_slow else 30, seed=0) is not None
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
         """A few draws; then the proof; then, if that fails, many more draws."""

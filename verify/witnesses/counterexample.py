@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import sympy
-from flint import arb, fmpq
+from flint import arb
 
 from verify.effort import Effort
 from verify.errors import InputError
@@ -16,15 +16,17 @@ from verify.kernel.balls import Inconclusive
 from verify.kernel.enclosures import quadrature
 from verify.kernel.meaning import Meaning, paths
 from verify.kernel.sorts.signature import NUMBER
-from verify.kernel.terms import Term, body_at, equal, fresh, number, substituted, variable
+from verify.kernel.terms import Term, body_at, equal, fresh, substituted, variable
 from verify.language.from_sympy import symbol_of
 from verify.language.to_sympy import to_sympy
 from verify.provers.calculus.limits import sequences
 from verify.provers.real.lemmas import closed_subterms
 from verify.typeset import equations, math
-from verify.witnesses.points import Assignment, Points, worked_out
+from verify.witnesses.points import Assignment, Points, put_in, worked_out
 from verify.witnesses.scalar_recheck import confirmed_order, confirmed_script
 from verify.witnesses.snippet import Template
+
+_SHRINKS = 60, 6  # attempts at a simpler counterexample, and how many if each is slow
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,13 @@ class Counterexamples:
         """The random layer. ``counts["admitted"]`` says how many draws satisfied the hypotheses."""
         points, outcomes = self.points, []
         count = effort.pick(quick=1, full=3) if points.is_slow else effort.pick(quick=5, full=25)
-        for point in points.draws(count * persistence, effort.seed):
+
+        def fails(point: Assignment) -> bool:
             outcomes.append(points.holds(point))
-            if outcomes[-1] is False:
-                return self.refutation(Layer.RANDOM, points.shrunk(point))
+            return outcomes[-1] is False
+
+        if (point := points.find(fails, count * persistence, effort.seed, _SHRINKS[points.is_slow])) is not None:
+            return self.refutation(Layer.RANDOM, point)
         counts = {"admitted": len(outcomes), "draws": outcomes.count(True)}
         if not counts["draws"]:
             why = "no draw could be decided exactly" if outcomes else "no draw satisfied the hypotheses"
@@ -67,8 +72,7 @@ class Counterexamples:
         """The recheck of an order that oscillates, where SymPy's limit says nothing."""
         if (order := self.points.conditions[-1]).op != "order":
             return None
-        exact = {name: number(fmpq(x.p, x.q)) for name, x in point.items() if x.is_Rational}
-        order, t, n = substituted(order, exact), fresh("real", order), variable("k_", "integer", "integer,positive")
+        order, t, n = put_in(order, point), fresh("real", order), variable("k_", "integer", "integer,positive")
         for way in paths(order.args[3], order.labels[1], t):
             f, g = (body_at(order, t, k) for k in (1, 2))
             for path, _ in sequences(t, n, *(Meaning().read(substituted(part, {t: way}))[0] for part in (f, g))):
@@ -107,8 +111,7 @@ class Counterexamples:
 
 def _comparisons(conclusion: Term, point: Assignment) -> Iterator[Math]:
     """What the two sides of each relation come to."""
-    exact = {name: number(fmpq(x.p, x.q)) for name, x in point.items() if x.is_Rational}
-    for part in closed_subterms(substituted(conclusion, exact)):
+    for part in closed_subterms(put_in(conclusion, point)):
         if part.op == "order":
             yield Math("the remainder is not of that order", r"\text{the remainder is not of that order}")
         elif part.op in ("<", "<=", ">", ">=", "=", "!="):

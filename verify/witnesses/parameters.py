@@ -1,26 +1,40 @@
-"""The sampler of parameters: rational values for a statement's scalar symbols, which satisfy its relations."""
+"""The sampler of parameters: rational values for a statement's scalar variables, which satisfy its relations.
 
+A variable is a SymPy symbol or a term, and so is a relation. Every random choice is made by a ``Choose``, so that
+``choosing`` can hand them all to Hypothesis.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, lru_cache, partial, reduce
 from itertools import pairwise
+from math import isfinite
 from random import Random
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import sympy
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from verify.exact.numbers import evaluate
 from verify.exact.numbers.convert import rational, to_sympy
-from verify.exact.polynomials.real_roots import RealRoot, real_roots
+from verify.exact.numbers.evaluate import AtPoint, Undefined, prepared
+from verify.exact.polynomials.real_roots import real_roots
+from verify.kernel.balls import SIGNS, Inconclusive
+from verify.kernel.refusal import Rejected
+from verify.kernel.terms import Term, equal, subterms
+from verify.language.from_sympy import symbol_of, to_term
 
 if TYPE_CHECKING:
     from hypothesis import strategies
 
 T = TypeVar("T")
-Point = Mapping[sympy.Symbol, sympy.Expr]
+Node: TypeAlias = sympy.Basic | Term
+Point = Mapping[Any, sympy.Expr]
 
-# An exponent p/q costs polynomials of degree about p·q.
-_SHORT = 4
 _FROM_THE_ENDS = 50  # of the 100 ways to rotate a list of values, the later ones start near the end of a relation
+_MAX_DEGREE = 16  # of a relation whose ends are looked for
 
 
 class Choose(Protocol):
@@ -59,18 +73,21 @@ _SIMPLE = _signed("1 2 1/2 3 1/3 4 1/4 3/2 2/3 5 1/5 10 1/10 9/10 11/10 100")
 _EXTREME = _signed("1/100 99/100 101/100 1000 1/1000 1000000 1/1000000 1e30 1e-30")
 
 
+def _around(bounds: Iterable[fmpq]) -> tuple[sympy.Rational, ...]:
+    bounds, nudge = sorted(set(bounds))[:8], fmpq(1, 1000)
+    near = [value for bound in bounds for value in (bound, bound * (1 - nudge), bound * (1 + nudge), bound / 2)]
+    return tuple(map(to_sympy, (*near, *((low + high) / 2 for low, high in pairwise(bounds)))))
+
+
 def landmarks(conditions: Iterable[sympy.Basic]) -> tuple[sympy.Rational, ...]:
     """Values on, near and between the bounds that conditions set, so that a narrow range is reached."""
-    relations = {relation for condition in conditions for relation in condition.atoms(sympy.Rel)}
-    bounds = sorted({side for relation in relations for side in relation.args if side.is_Rational})[:8]
-    nudge = sympy.Rational(1, 1000)
-    near = [value for bound in bounds for value in (bound, bound * (1 - nudge), bound * (1 + nudge), bound / 2)]
-    return (*near, *((low + high) / 2 for low, high in pairwise(bounds)))
+    sides = (side for condition in conditions for relation in condition.atoms(sympy.Rel) for side in relation.args)
+    return _around(rational(side) for side in sides if side.is_Rational)
 
 
-def values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...] = ()) -> tuple[sympy.Rational, ...]:
-    """The values to try for a symbol, simplest first, that agree with its SymPy assumptions."""
-    return _values(_nameless(symbol), extra)
+def values(name: Node, extra: tuple[sympy.Rational, ...] = ()) -> tuple[sympy.Rational, ...]:
+    """The values to try for a variable, simplest first, that agree with its SymPy assumptions."""
+    return _values(_nameless(name), extra)
 
 
 @lru_cache(maxsize=1024)
@@ -79,9 +96,9 @@ def _values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> tuple[sy
     return tuple(value for value in pool if _admits(symbol, value))[:100]
 
 
-def admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
-    """Whether a value agrees with the symbol's SymPy assumptions."""
-    return _admits(_nameless(symbol), value)
+def admits(name: Node, value: sympy.Expr) -> bool:
+    """Whether a value agrees with the variable's SymPy assumptions."""
+    return _admits(_nameless(name), value)
 
 
 @lru_cache(maxsize=8192)
@@ -90,77 +107,174 @@ def _admits(symbol: sympy.Symbol, value: sympy.Expr) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _nameless(symbol: sympy.Symbol) -> sympy.Symbol:
+def _nameless(name: Node) -> sympy.Symbol:
     """One symbol for all that share their assumptions, so that they share the answers too."""
-    return sympy.Symbol("", **symbol.assumptions0)
+    return sympy.Symbol("", **(symbol_of(name) if isinstance(name, Term) else name).assumptions0)
 
 
-@lru_cache(maxsize=1024)
-def _roots(expression: sympy.Expr, symbol: sympy.Symbol) -> list[RealRoot]:
-    """There are none unless its numerator is a multiple, other than 0, of a polynomial over ℚ."""
-    if (polynomial := sympy.numer(sympy.together(expression)).as_poly(symbol)) is None or polynomial.is_ground:
-        return []
-    monic = [coefficient / polynomial.LC() for coefficient in polynomial.all_coeffs()[::-1]]
-    return real_roots(fmpq_poly(list(map(rational, monic)))) if all(c.is_Rational for c in monic) else []
+@lru_cache(maxsize=4096)
+def _free(node: Node) -> frozenset[Any]:
+    return node.free if isinstance(node, Term) else frozenset(node.free_symbols)
 
 
-def zeros(expression: sympy.Expr, symbol: sympy.Symbol, point: Point) -> list[sympy.Rational]:
-    """The rational values that a symbol may take, at which an expression vanishes if the others stay at the point."""
-    line = expression.xreplace({other: value for other, value in point.items() if other != symbol})
-    found = [to_sympy(root.low) for root in _roots(line, symbol) if root.degree == 1]
-    return [value for value in found if admits(symbol, value)]
-
-
-@lru_cache(maxsize=1024)
-def _ends(relation: sympy.Rel, symbol: sympy.Symbol) -> list[sympy.Basic]:
-    """Equations that set the symbol at, or just beside, each end of a relation: 3η < 1 ends at 1/3."""
-    if symbol in relation.args and (bound := relation.rhs if relation.lhs == symbol else relation.lhs).is_number:
-        ends = [bound if bound.is_Rational else sympy.Rational(str(bound.evalf(6)))] if bound.is_real else []
-    else:
-        ends = [to_sympy(root.refined(20).low) for root in _roots(relation.lhs - relation.rhs, symbol)]
-    return [sympy.Eq(symbol, end, evaluate=False) for end in ends]
+def _within(node: Node, point: Point) -> frozenset[tuple[Any, sympy.Expr]]:
+    """The values that a node depends on, as the key of a cache."""
+    return frozenset((name, point[name]) for name in _free(node) if name in point)
 
 
 @lru_cache(maxsize=1 << 14)
-def _holds(formula: sympy.Basic, point: frozenset[tuple[sympy.Symbol, sympy.Expr]]) -> bool:
+def _holds(formula: Node, point: frozenset[tuple[Any, sympy.Expr]]) -> bool:
+    return evaluate.satisfies(formula, dict(point))
+
+
+def satisfies(formula: Node, point: Point) -> bool:
+    """``evaluate.satisfies`` with a memory, since draws meet the same few values again and again."""
+    return _holds(formula, _within(formula, point))
+
+
+def _quotient(term: Term, x: Term, at: AtPoint) -> tuple[fmpq_poly, fmpq_poly]:
+    """A term as a quotient of polynomials in x. An irrational coefficient is rounded."""
+    one = fmpq_poly(1)
+    if term is x:
+        return fmpq_poly([0, 1]), one
+    if x not in term.free and (exact := at.rational(term)) is not None:
+        return exact * one, one
+    if x not in term.free and isfinite(rounded := float(at.ball(term).real)):
+        return rational(Fraction(rounded)) * one, one
+    parts = (_quotient(part, x, at) for part in term.args)
+    if term.op == "add":
+        return reduce(lambda a, b: (a[0] * b[1] + b[0] * a[1], a[1] * b[1]), parts)
+    if term.op in ("mul", "re"):
+        return reduce(lambda a, b: (a[0] * b[0], a[1] * b[1]), parts)
+    if term.op == "pow" and (k := at.rational(term.args[1])) is not None and k.q == 1:
+        top, bottom = next(parts)[:: 1 if k > 0 else -1]
+        if max(top.degree(), bottom.degree(), 1) * abs(k) <= _MAX_DEGREE:
+            return top ** abs(int(k)), bottom ** abs(int(k))
+    raise Inconclusive("it is no rational function of low degree")
+
+
+class _Ends(NamedTuple):
+    """Ascending; an irrational one is rounded. If they are ``complete``, a formula changes its truth nowhere else."""
+
+    roots: list[fmpq]
+    complete: bool
+
+
+@lru_cache(maxsize=4096)
+def _ends(node: Node, name: Node, point: frozenset[tuple[Any, sympy.Expr]]) -> _Ends:
+    """Where an expression seems to vanish, or the sides of a formula's relations to meet, as one variable moves."""
+    x, roots, lines = to_term(name), set(), []
     try:
-        return formula.xreplace(dict(point)) is sympy.true
-    except TypeError:  # a side has no real value
-        return False
+        at, read, _ = prepared(node, {other: value for other, value in point if other != name})
+    except (Undefined, Inconclusive, Rejected):
+        return _Ends([], False)
+    gaps = [part.args[0] - part.args[1] for part in subterms(read) if part.op in SIGNS and x in part.free]
+    for gap in gaps if read.sort == "truth" else [read]:
+        with suppress(Inconclusive):
+            lines.append(_quotient(gap, x, at)[0])
+    for line in filter(None, lines):
+        roots |= {root.refined(20).low for root in real_roots(line)}
+    return _Ends(sorted(roots), len(lines) == len(gaps))
 
 
-def satisfies(formula: sympy.Basic, point: Point) -> bool:
-    """By SymPy's word, which is enough to steer a draw."""
-    return _holds(formula, frozenset(point.items()))
+def zeros(expression: Node, name: Node, point: Point) -> list[sympy.Rational]:
+    """The rational values that a variable may take, at which an expression vanishes if the others stay at the point."""
+    roots = map(to_sympy, _ends(expression, name, _within(expression, point)).roots)
+    vanishes = equal(expression, 0) if isinstance(expression, Term) else sympy.Eq(expression, 0, evaluate=False)
+    return [root for root in roots if admits(name, root) and satisfies(vanishes, {**point, name: root})]
+
+
+def _near_ends(name: Node, relations: Iterable[Node], known: Point) -> tuple[sympy.Rational, ...]:
+    """Values at and beside each end of a relation: 3η < 1 ends at 1/3. Unknown variables are at their simplest."""
+    roots = []
+    for part in (part for part in relations if name in _free(part)):
+        point = {other: known.get(other, next(iter(values(other)), sympy.S.One)) for other in _free(part) - {name}}
+        roots += _ends(part, name, _within(part, point)).roots
+    return _around(roots)
+
+
+def _allowed(candidates: Iterable[sympy.Rational], relation: Node, name: Node, known: Point) -> Iterator[Any]:
+    """Once a value has failed, the others between the same two ends are spared the test."""
+    others = frozenset(item for item in _within(relation, known) if item[0] != name)
+    failed: set[tuple[int, int]] = set()
+
+    def piece(value: sympy.Rational) -> tuple[int, int]:
+        roots, x = _ends(relation, name, others).roots, fmpq(value.p, value.q)
+        return bisect_left(roots, x), bisect_right(roots, x)
+
+    for value in candidates:
+        if not failed or piece(value) not in failed:
+            if _holds(relation, others | {(name, value)}):
+                yield value
+            elif _ends(relation, name, others).complete:
+                failed.add(piece(value))
 
 
 def options(
-    symbol: sympy.Symbol, relations: Iterable[sympy.Basic], known: Point, skip: int = 0, *, short: bool = False
+    name: Node,
+    relations: Sequence[Node],
+    known: Point,
+    skip: int = 0,
+    *,
+    short: bool = False,
+    height: int = 4,
+    visiting: Sequence[Node] = (),
 ) -> Iterator[sympy.Rational]:
-    """The values that the relations seem to allow beside those known, simplest first, and last those near their ends.
+    """The values that the relations allow beside those known, simplest first, and last those near their ends.
 
-    The list is rotated by ``skip``, so that a draw need not test them all. A ``short`` value has small digits.
+    The list is rotated by ``skip``, so that a draw need not test them all. A ``short`` value has no numerator or
+    denominator above ``height``, since an exponent p/q costs polynomials of degree about p·q. The relations that a
+    draw is ``visiting`` need not hold, but their ends are offered too.
     """
-    bearing = [part for part in relations if part.has(symbol) and part.free_symbols <= {symbol, *known}]
-    atoms = (relation for part in bearing for relation in part.atoms(sympy.Rel))
-    lines = (r.func(*(side.xreplace(known) for side in r.args), evaluate=False) for r in atoms if r.has(symbol))
-    near = landmarks([end for line in lines if not line.has(sympy.zoo, sympy.nan) for end in _ends(line, symbol)])
-    pool = [value for value in (*values(symbol), *near) if not short or max(abs(value.p), value.q) <= _SHORT]
-    start = -1 - skip % len(near) if near and skip >= _FROM_THE_ENDS else skip % max(len(pool), 1)
-    rotated = (value for value in dict.fromkeys(pool[start:] + pool[:start]) if admits(symbol, value))
-    others = frozenset(item for item in known.items() if any(part.has(item[0]) for part in bearing))
-    return (value for value in rotated if all(_holds(part, others | {(symbol, value)}) for part in bearing))
+
+    def pool() -> Iterator[sympy.Rational]:
+        offered: set[sympy.Rational] = set()
+        for near in (False, True) if skip < _FROM_THE_ENDS else (True, False):
+            found = _near_ends(name, [*relations, *visiting], known) if near else values(name)
+            kept = [x for x in found if not short or max(abs(x.p), x.q) <= height]
+            kept = [x for x in dict.fromkeys(kept) if admits(name, x)] if near else kept
+            start = skip % max(len(kept), 1)
+            yield from (x for x in kept[start:] + kept[:start] if x not in offered)
+            offered.update(kept)
+
+    candidates = pool()
+    for part in relations:
+        if name in _free(part) and all(other in known for other in _free(part) - {name}):
+            candidates = _allowed(candidates, part, name, known)
+    return candidates
 
 
 def choose_point(
     choose: Choose,
-    symbols: Sequence[sympy.Symbol],
-    relations: Sequence[sympy.Basic] = (),
+    names: Sequence[Any],
+    relations: Sequence[Node] = (),
     known: Point | None = None,
-    short: Collection[sympy.Symbol] = (),
-) -> dict[sympy.Symbol, sympy.Rational]:
-    """The known values, and one for each symbol in turn. Where none fits it is 1, so the caller tests the point."""
+    short: Collection[Any] = (),
+    *,
+    height: int = 4,
+    visiting: Sequence[Node] = (),
+) -> dict[Any, sympy.Rational]:
+    """The known values, and one of its ``options`` for each variable in turn.
+
+    An early value may leave a later variable none. Then the variables of a broken relation are chosen again, a few
+    times over. That may fail too, so the caller tests the point.
+    """
     point = dict(known or {})
-    for symbol in symbols:
-        point[symbol] = next(options(symbol, relations, point, choose(range(100)), short=symbol in short), sympy.S.One)
+
+    def move(name: Node, skip: int) -> bool:
+        """Whether the new value fits those of the others. If none does, it at least fits the relations on it alone."""
+        among = partial(options, name, short=name in short, height=height, visiting=visiting)
+        value = next(among(relations, point, skip), None)
+        point[name] = next(among(relations, {}, skip), sympy.S.One) if value is None else value
+        return value is not None
+
+    skips = [choose(range(100)) for _ in names]
+    fitted = list(map(move, names, skips))
+    # Hypothesis shrinks best if the number of its choices is fixed. So the mending follows from those above.
+    random, reach = Random(str(skips)), max(skips, default=0) + 4
+    mendable = [part for part in relations if _free(part) <= point.keys() and len(_free(part) & set(names)) > 1]
+    for _ in range(0 if all(fitted) else 2 * len(names)):
+        if (broken := next((part for part in mendable if not satisfies(part, point)), None)) is None:
+            break
+        move(random.choice([name for name in names if name in _free(broken)]), random.randrange(reach))
     return point

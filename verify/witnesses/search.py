@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Generic, TypeVar
 
 import hypothesis
@@ -30,6 +31,10 @@ class _Failed(Exception):
     pass
 
 
+class _Spent(BaseException):
+    """It passes through Hypothesis, which has no setting for how often it may call a test."""
+
+
 @contextmanager
 def _without_local_constants() -> Iterator[None]:
     """Hypothesis parses every imported module of the project for constants to draw, and has no setting against it.
@@ -52,10 +57,16 @@ def search(
     draws: int,
     seed: int,
     strata: Callable[[T], Iterable[str]] = lambda _: (),
+    attempts: float = inf,
+    shrinks: float = inf,
 ) -> Search[T]:
-    """Test up to ``draws`` draws. ``holds`` returns None for a draw that does not satisfy the hypotheses."""
+    """Test up to ``draws`` draws. ``holds`` returns None for a draw that does not satisfy the hypotheses.
+
+    It is called at most ``attempts`` times to find a failure, and ``shrinks`` more times to make that small.
+    """
     counts: Counter[str] = Counter()
     failures: list[T] = []
+    calls_left = attempts
 
     # Every setting is explicit, since Hypothesis changes its defaults when it sees CI.
     @hypothesis.seed(seed)
@@ -72,14 +83,20 @@ def search(
     )
     @hypothesis.given(strategy)
     def test(instance: T) -> None:
+        nonlocal calls_left
         outcome = holds(instance)
+        calls_left -= 1
+        if outcome is not None and not outcome:
+            calls_left = calls_left if failures else shrinks
+            failures[:] = [instance]
+        elif outcome and not failures:
+            counts.update(["draws", *strata(instance)])
+        if calls_left <= 0:
+            raise _Spent
         hypothesis.assume(outcome is not None)
         if not outcome:
-            failures[:] = [instance]
             raise _Failed
-        if not failures:
-            counts.update(["draws", *strata(instance)])
 
-    with suppress(_Failed, Unsatisfiable), _without_local_constants():
+    with suppress(_Failed, _Spent, Unsatisfiable), _without_local_constants():
         test()
     return Search(failures[0] if failures else None, dict(counts))

@@ -5,44 +5,102 @@ the ball says which root: radicals keep their principal values, and nothing is s
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache, reduce
+from operator import add, mod, mul
 from typing import Any
 
 import sympy
-from flint import acb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+from flint import acb, ctx, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from verify.errors import InputError
 from verify.exact.numbers.algebraic import Algebraic, Root
-from verify.kernel.balls import Evaluation, Inconclusive
+from verify.exact.numbers.convert import from_blocks, identity
+from verify.kernel.balls import MAX_BITS, Evaluation, Inconclusive
+from verify.kernel.enclosures import quadrature
 from verify.kernel.meaning import Meaning
+from verify.kernel.refusal import Rejected
+from verify.kernel.sorts import SIGNATURES
 from verify.kernel.terms import Term, number, substituted
 from verify.language.from_sympy import symbol_term, to_term
 
 MAX_DEGREE = 256
 
-# An ``Algebraic`` for each variable or symbol. For balls alone, anything with its method ``ball`` will do.
-Point = Mapping[Any, Algebraic]
+# For each variable or symbol an ``fmpq``, an ``fmpq_mat``, an ``Algebraic``, or an algebraic number in SymPy.
+# For balls alone, anything with the method ``ball`` of an ``Algebraic`` will do.
+Point = Mapping[Any, Any]
 Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
+
+_BINDERS = frozenset(op for op, signature in SIGNATURES.items() if signature.scope)
+_quadrature = lru_cache(maxsize=256)(quadrature)
 
 
 class Undefined(ArithmeticError):
     """The expression has no value at the point: it divides by zero, or it is not real where it must be."""
 
 
+def _power(base: Any, exponent: fmpq) -> fmpq | fmpq_mat | None:
+    """None unless it is rational. Then the real power is also the principal one."""
+    is_matrix = isinstance(base, fmpq_mat)
+    if exponent.q > 1:
+        if is_matrix or base < 0 or exponent.q > MAX_DEGREE:
+            return None
+        root = fmpq(*(part.root(int(exponent.q)) for part in (base.p, base.q)))
+        return _power(root, fmpq(exponent.p)) if root ** int(exponent.q) == base else None
+    if not is_matrix and base.height_bits() * abs(exponent.p) > MAX_BITS:
+        return None
+    with suppress(ZeroDivisionError):
+        return (base.inv() if is_matrix else 1 / base) ** int(-exponent.p) if exponent < 0 else base ** int(exponent.p)
+    return None
+
+
+# What rational arithmetic makes of rational numbers and matrices.
+_RATIONAL: dict[str, Callable[..., Any]] = {
+    "add": lambda *parts: reduce(add, parts),
+    "mul": lambda *parts: reduce(mul, parts),
+    "pow": _power,
+    "cpow": _power,
+    "re": lambda z: z,
+    "im": lambda _: fmpq(0),
+    "identity": lambda n: identity(int(n)),
+    "zeros": lambda m, n: fmpq_mat(int(m), int(n)),
+    "list": lambda *row: row,
+    "blocks": lambda *rows: from_blocks(rows),
+    "transpose": lambda matrix: matrix.transpose(),
+    "det": lambda matrix: matrix.det(),
+    "trace": lambda matrix: sum((matrix[i, i] for i in range(matrix.nrows())), fmpq(0)),
+}
+
+
 class AtPoint(Evaluation):
-    """The kernel's evaluation of classical terms, with values for their variables and exact ties."""
+    """The kernel's evaluation of classical terms, with values for their variables, exact ties and rational matrices.
 
-    def __init__(self, point: Mapping[Term, Algebraic]) -> None:
+    The values are FLINT's, or ``Algebraic``. An integral with no parameter is enclosed on so many ``pieces``.
+    """
+
+    def __init__(self, point: Mapping[Term, Any], pieces: int = 64) -> None:
         super().__init__()
-        self.point = point
+        self.point, self.pieces = point, pieces
 
-    def _rational(self, term: Term) -> fmpq | None:
+    def _rational(self, term: Term) -> Any:
+        if (operation := _RATIONAL.get(term.op)) is not None:
+            parts = [self.rational(part) for part in term.args]
+            return None if any(part is None for part in parts) else operation(*parts)
+        if (known := self.point.get(term)) is not None:
+            return known if isinstance(known, fmpq | fmpq_mat) else getattr(known, "rational", None)
         if term.op == "call" and term.labels == ("floor",) and (inner := self.rational(term.args[0])) is not None:
             return fmpq(inner.floor())
-        return getattr(self.point[term], "rational", None) if term in self.point else super()._rational(term)
+        return super()._rational(term)
 
     def _ball(self, term: Term) -> acb:
+        if term.op == "integral":
+            return acb(_quadrature(term, self.pieces))
         return self.point[term].ball(ctx.prec) if term in self.point else super()._ball(term)
+
+    def truth(self, formula: Term) -> bool:
+        if formula.op == "integrable":
+            return bool(self.ball(Term("integral", *formula.args)).is_finite())
+        return super().truth(formula)
 
     def sign(self, term: Term, real: bool = True) -> int:
         try:
@@ -127,6 +185,7 @@ class _Tower:
         top, bottom = self.quotient(term)
         polynomial = self.ring.gen(0) * bottom - top
         for index in range(len(self.relations), 0, -1):
+            polynomial = reduce(mod, self.relations[:index], polynomial)  # else each resultant swells the next
             if polynomial.degrees()[index] > 0:
                 polynomial = polynomial.resultant(self.relations[index - 1], index)
         if polynomial.is_zero():
@@ -159,20 +218,32 @@ def _typed(node: sympy.Basic | Term) -> tuple[Term, dict[Term, Algebraic]]:
 @lru_cache(maxsize=4096)
 def _reading(term: Term) -> tuple[Term, Term]:
     """For a formula, when it is true and when it is false. For a number, its value and when it has one."""
-    return (Meaning().true(term), Meaning().false(term)) if term.sort == "truth" else Meaning().read(term)
+    reader = Meaning()
+    return (reader.true(term), reader.false(term)) if term.sort == "truth" else reader.read(term)
 
 
-def _prepared(node: sympy.Basic | Term, point: Point) -> tuple[AtPoint, Term, Term]:
+def prepared(node: sympy.Basic | Term, point: Point) -> tuple[AtPoint, Term, Term]:
+    """The evaluation at the point, and the two classical terms that the kernel reads in a formula or a number."""
     term, constants = _typed(node)
-    values = {name if isinstance(name, Term) else symbol_term(name): z for name, z in point.items()} | constants
-    if not term.ops.isdisjoint(("sum", "product")):  # they are written out once their ends are numbers
-        exact = {name: getattr(z, "rational", None) for name, z in values.items()}
-        term = substituted(term, {name: number(z) for name, z in exact.items() if z is not None})
-    return AtPoint(values), *_reading(term)
+    values = {
+        name if isinstance(name, Term) else symbol_term(name): algebraic(z) if isinstance(z, sympy.Expr) else z
+        for name, z in point.items()
+    }
+    at, reading = AtPoint(values | constants), _reading(term)
+    if any(not part.ops.isdisjoint(_BINDERS) for part in reading):  # a sum is written out once its ends are numbers
+        numbers = {name: number(z) for name in term.free if isinstance(z := at.rational(name), fmpq)}
+        reading = _reading(substituted(term, numbers))
+    return at, *reading
+
+
+def has_value(node: sympy.Basic | Term, point: Point) -> bool:
+    """Whether a number has a value at the point, or a formula is either true or false there."""
+    at, first, second = prepared(node, point)
+    return (first.sort == "truth" and at.truth(first)) or at.truth(second)
 
 
 def _with_value(node: sympy.Expr | Term, point: Point) -> tuple[AtPoint, Term]:
-    at, term, needs = _prepared(node, point)
+    at, term, needs = prepared(node, point)
     if not at.truth(needs):
         raise Undefined(f"{node} has no value")
     return at, term
@@ -180,7 +251,7 @@ def _with_value(node: sympy.Expr | Term, point: Point) -> tuple[AtPoint, Term]:
 
 def enclose(node: sympy.Expr | Term, point: Point) -> acb:
     """A ball around the value, at the working precision. It is not finite where there may be no value."""
-    at, term, _ = _prepared(node, point)
+    at, term, _ = prepared(node, point)
     try:
         return at.ball(term)
     except Inconclusive:
@@ -210,12 +281,21 @@ def sign(node: sympy.Expr | Term, point: Point) -> int:
 
 def truth(condition: sympy.Basic | Term, point: Point) -> bool:
     """Whether a condition holds at the point. It has no truth value if a part that it depends on has no value."""
-    at, holds, fails = _prepared(condition, point)
+    at, holds, fails = prepared(condition, point)
     if at.truth(holds):
         return True
     if at.truth(fails):
         return False
     raise Undefined(f"{condition} has no value")
+
+
+def satisfies(condition: sympy.Basic | Term, point: Point) -> bool:
+    """Whether a condition is shown to be true at the point. False also where it has no value, or none is found."""
+    try:
+        at, holds, _ = prepared(condition, point)
+        return at.truth(holds)
+    except (Undefined, Inconclusive, Rejected):
+        return False
 
 
 @lru_cache(maxsize=1024)

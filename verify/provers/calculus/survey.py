@@ -7,6 +7,7 @@ from random import Random
 
 from flint import arb, ctx, fmpq
 
+from verify.exact.numbers.evaluate import AtPoint
 from verify.kernel.algebra import Algebra
 from verify.kernel.balls import SIGNS, Inconclusive
 from verify.kernel.derivatives import derivative
@@ -16,7 +17,6 @@ from verify.kernel.goals import Goal
 from verify.kernel.refusal import Rejected
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import HALF, INFINITY, ONE, ZERO, Term, number, substituted, subterms
-from verify.provers.real.samples import At
 
 _LANDMARKS = (ZERO, ONE, -ONE, HALF, number(2))
 _BETWEEN = tuple(map(fmpq, ("1/1024", "1/8", "3/8", "5/8", "7/8", "1023/1024")))
@@ -34,26 +34,26 @@ def root(gap: Term, x: Term, given: tuple[Term, ...]) -> Term | None:
     return None
 
 
-def _ball(term: Term, at: At) -> arb | None:
+def _ball(term: Term, at: AtPoint) -> arb | None:
     with suppress(Inconclusive), ctx.workprec(256):
         if (ball := at.ball(term)).is_finite():
             return ball.real
     return None
 
 
-def sign(term: Term, at: At) -> int | None:
+def sign(term: Term, at: AtPoint) -> int | None:
     """0 for all that is next to it, and None if there seems to be no value."""
     return None if (ball := _ball(term, at)) is None else (ball > 0) - (ball < 0)
 
 
-def _fails(formula: Term, at: At) -> bool:
+def _fails(formula: Term, at: AtPoint) -> bool:
     with suppress(Inconclusive):
         return not at.truth(formula)
     return False
 
 
 def nearly(constant: Term) -> fmpq | None:
-    if constant.value is not None or (ball := _ball(constant, At({}))) is None:
+    if constant.value is not None or (ball := _ball(constant, AtPoint({}))) is None:
         return constant.value
     return fmpq(*float(ball).as_integer_ratio()) if abs(ball) < 10**30 else None
 
@@ -67,16 +67,16 @@ class Survey:
         self.marks = {x: self._marks(x) for x in self.names}
         grids = {x: self._grid(x) for x in self.names}
         if len(grids) == 1:
-            self.points = [at for x, grid in grids.items() for value in grid if self._admits(at := At({x: value}))]
+            self.points = [at for x, grid in grids.items() for value in grid if self._admits(at := AtPoint({x: value}))]
             return
         for x, grid in grids.items():
             own = [part for part in goal.given if part.free == {x}]
-            grids[x] = [value for value in grid if self._admits(At({x: value}), own)] or grid
+            grids[x] = [value for value in grid if self._admits(AtPoint({x: value}), own)] or grid
         choose = Random(0).choice
-        drawn = (At({x: choose(grid) for x, grid in grids.items()}) for _ in range(5 * _MOST if grids else 1))
+        drawn = (AtPoint({x: choose(grid) for x, grid in grids.items()}) for _ in range(5 * _MOST if grids else 1))
         self.points = [at for at, _ in zip(filter(self._admits, drawn), range(_MOST), strict=False)]
 
-    def _admits(self, at: At, given: list[Term] | None = None) -> bool:
+    def _admits(self, at: AtPoint, given: list[Term] | None = None) -> bool:
         return not any(_fails(part, at) for part in (self.goal.given if given is None else given))
 
     def _marks(self, x: Term) -> list[Term]:
@@ -104,13 +104,15 @@ class Survey:
     def lowest(self, term: Term) -> dict[Term, fmpq]:
         """A point within the hypotheses where a term is small: the best of the grid, moved while that helps."""
 
-        def height(at: At) -> float:
+        def height(at: AtPoint) -> float:
             return inf if not self._admits(at) or (ball := _ball(term, at)) is None else float(ball)
 
-        best = min(self.points, key=height, default=At({}))
+        best = min(self.points, key=height, default=AtPoint({}))
         for step in (fmpq(1, 2**k) for k in range(16) for _ in range(2) if self.points):
             for x in (name for name in self.names if name.sort == "real"):
-                best = min([best, *(At(best.point | {x: best.point[x] + move}) for move in (step, -step))], key=height)
+                best = min(
+                    [best, *(AtPoint(best.point | {x: best.point[x] + move}) for move in (step, -step))], key=height
+                )
         return best.point
 
     def end(self, x: Term, way: int) -> Term:

@@ -4,7 +4,8 @@ from random import Random
 
 from flint import fmpq
 
-from verify.kernel.balls import Evaluation, Inconclusive
+from verify.exact.numbers.evaluate import AtPoint
+from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.terms import Term
 
@@ -13,14 +14,7 @@ _REAL = tuple(fmpq(text) for text in ("1/7", "1/3", "5/7", "3/2", "9/2", "40", "
 _TRIES = 12
 
 
-class At(Evaluation):
-    def __init__(self, point: dict[Term, fmpq]) -> None:
-        super().__init__()
-        self.point = point
-        self._rationals.update(point)
-
-
-def _broken(at: At, formulas: tuple[Term, ...]) -> Term | None:
+def _broken(at: AtPoint, formulas: tuple[Term, ...]) -> Term | None:
     return next((part for part in formulas if not at.truth(part)), None)
 
 
@@ -35,7 +29,7 @@ def is_false(goal: Goal) -> bool:
     point = {name: drawn(name) for name in names}
     try:
         for _ in range(_TRIES + 3 * len(names) if names else 0):
-            if (broken := _broken(at := At(point), goal.given)) is None and not at.truth(goal.then):
+            if (broken := _broken(at := AtPoint(point), goal.given)) is None and not at.truth(goal.then):
                 return True
             if free := [name for name in names if name in (goal.then if broken is None else broken).free]:
                 name = random.choice(free)
