@@ -93,7 +93,7 @@ class Scalar(Statement):
             yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, self.problem.ambiguity)
             return
         search = self.problem.counterexamples
-        draws = search.drawn(effort, persistence=1)
+        draws = search.drawn(effort, persistence=1 / 3)
         if not draws.witness:
             proof = self._proved(inhabited=bool(draws.counts.get("admitted")))
             if proof.verdict is Verdict.UNDECIDED:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import ceil
 
 import sympy
 from flint import arb
@@ -37,7 +38,7 @@ class Counterexamples:
     stated: Sequence[sympy.Basic]
     shown: Math
 
-    def drawn(self, effort: Effort, persistence: int = 4) -> Evidence:
+    def drawn(self, effort: Effort, persistence: float = 4) -> Evidence:
         """The random layer. ``counts["admitted"]`` says how many draws satisfied the hypotheses."""
         points, outcomes = self.points, []
         count = effort.pick(quick=1, full=3) if points.is_slow else effort.pick(quick=5, full=25)
@@ -46,7 +47,7 @@ class Counterexamples:
             outcomes.append(points.holds(point))
             return outcomes[-1] is False
 
-        if (point := points.find(fails, count * persistence, effort.seed, _SHRINKS[points.is_slow])) is not None:
+        if (point := points.find(fails, ceil(count * persistence), effort.seed, _SHRINKS[points.is_slow])) is not None:
             return self.refutation(Layer.RANDOM, point)
         counts = {"admitted": len(outcomes), "draws": outcomes.count(True)}
         if not counts["draws"]:

@@ -98,7 +98,7 @@ class Points:
     @cached_property
     def _operators(self) -> list[frozenset[str]]:
         """The sums, integrals and limits in each condition, which can be read only once a point's values are in it."""
-        return [Meaning().true(part).ops & BINDERS for part in self.conditions]
+        return [prepared(part, {})[1].ops & BINDERS for part in self.conditions]
 
     @cached_property
     def is_slow(self) -> bool:
