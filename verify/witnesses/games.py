@@ -56,14 +56,12 @@ def _symmetric(choose: Choose, size: int) -> fmpq_mat:
     return matrix
 
 
-def _spectrum(
-    choose: Choose, count: int, signs: Sequence[Sequence[int]], scaled: bool, sizes: Sequence[fmpq]
-) -> fmpq_mat:
+def _spectrum(choose: Choose, count: int, signs: Sequence[Sequence[int]], scaled: bool) -> fmpq_mat:
     """An invertible congruence of a diagonal matrix, which keeps rank and inertia and makes eigenvalues irrational."""
     if not count:
         return fmpq_mat(0, 0)
     allowed = choose(signs) if len(signs) > 1 else signs[0]
-    options = [size * sign for size in sizes for sign in allowed]
+    options = [size * sign for size in _SIZES for sign in allowed]
     values = [choose(options) for _ in range(count)]
     repeated, sheared = choose(_REPEATED_AND_SHEARED) if count > 1 else (False, False)
     if repeated:
@@ -85,16 +83,13 @@ def rotation(choose: Choose, size: int) -> fmpq_mat:
     return identity(size) - normal * normal.transpose() * (2 / length) if length else identity(size)
 
 
-def construct(choose: Choose, shape: Shape, landmarks: Sequence[fmpq] = ()) -> Game:
-    """A game of this shape: its normal form, with S_res set first and A solved from it, in rotated bases.
-
-    Half of the games take their σ, μ and ν, up to sign, from the positive ``landmarks``, if there are any.
-    """
+def construct(choose: Choose, shape: Shape) -> Game:
+    """A game of this shape: its normal form, with S_res set first and A solved from it, in rotated bases."""
     d1, d2, r, q = shape
-    scaled, sizes = choose(_SELDOM), choose((_SIZES, landmarks)) if landmarks else _SIZES
-    D = _spectrum(choose, r, [(1,), (1, -1), (1, -1), (-1,)], scaled, sizes)
-    singular_values = _spectrum(choose, q, [(1,)], scaled, sizes)
-    restricted = _spectrum(choose, d1 - q, [(0, 1, -1), (1,), (1, -1), (1, -1), (1, 0)], scaled, sizes)
+    scaled = choose(_SELDOM)
+    D = _spectrum(choose, r, [(1,), (1, -1), (1, -1), (-1,)], scaled)
+    singular_values = _spectrum(choose, q, [(1,)], scaled)
+    restricted = _spectrum(choose, d1 - q, [(0, 1, -1), (1,), (1, -1), (1, -1), (1, 0)], scaled)
     C1, coupling = _dense(choose, d1, r), _dense(choose, q, d1 - q)
     schur = from_blocks([[_symmetric(choose, q), coupling], [coupling.transpose(), restricted]])
     L = from_blocks([[singular_values], [fmpq_mat(d1 - q, q)]])

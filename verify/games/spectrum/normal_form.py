@@ -4,8 +4,8 @@ Rotating y gives B = diag(−D, 0) and C = [GD, L_q, 0]. Rotating x puts L_q = d
 is left makes S_res diagonal. That is the lower right block of A + GDGᵀ, so every σ, μ and ν is a variable.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache, reduce
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import combinations, product
 from math import prod
 
@@ -16,8 +16,9 @@ from sympy.polys.rings import PolyElement
 
 from verify.epsilon import eps
 from verify.games import words
+from verify.games.game import Game
 from verify.games.second_order import Shape
-from verify.games.spectrum.problem import LAMBDA, T, counts
+from verify.games.spectrum.problem import LAMBDA, SpectrumProblem, T, counts
 from verify.games.symbols import sizes
 
 # Every polynomial has λ, s and T as its first variables. Of these, s is a root of ε.
@@ -38,8 +39,8 @@ class NormalForm:
         sigma, mu, nu = self.values.values()
         a = {(i, j): _variable(f"a_{i + 1}{j + 1}", real=True) for i in range(q) for j in range(i, d1)}
         g = {(i, k): _variable(f"g_{i + 1}{k + 1}", real=True) for i in range(d1) for k in range(r)}
-        self.entries = [*a.values(), *g.values()]
-        self.domain = sympy.QQ[(LAMBDA, S, T, *sigma, *mu, *nu, *self.entries, *parameters)]
+        self.keys, self.entries = [*sigma, *mu, *nu], [*a.values(), *g.values()]
+        self.domain = sympy.QQ[(LAMBDA, S, T, *self.keys, *self.entries, *parameters)]
         self.ring = self.domain.ring
         for i, j in product(range(q, d1), repeat=2):
             a[i, j] = mu[i - q] * int(i == j) - sum(g[i, k] * g[j, k] * nu[k] for k in range(r))
@@ -56,6 +57,24 @@ class NormalForm:
     def _matrix(self, rows: int, columns: int, entries: Mapping[tuple[int, int], sympy.Expr]) -> DomainMatrix:
         known = {place: self.ring(entry) for place, entry in entries.items() if entry != 0}
         return DomainMatrix.from_dok(known, (rows, columns), self.domain)
+
+    @cached_property
+    def _written(self) -> list[sympy.Matrix]:
+        return [self.blocks[name].to_Matrix() for name in "ABC"]
+
+    def game(self, point: Mapping[sympy.Symbol, sympy.Rational]) -> Game:
+        return Game(*(block.xreplace(point) for block in self._written))
+
+    def for_each_value(self, node: sympy.Basic) -> Iterator[sympy.Basic]:
+        """With the sizes of this shape, and with a variable of the form for each key."""
+        keys = [key for key in self.values if node.has(key)]
+        for values in product(*map(self.values.get, keys)):
+            yield node.xreplace(sizes(self.shape) | dict(zip(keys, values, strict=True)))
+
+    def hypotheses(self, problem: SpectrumProblem) -> list[sympy.Basic]:
+        """What a statement's hypotheses say of the parameters and of the form's σ, μ and ν."""
+        stated = [*problem.facts(self.shape), *(r for r in problem.given.relations if not r.has(*problem.where))]
+        return [part for relation in stated for part in self.for_each_value(relation) if part.free_symbols]
 
     def fraction(self, scalar: sympy.Expr, N: int) -> list[PolyElement]:
         """The numerator and the denominator, with ε = sᴺ."""

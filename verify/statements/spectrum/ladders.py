@@ -46,9 +46,10 @@ def _instances(problem: SpectrumProblem, effort: Effort) -> Iterator[tuple[str, 
             yield kind, instance
 
 
-def _is_of_kind(kind: str, instance: SpectrumInstance) -> bool:
-    moderate = all(abs(value.p) <= 10 and value.q <= 10 for value in instance.point.values())
-    return moderate and instance.is_admitted and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}
+def _is_of_kind(kind: str, instance: SpectrumInstance | None) -> bool:
+    if not instance or any(max(abs(value.p), value.q) > 10 for value in instance.point.values()):
+        return False
+    return instance.holds() is not None and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}
 
 
 def _targets(instance: SpectrumInstance) -> list[Target]:
@@ -77,13 +78,11 @@ def _climb(instance: SpectrumInstance, targets: list[Target]) -> tuple[list[Rung
         return rungs, True
     if not instance.holds():
         return rungs, False
-    for care in (2, size):
-        deep = list(rungs)
-        for depth in DEEPER:
-            deep.append(ladder.rung(terms, size, targets, depth, care=care))
-            if ladder.converges(deep):
-                return deep, True
-    return deep, None
+    for depth in DEEPER:
+        rungs.append(ladder.rung(terms, size, targets, depth, care=size))
+        if ladder.converges(rungs):
+            return rungs, True
+    return rungs, None
 
 
 def _exhibits(kind: str, instance: SpectrumInstance, targets: list[Target], rungs: list[Rung]) -> tuple[Table, Plot]:

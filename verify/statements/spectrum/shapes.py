@@ -6,7 +6,6 @@ those are solved for.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 
 import sympy
@@ -16,7 +15,7 @@ from verify.evidence import Evidence, Layer, Verdict, abstention
 from verify.games.second_order import Shape
 from verify.games.spectrum.derivation import Derivation, Mismatch, derivable, unbarred
 from verify.games.spectrum.problem import LAMBDA, SpectrumProblem, counts
-from verify.games.symbols import KEYS, SIZES
+from verify.games.symbols import SIZES
 from verify.provers.real.solver import entails
 from verify.witnesses.games import WITH_REST
 from verify.witnesses.spectrum import draws
@@ -48,14 +47,12 @@ def _after_mismatch(problem: SpectrumProblem, shape: Shape, why: str, effort: Ef
 
 def _may_vanish(derivation: Derivation) -> Iterator[sympy.Expr]:
     """Its factors that neither their signs nor z3 keep from vanishing under the hypotheses."""
-    problem, form = derivation.problem, derivation.form
-    facts = problem.facts(form.shape)
-    known = [fact.xreplace({key: x}) for fact in facts for key in KEYS if fact.has(key) for x in form.values[key]]
+    known = derivation.form.hypotheses(derivation.problem)
     for factor in derivation.assumed_factors():
-        if not draws.has_one_sign(factor) and (nonzero := sympy.Ne(factor, 0, evaluate=False)) not in known:
-            bearing = [*draws.on_parameters(problem), *(fact for fact in known if factor.has(*fact.free_symbols))]
-            if not (0 < len(factor.free_symbols) <= _MAX_UNKNOWNS and entails(bearing, nonzero)):
-                yield factor
+        if draws.has_one_sign(factor) or (nonzero := sympy.Ne(factor, 0, evaluate=False)) in known:
+            continue
+        if not (0 < len(factor.free_symbols) <= _MAX_UNKNOWNS and entails(known, nonzero)):
+            yield factor
 
 
 def _where_factors_vanish(derivations: list[Derivation], effort: Effort) -> Iterator[Evidence]:
@@ -64,7 +61,7 @@ def _where_factors_vanish(derivations: list[Derivation], effort: Effort) -> Iter
         problem, shape = derivation.problem, derivation.form.shape
         for factor in _may_vanish(derivation):
             why = f"at {shape}, the hypotheses may let {derivation.readable(factor)} vanish"
-            found = draws.decided(partial(draws.on_factor, problem, derivation.form, factor), 24, effort)
+            found = draws.on_factor(problem, derivation.form, factor, effort)
             if found.failure:
                 yield found.failure.refutation(Layer.SYMBOLIC, f"{why}; exactly: ")
             ending = "" if found.draws else ", and no rational game was found there"

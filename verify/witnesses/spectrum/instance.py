@@ -22,7 +22,7 @@ from verify.exact.eigenvalues.charpoly import EpsPolynomial, charpoly
 from verify.exact.eigenvalues.matrix import EpsMatrix
 from verify.exact.numbers.algebraic import Algebraic
 from verify.exact.numbers.convert import from_blocks, rational, to_sympy
-from verify.exact.numbers.evaluate import Undefined, truth, value
+from verify.exact.numbers.evaluate import Undefined, satisfies, value
 from verify.exact.numbers.linear import nonzero_part
 from verify.exact.polynomials.deflation import deflate
 from verify.exact.polynomials.puiseux import Expansion, expansions
@@ -83,10 +83,6 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         """The parameters, the dimensions and the ranks."""
         return {**self.point, **sizes(self.game.shape)}
 
-    @cached_property
-    def _exact_scalars(self) -> dict[sympy.Symbol, Algebraic]:
-        return {symbol: Algebraic.of(rational(number)) for symbol, number in self.scalars.items()}
-
     def _number(self, expression: sympy.Expr) -> fmpq:
         if not (number := expression.xreplace(self.scalars)).is_Rational:
             raise Undefined(f"{expression} divides by zero")
@@ -127,10 +123,7 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         """A relation that mentions a key must hold for each of its values."""
         keys = [key for key in KEYS if relation.has(key)]
         points = (dict(zip(keys, values, strict=True)) for values in product(*map(self.spectrum, keys)))
-        try:
-            return all(truth(relation, self._exact_scalars | point) for point in points)
-        except Undefined:
-            return False
+        return all(satisfies(relation, self.scalars | point) for point in points)
 
     def _over_values(self, key: sympy.Symbol, polynomial: sympy.Poly) -> list[Algebraic]:
         """The roots λ for all values of the key, by a resultant: no root of the key's polynomial is computed."""
@@ -148,7 +141,7 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         polynomial = multiplied_out(key, self.problem.leading[key, order])
         if polynomial is not None and all(len(branch.terms) == 1 for branch in group):
             return ([(order, root)] for root in self._over_values(key, polynomial))
-        points = [self._exact_scalars | {key: root} for root in self.spectrum(key)]
+        points = [self.scalars | {key: root} for root in self.spectrum(key)]
         return ([(p, value(term, point)) for p, term in branch.terms.items()] for point in points for branch in group)
 
     @cached_property

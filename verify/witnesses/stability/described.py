@@ -1,6 +1,6 @@
 """Games that are built to satisfy conditions which a drawn game would seldom meet, such as being bilinear."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
@@ -13,29 +13,14 @@ from verify.games.game import Game
 from verify.games.symbols import B, H, S_res
 from verify.witnesses import parameters
 from verify.witnesses.games import rotation
-from verify.witnesses.parameters import Choose, Point
+from verify.witnesses.parameters import Choose
 from verify.witnesses.stability.diagonal import ENTRIES, one_by_one
 
-_STEPS = 12
+_DRAWS = 60  # for each shape
 _MAX_BITS = 24
 
 # The entries a, b and c of a 1+1 game.
 Block = tuple[fmpq, ...]
-
-
-def _walk(
-    choose: Choose, formula: sympy.Basic, others: Sequence[sympy.Symbol], relations: Sequence[sympy.Basic]
-) -> Iterator[Point]:
-    """Points that satisfy a formula. The first is drawn, and then each symbol in turn moves as far as it allows."""
-    (a, b, c), guides = ENTRIES, [*sympy.And.make_args(formula), *relations]
-    symbols = [b, c, a, *others]
-    point: Point = {}
-    for step in range(_STEPS * len(symbols) if formula is not sympy.false else 0):
-        moving = [symbols[step % len(symbols)]] if point else symbols
-        known = {symbol: value for symbol, value in point.items() if symbol not in moving}
-        moved = parameters.choose_point(choose, moving, guides, known, short=ENTRIES * (step % 7 < 6))
-        if parameters.satisfies(formula, moved):
-            yield (point := moved)
 
 
 @lru_cache(maxsize=16)
@@ -43,10 +28,14 @@ def blocks(given: Given) -> list[Block]:
     """Some 1+1 games that satisfy the conditions, simplest first. None are needed for B and S_res, which draws set."""
     if all(part.matrix in (B, S_res, H) for condition in given.conditions for part in condition.properties):
         return []
-    choose, others = Random(0).choice, sorted(given.class_parameters, key=str)
-    formulas = (shape.holds & shape.satisfies(given.conditions) for shape in one_by_one())
-    points = (point for formula in formulas for point in _walk(choose, formula, others, given.relations))
-    found = {tuple(rational(point[entry]) for entry in ENTRIES) for point in points}
+    (a, b, c), choose, found = ENTRIES, Random(0).choice, set()
+    names = [b, c, a, *sorted(given.class_parameters, key=str)]
+    for formula in (shape.holds & shape.satisfies(given.conditions) for shape in one_by_one()):
+        relations = [*sympy.And.make_args(formula), *given.relations]
+        for k in range(_DRAWS if formula is not sympy.false else 0):
+            point = parameters.choose_point(choose, names, relations, short=ENTRIES * (k % 4 < 3))
+            if parameters.satisfies(formula, point):
+                found.add(tuple(rational(point[entry]) for entry in ENTRIES))
     sizes = {block: max(entry.height_bits() for entry in block) for block in sorted(found)}
     return sorted((block for block, size in sizes.items() if size <= _MAX_BITS), key=sizes.__getitem__)[:100]
 
