@@ -92,3 +92,8 @@ def test_a_negated_condition_gives_no_sign():
     checked = check(Spectrum(JACOBIAN, TRUE | {mu: [Abs(mu) * eps]}, given=[strict_non_minimax]))
     assert checked.verdict == "refuted"
     assert "tested" not in [evidence.verdict for evidence in checked.evidence]
+
+
+def test_branches_may_start_at_different_constants():
+    true = step(eta)
+    assert check(Spectrum(true.matrix, {**true.branches, mu: [2 - mu * eps]}, rest=1)).evidence[0].verdict == "refuted"
