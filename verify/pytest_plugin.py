@@ -65,7 +65,7 @@ class _Claims:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
         outcome = yield
-        if file_path.suffix == ".tex" and not outcome.excinfo:
+        if file_path.suffix.lower() == ".tex" and not outcome.excinfo:
             if parent.session.isinitpath(file_path) or self._is_listed_paper(file_path):
                 self._collected.setdefault(file_path, set())
                 outcome.get_result().append(Paper.from_parent(parent, path=file_path, claims=self))

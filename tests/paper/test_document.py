@@ -73,3 +73,9 @@ def test_an_input_file_has_its_own_lines(run_paper, tmp_path):
 def test_a_file_as_people_save_it(run_paper, encoding, newline):
     text = f"{REAL}Fréchet\n\\[ a + a\n= 2a \\]"
     assert run_paper(text.replace("\n", newline).encode(encoding)) == run_paper(text)
+
+
+@pytest.mark.parametrize("target", ["Main.TEX", "."])
+def test_a_suffix_in_capitals(run_paper, tmp_path, target):
+    (tmp_path / "Main.TEX").write_text(rf"\documentclass{{article}}{REAL}\[ a + a = 2a \label{{e}} \]")
+    assert [(claim.id, claim.verdict) for claim in run_paper("", target).claims] == [("Main.e", "proved")]

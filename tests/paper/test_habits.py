@@ -25,6 +25,15 @@ def within(name, text, title=""):
         (r"a^2 > 1 \Longleftarrow a + 1 > 2", "u"),
         (r"\sum_{i=1}^n a_{i+1} - a_i = a_{n+1} - a_1", "u"),
         (r"\log(1 + a^2)^3 = 3 \log(1 + a^2)", "u"),
+        (r"a_{ij} = a_{ji}", "u"),
+        (r"a_{1k} = a_k", "u"),
+        (r"a_{2k} = a_{k + k} = a_{k \cdot n}", "pr"),
+        (r"\max a_k \le a_k", "u"),
+        (r"a \wedge b \le b", "u"),
+        (r"a - a + 1 = 1,000 = 0 b", "uu"),
+        (r"n^2 + 1 = n + 1 \quad (\text{mod } 2)", "u"),
+        (r"a^2 \le 1 \quad \text{with high probability}", "u"),
+        (r"a > 0 \implies a^2 > 1 \iff a > 1", "upu"),
         (r"\sum_{0 \le i < 3} 2^i a = 7a = \sum_{0 < i \le 3} 2^i a", "pr"),
     ],
 )
@@ -105,3 +114,18 @@ def test_a_chain_goes_on_in_the_next_display(verdicts):
     assert verdicts(NAMES + first + second) == "ppr"
     assert verdicts(NAMES + first + "The middle term is" + second) == "pur"
     assert verdicts(NAMES + first + "By Young's inequality this is\n% verify: continue\n" + second) == "ppr"
+
+
+def test_an_expression_goes_on_in_the_next_display(verdicts):
+    assert verdicts(NAMES + r"$$ (a + b)^2 = a^2 $$ $$ \quad + 2ab + b^2 \ge 0 $$") == "pp"
+    assert verdicts(NAMES + r"\[ a + a = 2a \] \[ + 1 \]") == "r"
+    assert verdicts(NAMES + r"\[ a + a = 2a, \] \[ -b - b = -2b \]") == "pp"
+
+
+@pytest.mark.parametrize("group", [r"\begingroup \def\c{3} \endgroup", "% verify: skip\n\\[ \\def\\c{3} \\]"])
+def test_a_macro_ends_with_its_group(verdicts, group):
+    assert verdicts(NAMES + r"\def\c{2}" + group + r"\[ a + a = \c a \]") == "p"
+
+
+def test_two_bounds_may_be_of_both_names(verdicts):
+    assert verdicts(NAMES + "% verify: assume 0 \\le a, b \\le 1\n" + CLAIM) == "u"

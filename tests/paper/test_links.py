@@ -101,6 +101,22 @@ def test_an_induction_hypothesis_is_not_taken_for_the_next_step(verdicts):
     assert [verdicts(text.replace("%s", s)) for s in ("", r"\forall k \ge 1", r"\forall k")] == ["uu", "pu", "pp"]
 
 
+def test_a_hypothesis_holds_only_in_its_range(verdicts):
+    text = "% verify: real a_k\n% verify: integer k\n% verify: assume a_k \\le 1 \\forall k \\ge 5\n"
+    assert verdicts(text + r"\[ a_k \le 1 \text{ for } k \ge 0 \] \[ a_{k-1} \le 1 \text{ for } k \ge 6 \]") == "up"
+
+
+def test_a_member_that_is_declared_by_itself_is_not_accused(verdicts):
+    bounded = "% verify: vector z, z_0\n% verify: assume \\|z_k\\| \\le 1 \\forall k\n"
+    assert verdicts(bounded + r"\[ \|z_0\| \le 1 \]") == "u"
+    assert verdicts("% verify: real a_k, a_0, a_1\n\\[ \\sum_{k=0}^1 a_k = a_0 + a_1 \\]") == "u"
+
+
+def test_for_all_is_not_proved_of_one_value(verdicts):
+    assert verdicts(X + r"\[ y := x^2 \] \[ y \ge 0 \quad \forall y \] \[ y \ge 0 \]") == "up"
+    assert verdicts("% verify: positive x\n" + r"\[ x > 0 \quad \forall x \in \mathbb{R} \]") == "u"
+
+
 def test_members_that_may_coincide_give_no_counterexample(verdicts):
     text = "% verify: vector z\n% verify: integer k\n% verify: nonnegative k\n"
     assert verdicts(text + r"\[ \|z_k - z_0\|^2 \le k \|z_k - z_0\|^2 \]") == "u"

@@ -49,6 +49,10 @@ def test_a_curve_has_a_vector_at_each_time(verdicts):
     assert verdicts(NAMES + text) == "pr"
 
 
+def test_a_dot_is_any_time_of_a_curve(verdicts):
+    assert verdicts(NAMES + r"\[ 0 \le \|\theta(\cdot)\|^2 \le \|\theta(0)\|^2 \] \[ |r(\cdot)| \ge 0 \]") == "puu"
+
+
 def test_the_first_run_suggests_functions_curves_and_every_greek_letter(run_paper):
     (claim,) = run_paper(r"\[ \gamma r(t) \le \|x(t)\|^2 \]").claims
     assert set(claim.declare) == {("real", r"\gamma"), ("function", "r"), ("real", "t"), ("vector", "x(t)")}

@@ -16,7 +16,7 @@ from verify.language.limits import excerpt
 from verify.language.names import Map, Names
 from verify.language.orders import Sides, order_relation
 from verify.language.signs import CLOSERS, FUNCTIONS, RELATIONS
-from verify.language.spelling import LETTER, SUPERSCRIPTS, spelling
+from verify.language.spelling import SUPERSCRIPTS, in_scripts
 from verify.language.tokens import Scanner, Token
 
 _CONSTANTS = {"e": E, "i": I, "pi": PI, "oo": INFINITY["+"], "true": TRUE, "false": FALSE, "undefined": NOTHING}
@@ -47,7 +47,7 @@ class Algebra(Scanner):
         self._factor_after_bar = False
         self._one_factor = True  # whether the last product had no more
         self._indices: list[str] = []
-        self._just_bound: set[Term] = set()  # what the variables of the last operators would mean after their reach
+        self._just_bound: set[Term | None] = set()  # what the last operators' variables mean after their reach
 
     @contextmanager
     def _nested(self, bar: str | None = "") -> Iterator[None]:
@@ -301,8 +301,7 @@ class Algebra(Scanner):
 
     def _moving(self, name: Token) -> list[str]:
         """The indices of the sums and products around a name that stand in its scripts."""
-        _, below, above = spelling(name.text)
-        return [k for k in re.findall(f"{LETTER}+", f"{below} {above}") if k in self._indices]
+        return sorted(in_scripts(name.text).intersection(self._indices))
 
     def _call(self, name: Token, function: Map, part: str, args: Sequence[Term]) -> Term:
         if self._moving(name):

@@ -23,7 +23,7 @@ from verify.kernel.terms import (
     variable,
 )
 from verify.language.names import Map
-from verify.language.spelling import PROBE, VECTOR_SUM, as_declared, spelling
+from verify.language.spelling import PROBE, VECTOR_SUM, as_declared, in_scripts, spelling
 
 E = call("exp", ONE)
 # An identity matrix that waits for its neighbours to give it a size.
@@ -138,7 +138,8 @@ def root(radicand: Term, index: Term) -> Term:
 
 
 def applied(name: str, args: Sequence[Term]) -> Term:
-    require(len(args) == 1 or name in ("max", "min"), f"{name} takes one argument")
+    several = name in ("max", "min")  # max f(x) is over a set that the text does not give
+    require((len(args) > 1) == several, f"{name} takes {'two arguments or more' if several else 'one argument'}")
     match name:
         case "sqrt":
             return power(args[0], HALF)
@@ -189,13 +190,13 @@ def _fitted(name: str, args: Sequence[Term], parameters: Sequence[Term]) -> list
 def instance(body: Term, parameters: Sequence[Term], args: Sequence[Term]) -> Term:
     """The body at other values. A name such as A_k is one value, and would not move with k."""
     values = {parameter: arg for parameter, arg in zip(parameters, args, strict=True) if parameter is not arg}
-    moved = {parameter.labels[0] for parameter in values if parameter.sort in REAL}
+    moved = {spelling(parameter.labels[0]).stem for parameter in values if parameter.sort in REAL}
     matrices = {parameter.labels[0] for parameter in values if parameter.sort == "matrix"}
     for part in subterms(body):
         if part.op in ("variable", "matrix", "map", "unknown"):
             name = as_declared(part.labels[0])
             require(part.op != "map" or name not in matrices, f"{name} multiplies a vector, and cannot be an argument")
-            require(moved.isdisjoint(spelling(name).below), f"{name} is declared as one value, and not as a sequence")
+            require(moved.isdisjoint(in_scripts(name)), f"{name} is declared as one value, and not as a sequence")
     return substituted(body, values)
 
 

@@ -120,7 +120,8 @@ class Parser(Algebra):
         token = self.peek()
         if token.kind == "unknown":
             self._unknown(token)
-        if not isinstance(x := token.meaning, Term) or x.op != "variable" or x.sort in VECTOR:
+        x = self.names.value(token.text) if token.kind == "name" else None
+        if x is None or x.op != "variable" or x.sort in VECTOR:
             self.unexpected("a variable")
         self.take()
         return x
@@ -134,9 +135,11 @@ class Parser(Algebra):
         outer, indices = self.names, self._indices
         self.names = outer.including(name, x)
         self._indices = [*indices, spelling(name).stem] if x.sort == "integer" else indices
-        body = self._product()
+        start, body = self.peek().start, self._product()
         self.names, self._indices = outer, indices
-        self._just_bound |= {known for known in self._in_scripts().meanings(name) if isinstance(known, Term)}
+        if (hidden := self._in_scripts().value(name)) in body.free:
+            self.refuse(f"it is ambiguous whether the {name} within a defined name moves here; write it out", start)
+        self._just_bound.add(hidden)
         return body
 
     def _in_scripts(self) -> Names:
@@ -192,16 +195,16 @@ class Parser(Algebra):
         closer = "}" if self.expect("{", "(").kind == "{" else ")"
         whole = self.accept("ℤ") and self.expect("∋")
         name = self._new_name()
-        known = [x for x in self.names.meanings(name) if isinstance(x, Term) and x.op == "variable"]
-        if not known and not whole and name in ("i", "j", "k", "m", "n"):
+        known = self.names.value(name)
+        if known is None and not whole and name in ("i", "j", "k", "m", "n"):
             self.refuse(f"{name} may be an integer or a real number; declare it", token.start)
-        whole_numbers = whole or (known and known[0].sort == "integer")
+        whole_numbers = whole or (known is not None and known.sort == "integer")
         x = _local(name, "integer" if whole_numbers else "real", self._depth)
         _, point, side = self._approach(x)
         self.expect(closer)
         if point.sort == "infinite":
             side = "-" if point is INFINITY["+"] else "+"
-        side = side or (self.sides(known[0], point) if known else "+-")
+        side = side or (self.sides(known, point) if known is not None and known.op == "variable" else "+-")
         return Term("limit", *binding(x, x.sort, self._body(name, x)), point, labels=(side,))
 
     def _remainder(self, token: Token) -> Term:

@@ -48,3 +48,7 @@ class Names:
     def meanings(self, name: str) -> list[Declared]:
         exact = self.exact.get(name.strip("“”"))
         return self.spelt.get(spelling(name), []) if exact is None else [exact]
+
+    def value(self, name: str) -> Term | None:
+        """What the name stands for with no index or argument."""
+        return next((meaning.alone if isinstance(meaning, Map) else meaning for meaning in self.meanings(name)), None)

@@ -76,6 +76,13 @@ def spelling(name: str) -> Spelling:
     return Spelling(stem, "", "*") if (below, above) == ("*", "") else Spelling(stem, below, above)
 
 
+def in_scripts(name: str) -> frozenset[str]:
+    """The names that a name's scripts may show it to depend on: the n and k of b_{nk}, and not those of λ_{min}."""
+    _, below, above = spelling(as_declared(name))
+    words = re.findall(f"{LETTER}+", f"{below} {above}")
+    return frozenset(words).union(*(word for word in words if re.fullmatch("..|(?!min)[ijklmnst]+", word)))
+
+
 def canonical(name: str) -> str:
     """One spelling for all."""
     stem, below, above = spelling(name)

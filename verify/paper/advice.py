@@ -39,7 +39,7 @@ def _kind(name: str, before: str, after: str) -> str:
     if letter.isupper() and (re.match(_TRANSPOSE, after) or r"\det" in before):
         return "matrix"
     is_bold = STYLES["bm"] in spelling(name).stem
-    if ONE_NAME.match(after):
+    if ONE_NAME.match(after) or re.match(r"\s*\(\s*\\cdot\s*\)", after):
         return "curve" if bars or is_bold else "function"
     if letter in "abdgpqsuvwxyz" and (bars or is_bold or re.match(_TRANSPOSE, after)):
         return "vector"

@@ -9,19 +9,21 @@ from verify.errors import InputError
 from verify.kernel.sorts.signature import REAL, VECTOR
 from verify.kernel.terms import Term, conjuncts, for_all
 from verify.language import function_classes, operator_classes
-from verify.language.from_sympy import to_term
+from verify.language.from_sympy import declared_signs, to_term
 from verify.language.names import Map
+from verify.language.printing import text
 from verify.language.signs import spellings
 from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Objective, Operator
 from verify.paper.chains import Chain
 from verify.paper.declaring import abbreviate, new_name
+from verify.paper.dependence import refuse_moving
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in
 from verify.paper.members import flattened, members_of
 from verify.paper.pieces import Piece, last_text, outermost, split, written
 from verify.paper.reading import read, with_indices
 from verify.paper.scope import Scope
-from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, tidied
+from verify.paper.tidying import CHECKED, DEFINED, DEFINING, FOR_ALL, GAP, tidied
 
 _CLASSES = {
     **{name: getattr(function_classes, name) for name in ("Smooth", "Convex", "Stationary")},
@@ -93,13 +95,25 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
     return hypothesis
 
 
+def _share_bounds(first: Hypothesis, second: Hypothesis) -> bool:
+    """Whether they are the halves of "0 < a, b < 1"."""
+    if first.place != second.place or not (first.flat.op[0] == second.flat.op[0] == "<"):
+        return False
+    (low, a), (b, _) = first.flat.args, second.flat.args
+    return low.value is not None and a.op == b.op == "variable" and a is not b
+
+
 def _assume(
     scope: Scope, pieces: Sequence[Piece], place: str, conditions: Sequence[Sequence[Piece]] = (), general: bool = False
 ) -> None:
     found = _general(scope, _formula(scope, pieces, place), conditions, general)
+    refuse_moving(found.formula, scope.hypotheses)
     parts = [found] if found.function_class else [replace(found, formula=f) for f in conjuncts(found.formula)]
     for part in parts:
         part.flat  # noqa: B018 (an index that cannot be used is refused here)
+    if scope.hypotheses and len(parts) == 1 and _share_bounds(scope.hypotheses[-1], parts[0]):
+        names = names_in(scope.hypotheses[-1].flat) | names_in(parts[0].flat)
+        scope.add_doubts(Doubt(names, f"the two bounds at {place} may both hold of both names; write each one whole"))
     scope.hypotheses += tuple(parts)
 
 
@@ -147,12 +161,27 @@ def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], cha
         _supersede(scope, len(added), places)
 
 
+def _release(scope: Scope, condition: Sequence[Piece]) -> None:
+    """The y of "for all y" is any one, whatever was said of a y before. An index keeps the steps that it numbers."""
+    sides = (scope.quantified(side) for side in split(condition, *CHECKED))
+    if (name := next((name for name in sides if name is not None), None)) is None or name.sort == "integer":
+        return
+    if r"\in" in written(condition) and any(True for _ in declared_signs(name)):
+        raise InputError(f"{text(name)} is declared with a sign, and here it is any number")
+    dropped = [part for part in scope.hypotheses if name in part.formula.free]
+    scope.hypotheses = tuple(part for part in scope.hypotheses if part not in dropped)
+    scope.add_doubts(*(part.lapsed(f"was not assumed of every {text(name)}") for part in dropped))
+
+
 def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[Scope, list[str]]:
     """The scope under a chain's conditions, and the doubts that the display raises.
 
     If one condition cannot be read, none is assumed: the k = 0 of "k = 0, 1, …" is not a hypothesis.
     """
     scope, doubts = copy(outer), [chain.doubt] * bool(chain.doubt)
+    for condition in chain.conditions if chain.general else ():
+        _release(scope, condition)
+    outer = copy(scope)
     if chain.arrow and not premises:
         doubts.append("it is said to follow from something before the display")
     conditions = [*chain.conditions, *(part for other in premises for part in (other.pieces, *other.conditions))]

@@ -12,12 +12,13 @@ from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, REASON, RELATI
 # It stands where two parts of a display may be one expression, or two.
 UNCLEAR = "\N{BROKEN BAR}"
 
-_OPERATORS = spellings("-") | {"+", "/", r"\cdot", r"\times", r"\pm", r"\mp"}
+OPERATORS = spellings("-") | {"+", "/", r"\cdot", r"\times", r"\pm", r"\mp"}
 _AS_WORDS = {sign: KINDS[sign] for sign in spellings("and", "or", "implies", "iff")}
 _AS_WORDS |= dict.fromkeys(FOR_ALL, "for all") | {r"\exists": "exists", r"\because": "since", r"\therefore": "so"}
 _AS_WORDS |= dict.fromkeys((r"\Leftarrow", r"\Longleftarrow", r"\impliedby", "⇐", "⟸"), "only if")
 _PROVISO = re.compile(
-    r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.p)\b.*"
+    r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.(?:h\.)?p)\b.*"
+    r"|.*\b(?:mod(?:ulo)?|probability|almost|up to|asymptotically|approximately)\b.*"
     r"|(?!\W*(?:by|since|because|using)\b).*\b(?:for|where)\b.*|\W*(?:at|on|in)\b.*"
 )
 # What words do to the formulas around them. The first that fits counts.
@@ -148,7 +149,7 @@ def _parts(pieces: Sequence[Piece]) -> list[_Part]:
         grids += piece.nesting * text.startswith((r"\begin{", r"\end{"))
         last = parts[-1] if parts and not parts[-1].role else None
         decimal = text == "." and k + 1 < len(pieces) and pieces[k + 1].text.isdigit()
-        waiting = last is not None and last_text(last.pieces) in RELATIONS | _OPERATORS
+        waiting = last is not None and last_text(last.pieces) in RELATIONS | OPERATORS
         if inside and last:
             last.pieces.append(piece.saying(" ") if text in (ROW, TAB, GAP) and not grids else piece)
         elif text in (ROW, TAB, GAP, ",", ";", ".") and not decimal:
@@ -178,14 +179,16 @@ def _junction(chain: Chain, part: _Part, one_formula: bool) -> str:
     first, last = part.pieces[0].text, chain.pieces[-1].text
     complete = any(piece.text in RELATIONS for _, piece in outermost(chain.pieces))
     relates = bool(_signs(part.pieces))
-    if last in RELATIONS | _OPERATORS:
+    if last in RELATIONS | OPERATORS:
         return "unclear" if first == last == "-" else "goes on"  # some repeat a sign after the break
     goes_on = "unclear" if chain.beside and ROW in part.breaks else "goes on"
     if first in RELATIONS:
         return goes_on
     if "," in part.breaks:
-        return "new" if complete and (relates or (ROW in part.breaks and first not in _OPERATORS)) else "unclear"
-    if first not in _OPERATORS:
+        if (last + first).isdigit() and part.pieces[0][1:4] == (*chain.pieces[-1][1:3], chain.pieces[-1].column + 2):
+            return "unclear"  # as in 1,000 or 0,5
+        return "new" if complete and (relates or (ROW in part.breaks and first not in OPERATORS)) else "unclear"
+    if first not in OPERATORS:
         return "new" if complete and relates and not one_formula else "unclear"
     if not (complete and relates) or one_formula:
         return goes_on
@@ -293,6 +296,9 @@ def _without_reasons(pieces: Sequence[Piece]) -> tuple[list[Piece], dict[Piece, 
 
 def _doubt_arrows(chains: Sequence[Chain]) -> None:
     """In "A and B ⇒ C and D", A may be a premise and D a conclusion."""
+    if {"implies", "iff"} <= {chain.arrow for chain in chains}:
+        for chain in chains:
+            chain.doubt = chain.doubt or "it is not clear which arrow in the display binds more tightly"
     tied = [bool(chain.arrow or after.arrow) for chain, after in zip(chains, [*chains[1:], Chain([])], strict=False)]
     if any(tied) and not all(tied):
         for k, chain in enumerate(chains):
@@ -316,6 +322,8 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
         chain.reasons |= reasons
     if not chains.found and any(map(_signs, chains.aside.conditions)):
         raise InputError(r"nothing shows where its conditions end; put \quad after them")
+    if len(chains.found) > 1 and not all(_signs(chain.pieces) for chain in chains.found):
+        raise InputError("words or connectives in it join formulas that are not all relations")
     if defines:  # all of it holds
         return chains.found
     for chain in chains.ranges:

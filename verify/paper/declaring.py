@@ -10,7 +10,7 @@ from verify.errors import InputError
 from verify.kernel.sorts.signature import REAL, VECTOR
 from verify.kernel.terms import Term, variable
 from verify.language.names import Declared, Map
-from verify.language.spelling import STEM, name_ends, spelling
+from verify.language.spelling import STEM, canonical, name_ends, spelling
 from verify.paper.advice import scan
 from verify.paper.pieces import Piece, split, written
 from verify.paper.reading import family, name_of, plain, read, scalar, with_indices
@@ -43,8 +43,8 @@ def _arguments_at(pieces: Sequence[Piece]) -> int:
 def _index_in(scope: Scope, name: str) -> Term | None:
     """The k of a name such as τ_k."""
     _, below, above = spelling(name)
-    meanings = [] if above or not below else with_indices(scope.names).meanings(below)
-    return next((k for k in meanings if isinstance(k, Term) and k.op == "variable" and k.sort == "integer"), None)
+    k = None if above or not below else with_indices(scope.names).value(below)
+    return k if k is not None and k.op == "variable" and k.sort == "integer" else None
 
 
 def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> None:
@@ -55,7 +55,7 @@ def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> Non
     for part in split(listed, ","):
         start = _arguments_at(part) if kind in ("vector", *_MAPS) else len(part)
         name = new_name(part[:start])
-        origin, indexed = f"{kind} {name.replace('varepsilon', 'ε')} ({place})", _index_in(scope, name) is not None
+        origin, indexed = f"{kind} {canonical(name)} ({place})", _index_in(scope, name) is not None
         meaning: Declared
         if kind == "matrix":
             meaning = Term("matrix", *sizes, labels=(name, ""))

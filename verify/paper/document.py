@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.errors import InputError
+from verify.paper.chains import OPERATORS
 from verify.paper.environments import PROOFS, Comment, Environments
 from verify.paper.macros import DISPLAYS, Macros
 from verify.paper.pieces import COMMENT, Piece, Stream, pieces_of, stripped, written
@@ -19,6 +20,7 @@ _DISPLAY = re.compile(rf"\\begin\{{({DISPLAYS}|(?:sub)?numcases|aligned(?:at)?|g
 _BARE = re.compile(rf"\\(end)?({DISPLAYS})")  # as in the definition of an environment
 _HEADING = re.compile(r"\\(?:chapter|(?:sub)*section)")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
+_GROUPS = {"{": True, r"\begingroup": True, r"\bgroup": True, "}": False, r"\endgroup": False, r"\egroup": False}
 _INPUTS = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
 _INPUTS |= dict.fromkeys((r"\import", r"\subimport", r"\InputIfFileExists"), ".tex")
 
@@ -161,9 +163,13 @@ class Document:
         elif environment.startswith(("aligned", "gathered")):
             body = [start]
         depth = 1
+        self._macros.enter()
         for piece in self._pieces(prose=False):
             depth += (piece.text == start.text != closer) - (piece.text.replace("*", "") == closer.replace("*", ""))
+            if not depth and self._goes_on(start):
+                piece, depth = piece.saying("\\\\"), 1
             if not depth:
+                self._macros.leave()
                 adjacent, self._adjacent = self._adjacent, True
                 return Display(start, environment, body + ending, comments, adjacent)
             if piece.text[0] == "%":
@@ -171,6 +177,17 @@ class Document:
             else:
                 body.append(piece)
         raise InputError(f"{start.place}: {start.text} is never closed by {closer}")
+
+    def _goes_on(self, start: Piece) -> bool:
+        """Whether a display like this one opens at once, and begins with an operator. It is then the next row."""
+        if self._stream.peek().replace("*", "") != start.text.replace("*", ""):
+            return False
+        taken = [self._stream.take()]
+        while self._stream.peek() in ("&", r"\quad", r"\qquad"):
+            taken.append(self._stream.take())
+        goes_on = self._stream.peek() in OPERATORS
+        self._stream.push(taken[goes_on:])
+        return goes_on
 
     def _begin(self, name: str) -> None:
         stream, title = self._stream, ""
@@ -194,8 +211,8 @@ class Document:
             self._adjacent &= not text.isalnum()
             if text == "$":
                 inline = not inline
-            elif text in ("{", "}") and environments.names:
-                self._macros.enter() if text == "{" else self._macros.leave()
+            elif text in _GROUPS and (environments.names or len(text) > 1):
+                self._macros.enter() if _GROUPS[text] else self._macros.leave()
             elif len(text) == 1:
                 continue
             elif text[0] == "%":

@@ -4,6 +4,7 @@ A link is proved from what the comments say, word for word. Where the paper may 
 stands and a counterexample does not: there is then a *doubt*, and the link is not called refuted.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,18 +16,27 @@ from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
 from verify.language.printing import text
-from verify.language.spelling import as_declared
+from verify.language.spelling import as_declared, spelling
 from verify.language.to_sympy import to_sympy
-from verify.paper.members import as_variable, by_sequence, flattened, index_of, is_member, may_coincide, members_of
+from verify.paper.members import (
+    as_variable,
+    by_sequence,
+    flattened,
+    index_of,
+    is_member,
+    may_coincide,
+    members_of,
+    summed,
+)
 from verify.statements.readings import follows
 
-_NAMED = ("variable", "matrix", "map", "unknown")
+NAMED = ("variable", "matrix", "map", "unknown")
 
 
 @lru_cache(maxsize=8192)
 def names_in(term: Term, sizes: bool = True) -> frozenset[str]:
     """The names of its free variables, maps and sequences, with or without those in the sizes of its matrices."""
-    own = [as_declared(term.labels[0])] if term.op in _NAMED and "bound" not in term.labels[2:] else []
+    own = [as_declared(term.labels[0])] if term.op in NAMED and "bound" not in term.labels[2:] else []
     parts = term.args if sizes or term.op not in ("matrix", "identity", "zeros") else ()
     return frozenset(own).union(*(names_in(part, sizes) for part in parts))
 
@@ -85,8 +95,20 @@ class Doubt:
         )
 
 
-def _instances(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, bool]]:
-    """The hypothesis at other indices where it ties members that are present, and whether it is said to hold there."""
+def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis]) -> bool:
+    """Whether its range holds this index. k itself is in the range, unless the others say where k begins."""
+    if hypothesis.index is not k or (within := hypothesis.within) is None:
+        return hypothesis.index is k
+    starts = [part.flat for part in others if _bounds_below(part.flat, k)]
+    return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
+
+
+def _bounds_below(formula: Term, k: Term) -> bool:
+    return k in {"=": formula.args, ">": formula.args[:1], "<": formula.args[1:]}.get(formula.op[0], ())
+
+
+def _instances(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, Term]]:
+    """The hypothesis at other indices where it ties members that are present, with the index and its value there."""
     own, there = members_of(hypothesis.formula), set(map(as_variable, present))
     indices = {k for member in own for k in member.free if k.sort == "integer"}
     for k in sorted(indices, key=lambda k: k.labels):
@@ -99,9 +121,7 @@ def _instances(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tupl
                 moved = Hypothesis(instance(hypothesis.formula, [k], [value]), hypothesis.place)
                 wanted = set(map(as_variable, members_of(moved.formula)))
                 if wanted <= there or (moved.defines in there and len(wanted & there) > 1):
-                    within = hypothesis.within
-                    said = hypothesis.index is k
-                    yield moved, said and (within is None or follows([within], instance(within, [k], [value])))
+                    yield moved, k, value
 
 
 def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothesis], frozenset[str]]:
@@ -130,6 +150,11 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
         for member in members_of(then):
             if member.labels[0] in moving and as_variable(member) not in mentioned:
                 yield f"{part} may bear on {text(as_variable(member))} through other indices"
+    sequences = {member.labels[0] for member in members_of(*(part.formula for part in every))} | summed(then)
+    for name in sorted(then.free.union(*(part.formula.free for part in used)), key=lambda name: name.labels):
+        stem, below, above = spelling(name.labels[0])
+        if stem in sequences and re.search(r"\d", below) and not above:
+            yield f"{text(name)} is declared by itself, and was not taken as a member of its sequence"
     applications = {node for node in subterms(flattened(then)) if node.op in ("map", "unknown")}
     applications -= set(subterms(*(part.flat for part in used)))
     for part in used:
@@ -149,13 +174,14 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
 def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt]) -> tuple[list[Hypothesis], str]:
     """The hypotheses to check a link under, and the first doubt of a counterexample."""
     present = members_of(then, *(part.formula for part in hypotheses))
-    moved = [found for part in hypotheses for found in _instances(part, present)]
-    said = {part.flat: part for part in (*hypotheses, *(part for part, said in moved if said))}
+    moved = [(part, part.index is None or _is_said(part, part.index, part.index, hypotheses)) for part in hypotheses]
+    moved += [(new, _is_said(old, k, at, hypotheses)) for old in hypotheses for new, k, at in _instances(old, present)]
+    said = {part.flat: part for part, is_said in moved if is_said}
     unsaid = [part for part, _ in moved if part.flat not in said]
     used, reached = _bearing(then, list(said.values()))
     reached = reached.union(names_in(then), *(names_in(part.formula) for part in used))
     whys = [doubt.why for doubt in doubts if (not doubt.names or doubt.names & reached) and doubt.stands(hypotheses)]
     for part in _bearing(then, [*said.values(), *unsaid])[0] if unsaid else ():
         if part in unsaid:
-            whys.append(rf"{part} may be meant too; if it is, put \forall and the index after that hypothesis")
+            whys.append(rf"{part} may be meant too; if it is, give that hypothesis a \forall that reaches this index")
     return used, next(iter(whys), "") or next(_doubts(then, used, hypotheses), "")

@@ -185,7 +185,10 @@ class _Paper:
         if pieces[1] is sign or pieces[-2] is sign:
             why = "one side is missing; if it goes on with the one chain of the last display, write % verify: continue"
             return self._unread(sign, pieces, why)
-        scope, doubts = conditional(self.scope, chain, premises)
+        try:
+            scope, doubts = conditional(self.scope, chain, premises)
+        except InputError as error:
+            return self._unread(sign, pieces, error)
         scope.add_doubts(*(part.lapsed("holds only in a proof environment") for part in self.environments.missed()))
         if self.environments.here.role == "premise":
             doubts.append("it stands in an assumption or a definition; if it is one, write % verify: define before it")

@@ -9,7 +9,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.kernel.sorts.signature import NUMBER, REAL, VECTOR
-from verify.kernel.terms import ZERO, Term, subterms, variable
+from verify.kernel.terms import ONE, ZERO, Term, subterms, variable
 from verify.language import building
 from verify.language.branches import with_branches
 from verify.language.from_sympy import symbol_term
@@ -24,6 +24,7 @@ from verify.paper.pieces import Piece, spelt
 
 INDICES = tuple("ijklmnstKNT")  # in a subscript, these are integers unless they are declared otherwise
 UNKNOWN = "unknown"  # the part of a map that is a function of vectors, and no objective
+ANY_TIME = variable("·")  # the argument of a curve x(·)
 ONE_NAME = re.compile(rf"\s*\(\s*(?:{STEM}|0)\s*\)")
 _UPRIGHT = re.compile(r"\\(?:operatorname|text|mathrm|mathsf(?!\s*\{\s*\w\s*\}))\s*\{\s*(\w+)\s*\}")
 _BY_NAME = rf"_\s*(?:\{{\s*(?P<braced>{STEM})\s*\}}|(?P<bare>{LETTER}|(?=\\){STEM}))"
@@ -43,7 +44,7 @@ def plain(text: str) -> str:
 def name_of(text: str) -> str:
     """SymPy's side of the program keeps the name ε for its own small parameter."""
     name = canonical(plain(text))
-    return "varepsilon" if name == "ε" else name
+    return "ϵ" if name == "ε" else name
 
 
 def scalar(name: str, *facts: str) -> Term:
@@ -103,6 +104,11 @@ class PaperParser(Parser):
         self._juxtaposed.append(start)
         return linear.inner_product([left, right])
 
+    def _check_juxtaposition(self, before: Term, after_slash: bool) -> None:
+        if self._in_index and (before.value is None or before is ONE):
+            self.refuse(r"this is ambiguous: it may be a product or a second index; write a product with \cdot")
+        super()._check_juxtaposition(before, after_slash)
+
     def _gradient_part(self) -> str:
         by = self.match(_BY_NAME)
         return _BY + spelling(name_of(by["braced"] or by["bare"])).stem if by else "grad"
@@ -120,7 +126,7 @@ class PaperParser(Parser):
             return term
         if function.body is not None or term.sort == "list":
             return super()._call(name, function, part, args)
-        indices = [k for index in moving for k in self.names.meanings(index) if isinstance(k, Term)]
+        indices = [k for k in map(self.names.value, moving) if k is not None]
         return Term("map", *indices, *term.args, labels=(_GRADIENTS.get(part, "") + function.name, UNKNOWN, term.sort))
 
     @staticmethod
@@ -167,7 +173,8 @@ class PaperParser(Parser):
         if self.accept("_"):
             return building.mapped(sequence, part, [self._index()])
         if sequence.curve and self.accept("("):
-            return building.mapped(replace(sequence, name=sequence.name + CURVE), part, self._list(")"))
+            time = [ANY_TIME] if self.match(r"\\cdot\s*\)") else self._list(")")
+            return building.mapped(replace(sequence, name=sequence.name + CURVE), part, time)
         if sequence.alone is None:
             self.unexpected(f"an index of {sequence.name}")
         place = self.place

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verify.kernel.terms import Term
-from verify.language.names import Declared, Map, Names
+from verify.language.names import Declared, Names
 from verify.paper.advice import scan
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in
 from verify.paper.pieces import Piece, split, written
@@ -60,8 +60,7 @@ class Scope:
 
     def quantified(self, pieces: Sequence[Piece]) -> Term | None:
         """The variable, if the pieces are only a name, or say that it lies in the whole space."""
-        meanings = with_indices(self.names).meanings(_WHOLE_SPACE.sub("", written(pieces)))
-        found = next((meaning.alone if isinstance(meaning, Map) else meaning for meaning in meanings), None)
+        found = with_indices(self.names).value(_WHOLE_SPACE.sub("", written(pieces)))
         return found if found is not None and found.op in ("variable", "matrix") else None
 
     def in_force(self, terms: Sequence[Term]) -> list[str]:

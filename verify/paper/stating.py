@@ -12,10 +12,11 @@ from verify.kernel.terms import Term, conjuncts, subterms
 from verify.language.from_sympy import symbol_of
 from verify.language.printing import math, text
 from verify.language.variables import variables_of
+from verify.paper.dependence import refuse_moving
 from verify.paper.hypotheses import Hypothesis, bearing_on
 from verify.paper.linear import is_image
 from verify.paper.members import flattened, summed
-from verify.paper.reading import UNKNOWN
+from verify.paper.reading import ANY_TIME, UNKNOWN
 from verify.paper.scope import Scope
 from verify.paper.unknowns import Unknowns
 from verify.statements.equal import Equal
@@ -90,6 +91,7 @@ def stated(link: Term, scope: Scope) -> Stated:
 
 
 def _stated(link: Term, scope: Scope) -> Stated:
+    refuse_moving(link, scope.hypotheses)
     used, doubt = bearing_on(link, scope.hypotheses, scope.doubts)
     declared, unknowns = scope.in_force([link, *(part.formula for part in used)]), Unknowns()
     if _subject(link) == "vectors" or "operator norm" in link.ops or _has_unknown_map(link):
@@ -111,6 +113,10 @@ def _stated(link: Term, scope: Scope) -> Stated:
     for part in used if functions else ():
         if any(node.op == "map" and node.labels[0] in functions for node in subterms(part.formula)):
             doubt = doubt or f"{part} was not applied to each term of the sum"
+    if then.op == "order" and (fixed := ", ".join(map(text, variables_of(then)))):
+        doubt = doubt or f"these were taken to stay fixed in the limit: {fixed}"
+    if ANY_TIME in link.free:
+        doubt = doubt or "(·) was read as one time, and a norm of it may be that of the whole curve"
     if "i" in then.ops:
         doubt = doubt or "i was read as the imaginary unit; declare it if it is not"
     if any(map(is_image, subterms(link, *(part.formula for part in used)))):

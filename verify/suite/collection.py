@@ -102,7 +102,7 @@ class _Catalogue:
         self.open_paper(target)
         ids = [known for known in (*self.entries, *self.not_checked) if within(known, target)]
         if path.is_file() or (path.is_dir() and not ids):
-            if path.is_file() and path.suffix not in (".py", PAPER):
+            if path.is_file() and path.suffix != ".py" and path.suffix.lower() != PAPER:
                 raise InputError(f"{target} is not a Python file or a LaTeX file")
             files = list(claim_files(path)) if path.is_dir() else [path]
             if self.limits:

@@ -27,7 +27,7 @@ _SKIPPED_FILES = ("conftest.py", "setup.py", "__main__.py")
 
 def is_marked_paper(path: Path) -> bool:
     """Whether it is the main file of a paper, and holds one of our comments."""
-    text = path.read_bytes() if path.suffix == PAPER else b""
+    text = path.read_bytes() if path.suffix.lower() == PAPER else b""
     return rb"\documentclass" in text and bool(re.search(rb"(?i)%\s*verify\s*:", text))
 
 
@@ -110,7 +110,7 @@ def _read_paper(path: Path) -> Iterator[Claim | NotChecked]:
 def load(path: Path) -> list[Claim | NotChecked]:
     """A paper's links, or what a module's names hold, directly or in lists, tuples and dicts; in the order written."""
     path = path.resolve()
-    if path.suffix == PAPER:
+    if path.suffix.lower() == PAPER:
         return list(_read_paper(path))
     try:
         with contextlib.redirect_stdout(sys.stderr), contextlib.chdir(Path.cwd()):
