@@ -17,8 +17,14 @@ def _spellings(symbol: sympy.Basic) -> tuple[str, str]:
 
 
 def refuse_look_alikes(symbols: Iterable[sympy.Basic], ours: Iterable[sympy.Basic] = ()) -> None:
-    """Refuse a symbol that prints like ε, like one of ``ours`` or like another, yet is a different symbol."""
-    known = {"eps": eps, "ε": eps} | {_spellings(symbol)[0]: symbol for symbol in (eps, *ours)}
+    """Refuse a symbol that prints like ε, like one of ``ours`` or like another, yet is a different symbol.
+
+    The letter ε itself is free, as in a paper, where none of our symbols takes part.
+    """
+    symbols, ours = set(symbols), tuple(ours)
+    known = {"eps": eps} | {_spellings(symbol)[0]: symbol for symbol in (eps, *ours)}
+    if ours or eps in symbols:
+        known["ε"] = eps
     for symbol in sorted(symbols, key=_spellings):
         if known.setdefault(_spellings(symbol)[0], symbol) != symbol:
             raise InputError(

@@ -112,6 +112,18 @@ def test_a_member_that_is_declared_by_itself_is_not_accused(verdicts):
     assert verdicts("% verify: real a_k, a_0, a_1\n\\[ \\sum_{k=0}^1 a_k = a_0 + a_1 \\]") == "u"
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "link"),
+    [
+        (r"a_k \le 1 \forall k", r"\sum_{i=1}^2 a_i \le 2"),
+        ("a_1 = 1", r"\sum_{i=1}^2 a_i \ge 1"),
+        (r"\sum_{i=1}^2 a_i + c^2 \le 1", r"a_1 \le 1"),
+    ],
+)
+def test_a_sum_and_its_terms_are_not_taken_as_unrelated(verdicts, hypothesis, link):
+    assert verdicts(f"% verify: positive a_k, c\n% verify: assume {hypothesis}\n\\[ {link} \\]") == "u"
+
+
 def test_for_all_is_not_proved_of_one_value(verdicts):
     assert verdicts(X + r"\[ y := x^2 \] \[ y \ge 0 \quad \forall y \] \[ y \ge 0 \]") == "up"
     assert verdicts("% verify: positive x\n" + r"\[ x > 0 \quad \forall x \in \mathbb{R} \]") == "u"

@@ -102,4 +102,5 @@ def test_a_refutation_points_to_the_report_for_its_script(run_paper):
 def test_an_epsilon_prints_as_a_letter(run_paper):
     (claim,) = run_paper(NAMES + r"\[ \varepsilon^2 \le \varepsilon \]").claims
     assert claim.verdict == "refuted"
-    assert "epsilon" not in describe(claim).replace(claim.written, "")
+    assert list(claim.witness.values) == ["ε"]
+    assert "epsilon" not in describe(claim)

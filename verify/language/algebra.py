@@ -357,7 +357,7 @@ class Algebra(Scanner):
             return self._list(")")
         if self.peek().kind == "[" and not self.follows("[", "["):
             return [self._atom()]
-        if not self._starts_factor():
+        if not self._starts_factor() or of.kind == "gamma":  # Γ may be a name that is not declared
             self.refuse(f"{of.text or of.kind} is a function; write {of.text or of.kind}(...)", of.start)
         operand, following = self._signed(), self.peek().kind
         goes_on = self._starts_factor() and following not in FUNCTIONS

@@ -12,7 +12,6 @@ from verify.language.branches import with_branches
 from verify.language.from_sympy import sign_of, symbol_of, to_term
 from verify.language.grammar import Parser
 from verify.language.names import Declared, Map, Names
-from verify.language.orders import Sides
 from verify.language.vectors import Objective, Operator, Projection, VectorSequence
 
 
@@ -54,13 +53,6 @@ def declared_sides(x: Term, point: Term) -> str:
     return {">": "+", "<": "-"}.get(sign_of(symbol_of(x))[:1], "+-") if point is ZERO else "+-"
 
 
-def read(text: str, names: Names | Iterable[Any], sides: Sides = declared_sides) -> Term:
-    """``sides`` says from where a variable comes to a point, in a limit or an O(·) that does not say so itself."""
-    if not isinstance(text, str):
-        raise InputError(f"a formula is a string, not {text!r}")
-    return with_branches(Parser(text, names if isinstance(names, Names) else declared(names), sides).whole())
-
-
 class Notation:
     """Reads plain formulas and LaTeX in which these symbols, functions, vectors, objectives and matrices occur."""
 
@@ -68,4 +60,6 @@ class Notation:
         self.names = declared(symbols)
 
     def __call__(self, text: str) -> Term:
-        return read(text, self.names)
+        if not isinstance(text, str):
+            raise InputError(f"a formula is a string, not {text!r}")
+        return with_branches(Parser(text, self.names, declared_sides).whole())

@@ -14,7 +14,7 @@ from verify.language.spelling import COMMAND, GREEK, STEM, SUPERSCRIPTS, WORD, n
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _SPACE = re.compile(r"(?:[\s~]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|(?:no)?limits)(?![A-Za-z]))*")
 _SIZED = re.compile(r"\\(?:(left|[bB]igg?l)|(right|[bB]igg?r)|[bB]igg?)(?![A-Za-z])\s*")
-_UPRIGHT = re.compile(r"\\(?:text|textrm|mathrm|mathsf(?!\s*\{\s*\w\s*\})|operatorname\*?)\s*\{\s*([A-Za-z]+)\s*\}")
+UPRIGHT = re.compile(r"\\(?:text|textrm|mathrm|mathsf(?!\s*\{\s*\w\s*\})|operatorname\*?)\s*\{\s*([A-Za-z]+)\s*\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|mathbb)\s*(?:\{\s*([0I])\s*\}|([0I]))")
 _SIDE = re.compile(r"(?:\^\s*\{\s*([-+−])\s*\}|\^?([-+−]))(?=\s*(?:[)}]|\\right|$))")
 _SIGN = re.compile(rf"\\mathbb\{{Z\}}|\\mathcal\{{O\}}|{COMMAND}|\\.|<=>|==>|[<>=!]=|[=-]>|\*\*|∇[ₓᵧ]|.", re.S)
@@ -111,7 +111,7 @@ class Scanner:
         for kind, pattern in (("number", _NUMBER), ("raised", _RAISED), ("side", _SIDE)):
             if found := pattern.match(text, start):
                 return Token(kind, start, found.end(), found[0])
-        if found := _UPRIGHT.match(text, start):
+        if found := UPRIGHT.match(text, start):
             if found[1] in KINDS:
                 return Token(KINDS[found[1]], start, found.end())
             ends = sorted(name_ends(text, found.end()), reverse=True)

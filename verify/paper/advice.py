@@ -1,4 +1,4 @@
-"""The names that a formula uses, and for those that are not declared, a declaration to try. No verdict rests on it."""
+"""The names that a formula uses, and for those that are not declared, a declaration to try."""
 
 import re
 from collections import Counter, defaultdict

@@ -17,7 +17,7 @@ from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Objective, Operator
 from verify.paper.chains import Chain
 from verify.paper.declaring import abbreviate, new_name
-from verify.paper.dependence import refuse_moving
+from verify.paper.dependence import refuse_moving, refuse_tied
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in
 from verify.paper.members import flattened, members_of
 from verify.paper.pieces import Piece, last_text, outermost, split, written
@@ -75,6 +75,8 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
     for condition in conditions:
         name = scope.quantified(condition)
         first = scope.quantified(condition[:1])
+        if (x := first if name is None else name) is not None:
+            refuse_tied(hypothesis.formula, x, scope.hypotheses)
         if name is not None and general and name.sort in VECTOR:
             if hypothesis.formula.op in ("=", "and"):
                 raise InputError("only one inequality can hold for all vectors; define a map with :=")

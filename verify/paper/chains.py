@@ -35,7 +35,7 @@ _ROLES = {
 }
 _REASON = re.compile(r"[(\[]|(?:by|since|because|using|from|due)\b", re.IGNORECASE)
 _ELSEWHERE = "a condition elsewhere in the display may be meant for it too"
-_TAG = re.compile(r"\(\s*(?:[\d.]*|[ivx]+|\*+|\\star|\\ast|\\dagger)\s*\)|\\square|\\blacksquare|\\Box")
+_TAG = re.compile(r"\(\s*(?:[\d.]*|i[ivx]*|vi*|\*+|\\star|\\ast|\\dagger)\s*\)|\\square|\\blacksquare|\\Box")
 
 
 @dataclass
@@ -102,7 +102,7 @@ def _role(piece: Piece, set_apart: bool) -> str:
     role = next(role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain))
     if role != "remark" or (set_apart and not is_function(words)):
         return role
-    return "" if words.isalpha() else "remark" if not plain or _REASON.match(words.strip()) else "proviso"
+    return "" if words.strip().isalpha() else "remark" if not plain or _REASON.match(words.strip()) else "proviso"
 
 
 def _unwrapped(pieces: Sequence[Piece]) -> list[Piece]:

@@ -12,8 +12,9 @@ from verify.kernel.terms import Term, variable
 from verify.language.names import Declared, Map
 from verify.language.spelling import STEM, canonical, name_ends, spelling
 from verify.paper.advice import scan
+from verify.paper.dependence import refuse_tied
 from verify.paper.pieces import Piece, split, written
-from verify.paper.reading import family, name_of, plain, read, scalar, with_indices
+from verify.paper.reading import family, plain, read, scalar, with_indices
 from verify.paper.scope import Scope
 
 _SCALARS = ("real", "positive", "nonnegative", "integer")
@@ -30,7 +31,7 @@ def new_name(pieces: Sequence[Piece]) -> str:
     text = re.sub(r"\s+(?=[_^'])", "", written(pieces))
     if not (stem := re.match(STEM, bare := plain(text))) or len(bare) not in name_ends(bare, stem.end()):
         raise InputError(f"{text!r} is not a name; put commas between names")
-    return name_of(text)
+    return canonical(bare)
 
 
 def _arguments_at(pieces: Sequence[Piece]) -> int:
@@ -55,12 +56,12 @@ def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> Non
     for part in split(listed, ","):
         start = _arguments_at(part) if kind in ("vector", *_MAPS) else len(part)
         name = new_name(part[:start])
-        origin, indexed = f"{kind} {canonical(name)} ({place})", _index_in(scope, name) is not None
+        origin, indexed = f"{kind} {name} ({place})", _index_in(scope, name) is not None
         meaning: Declared
         if kind == "matrix":
             meaning = Term("matrix", *sizes, labels=(name, ""))
         elif kind in _MAPS:
-            players = (spelling(name_of(written(x))).stem for x in split(part[start + 1 : -1], ",") if x)
+            players = (spelling(plain(written(x))).stem for x in split(part[start + 1 : -1], ",") if x)
             meaning = Map(name, players=tuple(players), **_MAPS[kind])
         elif kind == "vector" and start < len(part):
             meaning = replace(family(name, written(rest[0]) if rest else "x"), curve=True)
@@ -68,7 +69,7 @@ def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> Non
             name, space = spelling(name).stem if indexed else name, written(rest[0]) if rest else "x"
             meaning = variable(name, space) if any(spelling(name)[1:]) else family(name, space)
         elif indexed and kind != "integer":
-            name = name_of(spelling(name).stem)
+            name = spelling(name).stem
             meaning = family(name, "real", kind)
         else:
             meaning = _scalar(scope, name, kind)
@@ -101,7 +102,7 @@ def _scalar(scope: Scope, name: str, kind: str) -> Term:
 
 def _sizes(scope: Scope, pieces: Sequence[Piece], place: str) -> list[Term]:
     for name in scan(pieces, scope.names)[1]:
-        name = name_of(name)
+        name = canonical(plain(name))
         scope.bind(name, scalar(name, "integer", "positive"), f"positive integer {name} ({place})")
     sizes = [read(part, scope.names) for part in split(pieces, r"\times", "×")]
     if len(sizes) != 2 or any(size.sort != "integer" for size in sizes):
@@ -117,7 +118,7 @@ def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], plac
     except InputError:
         return False
     index = _index_in(scope, name) if start == len(left) else None
-    stem = name_of(spelling(name).stem)
+    stem = spelling(name).stem
     if not scan(left[:start], scope.names)[1] and not _abbreviates(scope, name if index is None else stem):
         return False
     body = read(right, scope.names)
@@ -129,9 +130,8 @@ def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], plac
     named = tuple(dict.fromkeys(x for x in parameters if x is not None))
     if len(named) < len(parameters):
         raise InputError(f"the arguments of {name} must be distinct declared names")
-    for part in scope.hypotheses:
-        if part.defines in body.free and part.defines not in named and part.flat.free & {*named}:
-            raise InputError(f"it is ambiguous whether {part.defines} moves with the arguments of {name}")
+    for x in named:
+        refuse_tied(body, x, scope.hypotheses)
     meaning = Map(name, indexed=index in named, parameters=named, body=body) if named else body
     scope.bind(name, meaning, "")
     return True

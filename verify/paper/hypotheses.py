@@ -26,6 +26,7 @@ from verify.paper.members import (
     is_member,
     may_coincide,
     members_of,
+    sequences,
     summed,
 )
 from verify.statements.readings import follows
@@ -150,10 +151,14 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
         for member in members_of(then):
             if member.labels[0] in moving and as_variable(member) not in mentioned:
                 yield f"{part} may bear on {text(as_variable(member))} through other indices"
-    sequences = {member.labels[0] for member in members_of(*(part.formula for part in every))} | summed(then)
+    formulas = [then, *(part.formula for part in used)]
+    for part in (part for part in every if part not in used):
+        if summed(part.formula) & sequences(*formulas) or sequences(part.formula) & summed(*formulas):
+            yield f"{part} was not applied to the terms of a sum, or from a sum to its terms"
+    present = sequences(then, *(part.formula for part in every))
     for name in sorted(then.free.union(*(part.formula.free for part in used)), key=lambda name: name.labels):
         stem, below, above = spelling(name.labels[0])
-        if stem in sequences and re.search(r"\d", below) and not above:
+        if stem in present and re.search(r"\d", below) and not above:
             yield f"{text(name)} is declared by itself, and was not taken as a member of its sequence"
     applications = {node for node in subterms(flattened(then)) if node.op in ("map", "unknown")}
     applications -= set(subterms(*(part.flat for part in used)))
@@ -165,7 +170,6 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
             )
             if at_names and not is_member(node) and any(other.labels[0] == node.labels[0] for other in applications):
                 yield rf"{part} may be meant at other points too; if it is, say so with \forall or with a class"
-    formulas = [then, *(part.formula for part in used)]
     constrained = frozenset().union(*(flattened(formula).free for formula in formulas))
     for first, second in may_coincide(members_of(*formulas), constrained):
         yield f"{text(first)} and {text(second)} were taken as unrelated, and may be one member"

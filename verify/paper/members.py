@@ -44,6 +44,10 @@ def as_variable(member: Term) -> Term:
     return variable(name, sort) if sort in VECTOR else scalar(name, sign if sign in SIGNS else "real")
 
 
+def sequences(*terms: Term) -> frozenset[str]:
+    return frozenset(part.labels[0] for part in subterms(*terms) if is_member(part))
+
+
 def summed(*terms: Term) -> frozenset[str]:
     """The sequences that a sum runs through."""
     return frozenset(part.labels[0] for part in subterms(*terms) if is_member(part) and any(map(is_bound, part.free)))

@@ -16,8 +16,9 @@ from verify.language.from_sympy import symbol_term
 from verify.language.grammar import Parser
 from verify.language.names import Map, Names
 from verify.language.notation import declared_sides
-from verify.language.spelling import ABOVE, COMPONENTS, CURVE, LETTER, MARKS, STEM, as_declared, canonical, spelling
-from verify.language.tokens import Token, Unreadable
+from verify.language.signs import TEXT
+from verify.language.spelling import ABOVE, COMPONENTS, CURVE, LETTER, MARKS, STEM, as_declared, spelling
+from verify.language.tokens import UPRIGHT, Token, Unreadable
 from verify.paper import linear
 from verify.paper.chains import UNCLEAR
 from verify.paper.pieces import Piece, spelt
@@ -26,10 +27,9 @@ INDICES = tuple("ijklmnstKNT")  # in a subscript, these are integers unless they
 UNKNOWN = "unknown"  # the part of a map that is a function of vectors, and no objective
 ANY_TIME = variable("·")  # the argument of a curve x(·)
 ONE_NAME = re.compile(rf"\s*\(\s*(?:{STEM}|0)\s*\)")
-_UPRIGHT = re.compile(r"\\(?:operatorname|text|mathrm|mathsf(?!\s*\{\s*\w\s*\}))\s*\{\s*(\w+)\s*\}")
+_BRACKETED_SUPERSCRIPT = r"(?=\^\s*\{\s*\([^()+-]*(?:[+-]\s*1\s*)?\)\s*\})"
 _BY_NAME = rf"_\s*(?:\{{\s*(?P<braced>{STEM})\s*\}}|(?P<bare>{LETTER}|(?=\\){STEM}))"
 _BY = "grad in "  # and the name in its subscript
-_GRADIENTS = {"grad": "∇", "grad_x": "∇ₓ", "grad_y": "∇ᵧ"}
 _UNCLEAR = (
     "it is ambiguous whether a new formula begins here; end the one before with a comma and give each a relation, "
     "or put an operator between them, or write % verify: skip"
@@ -38,13 +38,7 @@ _UNCLEAR = (
 
 def plain(text: str) -> str:
     """An upright word is the same name as a slanted one."""
-    return _UPRIGHT.sub(r"\1", text)
-
-
-def name_of(text: str) -> str:
-    """SymPy's side of the program keeps the name ε for its own small parameter."""
-    name = canonical(plain(text))
-    return "ϵ" if name == "ε" else name
+    return UPRIGHT.sub(r"\1", text)
 
 
 def scalar(name: str, *facts: str) -> Term:
@@ -111,7 +105,7 @@ class PaperParser(Parser):
 
     def _gradient_part(self) -> str:
         by = self.match(_BY_NAME)
-        return _BY + spelling(name_of(by["braced"] or by["bare"])).stem if by else "grad"
+        return _BY + spelling(plain(by["braced"] or by["bare"])).stem if by else "grad"
 
     def _call(self, name: Token, function: Map, part: str, args: Sequence[Term]) -> Term:
         """Under a sum over i, f_i(x) and its gradients are unknown values that depend on i and x."""
@@ -127,7 +121,7 @@ class PaperParser(Parser):
         if function.body is not None or term.sort == "list":
             return super()._call(name, function, part, args)
         indices = [k for k in map(self.names.value, moving) if k is not None]
-        return Term("map", *indices, *term.args, labels=(_GRADIENTS.get(part, "") + function.name, UNKNOWN, term.sort))
+        return Term("map", *indices, *term.args, labels=(TEXT.get(part, "") + function.name, UNKNOWN, term.sort))
 
     @staticmethod
     def _multiplied(factors: list[Term]) -> Term:
@@ -160,12 +154,12 @@ class PaperParser(Parser):
             return building.vector_sum(k, body, low, high)
         return super()._over(token, k, body, low, high)
 
-    def _named(self, token: Token, part: str = "value") -> Term:
-        term = super()._named(token, part)
-        called = ONE_NAME.match(self.text, self.place)
-        if term.sort in (*NUMBER, "matrix") and called and not self._in_index and isinstance(token.meaning, Term):
+    def _begun_by(self, token: Token) -> Term:
+        term = super()._begun_by(token)
+        is_value = isinstance(token.meaning, Term) or token.kind in ("e", "pi")
+        if is_value and term.sort in (*NUMBER, "matrix") and ONE_NAME.match(self.text, self.place):
             self.refuse(rf"{token.text}(…) is ambiguous; declare it a function, or write \cdot", token.start)
-        if self.match(r"(?=\^\s*\{\s*\([^()+-]*(?:[+-]\s*1\s*)?\)\s*\})"):
+        if token.kind in ("name", "grad") and self.match(_BRACKETED_SUPERSCRIPT):
             self.refuse("a bracketed superscript is ambiguous: it may be an index or a power", token.start)
         return term
 

@@ -114,7 +114,7 @@ def _terms(entry: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
 @lru_cache(maxsize=4096)
 def _monomials(product: sympy.Expr) -> tuple[tuple[Monomial, fmpq], ...]:
     """Multiply out a product."""
-    refuse_look_alikes(product.free_symbols)
+    refuse_look_alikes(product.free_symbols, [eps])
     if unknown := product.free_symbols - {eps}:
         raise InputError(f"the matrix may depend on eps alone, not on {min(map(str, unknown))}")
     product = product.xreplace({x: to_sympy(rational(x)) for x in product.atoms(sympy.Float)})
