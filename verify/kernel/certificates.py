@@ -37,8 +37,9 @@ def encode(certificate: Certificate) -> str:
 
 
 def _picked(terms: list[Term], places: list[Any]) -> tuple[Term, ...]:
-    require(all(type(place) is int and 0 <= place < len(terms) for place in places), "a term refers to no earlier one")
-    return tuple(terms[place] for place in places)
+    picked = [terms[place] for place in places if type(place) is int and 0 <= place < len(terms)]
+    require(len(picked) == len(places), "a term refers to no earlier one")
+    return tuple(picked)
 
 
 def _terms(rows: list[Any]) -> list[Term]:

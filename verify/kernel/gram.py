@@ -101,7 +101,8 @@ class Gram:
         zero, atoms = self.difference(equation), list(self(unknown))
         require(len(atoms) == 1 and atoms[0] in zero, "the equation does not hold that unknown")
         pivot = zero.pop(atoms[0])
-        self._knows(unequal(self.algebra.term(pivot), 0))
+        if pivot.rational is None:
+            self._knows(unequal(self.algebra.term(pivot), 0))
         factor = -self.one / pivot
         self._solved[atoms[0]] = {i: c * factor for i, c in zero.items()}
         self._expanded.clear()

@@ -74,7 +74,7 @@ def _times(first: fmpq_mpoly, second: fmpq_mpoly) -> fmpq_mpoly:
 
 
 class Quotient:
-    """top/bottom, as a ``Ring`` makes it. Whoever divides must know that the divisor is not zero; then no ``bottom`` is.
+    """top/bottom, made by a ``Ring``. Whoever divides must know that the divisor is not zero; then no ``bottom`` is.
 
     It is false when it is identically zero. Without roots, equal values are also ``==``. ``rational`` is its value, if
     that is a rational number. Most are, and they compute several times faster without their polynomials.

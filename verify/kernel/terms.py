@@ -51,13 +51,17 @@ class Term:
         depth = 1 + max([0] + [part.depth for part in args])
         require(depth <= MAX_DEPTH, f"a term is nested past the limit of {MAX_DEPTH} levels")
         digest = blake2b(head + b"".join([part.digest for part in args]), digest_size=20).digest()
-        term = super().__new__(cls)
-        fields = {"op": op, "args": args, "labels": labels, "sort": sort, "depth": depth, "digest": digest}
-        fields |= {"_hash": int.from_bytes(digest[:7]), "value": _value(labels[0]) if op == "number" else None}
-        for name, field in fields.items():
-            object.__setattr__(term, name, field)
-        object.__setattr__(term, "ops", own.union(*[part.ops for part in args]))
-        object.__setattr__(term, "free", _free(term))
+        term, put = object.__new__(cls), object.__setattr__
+        put(term, "op", op)
+        put(term, "args", args)
+        put(term, "labels", labels)
+        put(term, "sort", sort)
+        put(term, "depth", depth)
+        put(term, "digest", digest)
+        put(term, "_hash", int.from_bytes(digest[:7]))
+        put(term, "value", _value(labels[0]) if op == "number" else None)
+        put(term, "ops", own.union(*[part.ops for part in args]))
+        put(term, "free", _free(term))
         _RECENT.append(term)
         return _TERMS.setdefault(key, term)
 
