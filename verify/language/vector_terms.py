@@ -1,32 +1,36 @@
 """Vectors, inner products, objectives and their classes, between SymPy values and terms."""
 
 from collections.abc import Callable
-from functools import reduce
 
 import sympy
 from sympy.core.symbol import Str
 
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import Term, every, for_all, variable
+from verify.kernel.terms import BOUND, Term, every, variable
 from verify.language.building import alike, in_space, inner_product
 from verify.language.function_classes import FunctionClass, Law
-from verify.language.vectors import Dot, Evaluation, Member, Norm, Operation, XVector, YVector, vectors
+from verify.language.vectors import Dot, Evaluation, Member, Norm, Operation, XVector, YVector
 
 Convert = Callable[[sympy.Basic], Term]
 
+_BOUND = "ι·"  # begins the name of a law's variable
+_KINDS = {"x": XVector, "y": YVector}
 _EVALUATIONS = {(kind.part, kind.space or "real"): kind for kind in Evaluation.__subclasses__()}
 
 
 def law_term(law: Law, convert: Convert) -> Term:
-    names = [vectors(f"·{k}", space) for k, space in enumerate(law.spaces)]  # type: ignore[arg-type]
-    return reduce(lambda body, name: for_all(convert(name), body), reversed(names), convert(law.relation(*names)))
+    names = [_KINDS[space](f"{_BOUND}{k}") for k, space in enumerate(law.spaces)]
+    body = convert(law.relation(*names))
+    for name in map(convert, reversed(names)):
+        body = Term("forall", name, body) if name in body.free else body
+    return body
 
 
 def to_term(node: sympy.Basic, convert: Convert) -> Term | None:
     """None for a node of another subject."""
     match node:
         case XVector() | YVector():
-            return variable(node.name, "x" if isinstance(node, XVector) else "y")
+            return variable(node.name, "x" if isinstance(node, XVector) else "y", BOUND * node.name.startswith(_BOUND))
         case Dot():
             return inner_product(list(map(convert, node.args)))
         case Norm():
@@ -46,7 +50,7 @@ def to_term(node: sympy.Basic, convert: Convert) -> Term | None:
 def to_sympy(term: Term, convert: Callable[[Term], sympy.Basic]) -> sympy.Basic | None:
     match term.op:
         case "variable" if term.sort in VECTOR:
-            return (XVector if term.sort == "x" else YVector)(term.labels[0])
+            return _KINDS[term.sort](term.labels[0])
         case "origin":
             return sympy.S.Zero
         case "dot" | "norm":

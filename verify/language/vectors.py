@@ -5,17 +5,11 @@ from functools import lru_cache
 from typing import Any, Literal
 
 import sympy
-from sympy.core.assumptions import _assume_defined
 from sympy.core.symbol import Str
 
 from verify.errors import InputError
 
 Space = Literal["x", "y"]
-
-
-def _undecided(cls: Any) -> None:
-    """Say that nothing else is known of a class. Each ``Eq`` would otherwise try to deduce every fact of it."""
-    cls.default_assumptions.update(dict.fromkeys(_assume_defined - cls.default_assumptions.keys()))
 
 
 class Add(sympy.Add):
@@ -24,6 +18,7 @@ class Add(sympy.Add):
     It equals SymPy's sum of the same terms. It bears that name, by which SymPy hashes, orders and prints it.
     """
 
+    is_zero = is_finite = is_infinite = None
     func = sympy.Add
     __hash__ = sympy.Add.__hash__
 
@@ -32,9 +27,6 @@ class Add(sympy.Add):
 
     def as_numer_denom(self) -> tuple[sympy.Expr, sympy.Expr]:
         return self, sympy.S.One
-
-
-_undecided(Add)
 
 
 class Opaque(sympy.Expr):
@@ -67,12 +59,9 @@ class Operation(Opaque):
     """
 
     is_commutative = is_finite = True
+    is_zero = is_extended_real = None  # every product asks, and SymPy would try to deduce them
     text: str
     latex: str
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        _undecided(cls)
 
     def __new__(cls, *args: Any) -> "Operation":
         try:
