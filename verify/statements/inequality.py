@@ -47,17 +47,14 @@ def lowered(value: sympy.Basic | Term, allowed: tuple[str, ...] = ()) -> Term:
         value.validate() if isinstance(value, FunctionClass) else space_of(value)
         if value.has(sympy.I, sympy.oo, -sympy.oo):
             raise InputError("the numbers in an Inequality must be real and finite")
-        for symbol in sympy.ordered(value.free_symbols):
-            if not space_of(symbol) and not symbol.is_real:
-                raise InputError(f"{symbol} must be a vector, or a symbol that is declared real or positive")
+        if unreal := [symbol.name for symbol in value.free_symbols if not space_of(symbol) and not symbol.is_real]:
+            raise InputError(f"{min(unreal)} must be a vector, or a symbol that is declared real or positive")
         value = to_term(value)
-    for node in subterms(value):
-        if node.op in _UNDRAWN and node.op not in allowed:
-            raise InputError(
-                f"an Inequality cannot hold {to_sympy(node)}; write a symbol for it, and bound that in given"
-            )
-        if node.op in ("i", "infinity") or (node.op == "variable" and node.sort == "complex"):
-            raise InputError("the numbers in an Inequality must be real and finite")
+    if refused := value.ops.intersection(_UNDRAWN).difference(allowed):
+        node = next(node for node in subterms(value) if node.op in refused)
+        raise InputError(f"an Inequality cannot hold {to_sympy(node)}; write a symbol for it, and bound that in given")
+    if value.ops & {"i", "infinity"} or any(name.sort == "complex" for name in value.free):
+        raise InputError("the numbers in an Inequality must be real and finite")
     if value.ops.isdisjoint(_REAL):
         return value
     return rebuilt(value, lambda node: Term(_REAL.get(node.op, node.op), *node.args, labels=node.labels))

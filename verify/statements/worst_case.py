@@ -65,7 +65,7 @@ class WorstCase:
         factor = problem.factor(0, _MOST_POINTS)
         self.estimate = factor.value
         for bound in _beside(factor.value if samples else None, 1):
-            if (multipliers := factor.multipliers(float(bound))) is not None:
+            if (multipliers := factor.multipliers(bound.p / bound.q)) is not None:
                 last = Step("semidefinite combination", (problem.briefly_solved, listed(multipliers)))
                 stated = unit.goal.showing(lowered(self._quantity <= to_term(bound)))
                 yield bound, proved(stated, (*prover.prepared(goal).steps, last), _SCOPE)

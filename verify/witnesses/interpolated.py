@@ -6,7 +6,6 @@ Such a table need not come from any member of a class. It counts only where an i
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,11 +23,14 @@ from verify.language.function_classes import Convex, ConvexConcave, FunctionClas
 from verify.language.operator_classes import AllVectors, Cocoercive, Lipschitz, Monotone, Noise, Projects
 from verify.language.vector_terms import law_term
 from verify.language.vectors import dot, norm2
+from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.premises import At, applications
 from verify.provers.gram.problem import MOST_POINTS, Problem
-from verify.witnesses.vectors.values import Example, Model, Shapes, as_sympy, name_of
+from verify.provers.gram.semidefinite import FAIR, FINE, Case
+from verify.witnesses.vectors.values import Example, Model, Shapes, name_of
 
 _STEEP = sympy.Integer(10**30)  # a smooth convex function serves as a convex one
+_ROUNDING = 1e-12
 
 
 class Theorem(NamedTuple):
@@ -67,8 +69,8 @@ def _theorem(classes: Sequence[FunctionClass]) -> Theorem | None:
         case [ConvexConcave(args=(_, mu, mu_y)), Smooth(args=(_, L, L_y))]:
             # Where y never moves, f(x, y) = φ(x) − L_y‖y − y₀‖²/2 serves.
             def in_x(u: Any, y: Any, v: Any, w: Any) -> sympy.Basic:
-                low, high = _smooth_convex(lambda x: f(x, y), lambda x: f.grad_x(x, y), mu, L, u, v).args
-                return below(low + norm2(y - w), high)
+                at = {u: y, v: w}
+                return _smooth_convex(lambda x: f(x, at[x]), lambda x: f.grad_x(x, at[x]), mu, L, u, v)
 
             laws = [in_x, lambda u, y, v, w: below(norm2(y - w, f.grad_y(u, y), f.grad_y(v, w)), 0)]
             conditions = [sympy.Lt(mu, L, evaluate=False), below(-L, mu), below(mu_y, L_y)]
@@ -109,23 +111,28 @@ class Tables(Model):
     def image(self, example: Example, term: Term) -> np.ndarray:
         """At a point that is listed twice, the first row counts."""
         name, part, _ = term.labels
-        rows = {tuple(point): k for k, point in reversed(list(enumerate(example.arrays[f"{name}.points"][0])))}
         points = np.concatenate(np.broadcast_arrays(*map(example, term.args)), axis=1)
-        if not all(tuple(point.flat) in rows for point in points):
+        listed = (example.arrays[f"{name}.points"] == points.swapaxes(1, 2)).all(axis=2)
+        if not listed.any(axis=1).all():
             raise Inconclusive("a point is not in the table")
-        return example.arrays[f"{name}.{part}"][0, [rows[tuple(point.flat)] for point in points], :, None]
+        return example.arrays[f"{name}.{part}"][0, listed.argmax(axis=1), :, None]
 
     def obeys(self, example: Example, names: Sequence[Term], law: Term) -> np.ndarray:
-        """At each pair of points."""
-        points = example.arrays[f"{next(applications(law)).labels[0]}.points"][0]
-        pairs = np.array([np.concatenate(pair) for pair in product(points, repeat=2)])[:, :, None]
-        return (
-            example.having(dict(zip(names, np.split(pairs, len(names), 1), strict=True))).holds(law).all(keepdims=True)
-        )
+        """At each pair of points. The first half of the names are the first point."""
+        points, half = example.arrays[f"{next(applications(law)).labels[0]}.points"][0], len(names) // 2
+        each = example.having(dict(zip(names, np.split(points[:, :, None], half, 1) * 2, strict=True)))
+        rows = np.divmod(np.arange(len(points) ** 2), len(points))
+        known = {
+            node: each(node)[chosen]
+            for chosen, own in zip(rows, (names[:half], names[half:]), strict=True)
+            for node in (*own, *applications(law))
+            if node.free.issubset(own)
+        }
+        return example.having(known).holds(law).all(keepdims=True)
 
     def plain_maps(self, example: Example) -> dict[str, Any]:
-        def column(label: str) -> list[sympy.ImmutableMatrix]:
-            return [as_sympy(row[:, None]) for row in example.arrays[label][0]]
+        def column(label: str) -> list[sympy.Matrix]:
+            return [sympy.Matrix([sympy.Rational(int(c.p), int(c.q)) for c in row]) for row in example.arrays[label][0]]
 
         parts = {name: ("points", *dict(_parts(node))) for name, node in self.maps.items()}
         return {name: {part: column(f"{name}.{part}") for part in parts[name]} for name in parts}
@@ -146,30 +153,26 @@ class Tables(Model):
         if problem.size > MOST_POINTS or problem.op == "=":
             return
         for sample in problem.field.moderate_first()[:8]:
-            program = problem.program(sample)
-            if not (worst := program and program.worst()):
-                continue
-            rank = max(map(len, worst[0].values()), default=1)
-            for size, digits in ((1, 2), (2, 3), (rank, 4), (rank, 8), (rank, 15)):
+            pairs = problem.pairs(problem.target, sample)
+            for case, digits in _rounded(pairs):
                 with suppress(Inconclusive):
-                    yield self._table(problem, At(problem.field.samples[sample]), *worst, size, digits)
+                    yield self._table(pairs, case, digits)
 
-    def _table(self, problem: Problem, at: At, vectors: dict, numbers: dict, size: int, digits: int) -> Example:
-        exact = np.frompyfunc(lambda value: fmpq(round(value * 10**digits), 10**digits), 1, 1)
-        atoms = {i: exact(np.pad(vector, (0, size))[:size]) for i, vector in vectors.items()}
-        atoms |= {key: exact(np.array([value])) for key, value in numbers.items()}
+    def _table(self, pairs: Pairs, case: Case, digits: int) -> Example:
+        gram, at, size = pairs.known.gram, At(pairs.field.samples[pairs.sample]), case.shape[1] - 1
+        atoms = np.frompyfunc(lambda value: fmpq(round(value * 10**digits), 10**digits), 1, 1)(case)
 
         def value(term: Term) -> np.ndarray:
-            total = np.full(size if term.sort in VECTOR else 1, fmpq(0), object)
-            for key, coefficient in problem.gram(term).items():
-                if (factor := at.rational(problem.gram.algebra.term(coefficient))) is None:
+            total = np.full(size + 1, fmpq(0), object)
+            for i, coefficient in pairs.part(term).items():
+                if (factor := coefficient.rational or at.rational(gram.algebra.term(coefficient))) is None:
                     raise Inconclusive("a step is not rational")
-                total = total + atoms.get(key, 0) * np.array([factor], object)
-            return total[:, None]
+                total = total + atoms[i] * np.array([factor], object) if i < pairs.count else total
+            return total[1:, None] if term.sort in VECTOR else total[:1, None]
 
         arrays = {name_of(name): np.array([[[number]]], object) for name, number in at.sample.items()}
         arrays |= {name_of(name): value(name)[None] for name in self.free if not is_parameter(name)}
-        points = problem.known.points
+        points = pairs.known.points
         for name, node in self.maps.items():
             rows = points.get(name) or [tuple(Term("origin", labels=(part.sort,)) for part in node.args)]
             arrays[f"{name}.points"] = np.hstack([np.vstack([value(part) for part in row]) for row in rows]).T[None]
@@ -177,6 +180,19 @@ class Tables(Model):
                 column = np.hstack([value(Term("map", *row, labels=(name, part, sort))) for row in rows]).T[None]
                 arrays[f"{name}.{part}"] = column * 0 if part == "grad_y" and name in self.theorems else column
         return Example(self, size, arrays)
+
+
+def _rounded(pairs: Pairs) -> Iterator[tuple[Case, int]]:
+    """Worst cases that seem to serve after rounding, with their digits. That of near points may serve for all."""
+    every = pairs.within(MOST_POINTS)
+    for chosen, tolerance in ((pairs.near, FAIR), (every, FAIR), (every, FINE)):
+        if not (program := pairs.program(chosen)) or (case := program.worst(tolerance, pairs.count)) is None:
+            continue
+        for size, digits in ((1, 2), (2, 3), (len(case), 4), (len(case), 8), (len(case), 15)):
+            short = np.pad(case[:, : size + 1], ((0, 0), (0, int(case.shape[1] == 1)))).round(digits)
+            values = pairs.values(short)[every]
+            if values[0] < _ROUNDING and (values[1:] > -_ROUNDING).all():
+                yield short, digits
 
 
 def tables_for(goal: Goal, classes: Sequence[FunctionClass]) -> Tables | None:

@@ -45,10 +45,6 @@ class Scheme(NamedTuple):
     slots: list[Term]
     names: list[Term]
 
-    def values(self, points: Iterable[Point]) -> dict[Term, Term]:
-        pairs = [pair for slot, at in zip(self.slots, points, strict=True) for pair in zip(slot.args, at, strict=True)]
-        return {name: value for name, value in reversed(pairs) if name in self.names}
-
     def cited(self, values: Mapping[Term, Term]) -> list[Term]:
         return [Term("list", law, *(substituted(part, values) for part in parts)) for law, parts in self.laws]
 
@@ -125,7 +121,7 @@ class Candidates:
         solutions = {node.args for equation in self.premises.equations for node in applications(equation)}
         anchors = solutions if len(solutions) <= 4 else {e.args[0].args for e in self.premises.equations}
         lists = [self.points.get(slot.labels[0], []) for slot in scheme.slots]
-        rows = np.array(list(product(*map(range, map(len, lists)))), int, ndmin=2).reshape(-1, len(lists))
+        rows = np.indices(list(map(len, lists))).reshape(len(lists), -1).T
         if len(scheme.laws) > 1:  # the two points differ, but only in the space of the third
             shared = [k for k, (a, b) in enumerate(zip(*(slot.args for slot in scheme.slots), strict=True)) if a is b]
             rest = np.array([hash(tuple(point[k] for k in shared)) for point in lists[0]])
@@ -136,8 +132,12 @@ class Candidates:
         last = rows.max(axis=1, where=moving, initial=0)
         return rows, (last[:, None] - rows).max(axis=1, where=moving, initial=0)
 
-    def values(self, scheme: Scheme, row: np.ndarray) -> dict[Term, Term]:
-        return scheme.values(self.points[slot.labels[0]][k] for slot, k in zip(scheme.slots, row, strict=True))
+    def values(self, scheme: Scheme, row: Sequence[int]) -> dict[Term, Term]:
+        """Of a scheme's variables, in one instance."""
+        found: dict[Term, Term] = {}
+        for slot, k in zip(scheme.slots[::-1], row[::-1], strict=True):
+            found.update(zip(slot.args, self.points[slot.labels[0]][k], strict=True))
+        return {name: found[name] for name in scheme.names}
 
     def instances(self, schemes: Sequence[Scheme], reach: float = np.inf) -> Iterator[Candidate]:
         """Most proofs use only points that are within ``reach`` of each other."""

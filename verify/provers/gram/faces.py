@@ -21,7 +21,7 @@ from verify.kernel.quotients import Quotient
 from verify.kernel.terms import variable
 from verify.provers.gram.candidates import Candidate, completed_square
 from verify.provers.gram.multipliers import Coefficients, Weighted
-from verify.provers.gram.semidefinite import Program, Solution
+from verify.provers.gram.semidefinite import Cells, Program, Solution
 
 # A combination of 1, at place 0, and of the multipliers, from place 1 on. As an equation it says that this is zero.
 Row = dict[int, Quotient]
@@ -29,7 +29,6 @@ Row = dict[int, Quotient]
 FEASIBLE = -1e-7  # a scaled margin above this may be zero
 INFEASIBLE = -1e-5
 _SAMPLES = 8
-_SPARE = (-1, -1)  # the square of an atom that no term holds
 _MOST_WORK = 30_000  # products of monomials in one elimination
 _MOST_TERMS = 150  # for a search that solves a program for each term
 
@@ -68,12 +67,14 @@ class Search:
 
     def __init__(self, target: Form, terms: Sequence[Candidate], field: Coefficients, strict: bool = False) -> None:
         self.terms, self.field, self.one = terms, field, field.one
-        spare: Form = {_SPARE: -field.one} if strict else {}
+        held = (i for form in (target, *(term.form for term in terms)) for key in form for i in key)
+        self._spare = (1 + max(held, default=0),) * 2
+        spare: Form = {self._spare: -field.one} if strict else {}
         self.forms = [target, *(term.form | spare if term.op == "<" else term.form for term in terms)]
         keys, tables = field.table(self.forms)
         tame = [k for k in field.moderate_first() if np.isfinite(tables[k]).all()]
         self.samples = tame[: 1 if self._is_scaled else _SAMPLES]
-        self.programs = [Program(keys, tables[k], [term.op == "=" for term in terms]) for k in self.samples]
+        self.programs = [Program(Cells.of(keys, tables[k]), [term.op == "=" for term in terms]) for k in self.samples]
         self.entries: dict[Key, Row] = {key: {} for key in keys}  # of the remainder
         for place, form in enumerate(self.forms):
             for key, value in form.items():
@@ -170,7 +171,8 @@ class Search:
             narrower = family.meeting(rows)
             if narrower is None or len(narrower.solved) == len(family.solved):
                 return False
-            if (_SPARE in self.entries and not narrower.reduced(self.entries[_SPARE])) or not self._feasible(narrower):
+            spare = self.entries.get(self._spare)
+            if (spare and not narrower.reduced(spare)) or not self._feasible(narrower):
                 return False
             family = narrower
             return True

@@ -42,6 +42,9 @@ class Coefficients:
             self._floats[value] = np.array([_near(point, term) for point in self._points])
         return self._floats[value]
 
+    def at(self, value: Quotient, sample: int) -> float:
+        return self.floats(value)[sample] if value.rational is None else float(value.rational)
+
     def moderate_first(self) -> list[int]:
         """The samples by number, without those of such extreme sizes that floats say nothing."""
         sizes = [

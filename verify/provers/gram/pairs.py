@@ -1,24 +1,24 @@
-"""Every instance of the laws, in floats. A law is expanded once, and an instance is exact only if it is asked for."""
+"""Every instance of the laws, in floats. A law is expanded once, and an instance only if it is asked for."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from verify.kernel.gram import Form, Key
+from verify.kernel.gram import Form, Linear
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import Term, substituted
 from verify.provers.gram.basis import Basis
 from verify.provers.gram.candidates import Candidate, Candidates, Scheme
 from verify.provers.gram.multipliers import Coefficients
-from verify.provers.gram.semidefinite import Case, Program
+from verify.provers.gram.semidefinite import Case, Cells, Program, numbered
 
 _FAR = 4  # how far apart the points of a pair may be, in a run that is too long for all pairs
 
 
 class Pairs:
-    """A ``table`` with a row for each of the ``keys``, in a ``basis`` and at one sample. Column 0 is the target, and
-    column k + 1 is term k: first the ``listed`` ones, and then the distinct instances.
+    """Forms in a ``basis``, at one sample. Form 0 is the target, then come the ``listed`` ones, and then the instances.
+
+    Each is a sum of products of two parts. A part is a combination of atoms, such as a point or a map's value there.
     """
 
     def __init__(
@@ -32,84 +32,114 @@ class Pairs:
         basis: Basis,
     ) -> None:
         self.listed, self.known, self.field, self.sample, self._basis = listed, known, field, sample, basis
-        # An entry has two atoms, of which −1 stands for none, and then its column and its value.
-        entries = [
-            ([(-1, -1, *key)[-2]], [(-1, *key)[-1]], [column], [field.floats(value)[sample]])
+        self._parts: list[dict[int, float]] = [{-1: 1.0}]
+        plain = [
+            (*map(self._atom, (-1, -1, *key)[-2:]), column, field.at(value, sample))
             for column, form in enumerate([target, *(term.form for term in listed)])
             for key, value in basis.form(form).items()
         ]
-        self._choices: list[tuple[Scheme, np.ndarray]] = []
-        distances, free = [0] * len(listed), [term.op == "=" for term in listed]
+        products = [tuple(zip(*plain, strict=True))]
+        self._choices: list[tuple[int, Scheme, np.ndarray]] = []
+        distances, free = [0] * (1 + len(listed)), [False, *(term.op == "=" for term in listed)]
         for scheme in schemes:
             (rows, apart), formal = known.choices(scheme), known.summed(scheme.cited({}))
-            entries += self._entries(scheme, formal.form, rows, 1 + len(distances)) if len(rows) else []
-            self._choices += [(scheme, row) for row in rows]
+            products += self._instances(scheme, formal.form, rows, len(free)) if len(rows) else []
+            self._choices.append((len(free), scheme, rows))
             distances += apart.tolist()
             free += [formal.op == "="] * len(rows)
-        self.distances, self.free = np.array(distances), np.array(free, bool)
-        i, j, columns, values = map(np.concatenate, zip(*entries, strict=True))
-        base = len(known.gram.atoms) + 1
-        codes, places = np.unique((np.minimum(i, j) + 1) * base + np.maximum(i, j) + 1, return_inverse=True)
-        table, sizes = (
-            sparse.csr_array((v, (places, columns)), (len(codes), len(free) + 1)) for v in (values, abs(values))
+        self._distances, self.free = np.array(distances), np.array(free)
+        self._products = Cells(*map(np.concatenate, zip(*products, strict=True)))
+        self.count = len(known.gram.atoms)
+        self._matrix = np.zeros((len(self._parts), self.count + 1))
+        rows, atoms, values = zip(
+            *((k, *item) for k, part in enumerate(self._parts) for item in part.items()), strict=True
         )
-        table.data[abs(table.data) < 1e-14 * sizes.data] = 0  # these cancel, but for rounding
-        table.eliminate_zeros()
-        used = np.diff(table.indptr) > 0
-        self.table = table[used].tocsc()
-        self.keys: list[Key] = [tuple(k - 1 for k in divmod(code, base) if k) for code in codes[used].tolist()]
-        # A symmetric law has each instance twice. Equal columns have equal products with a generic vector.
-        marks = (np.exp(1j * np.arange(len(self.keys)) ** 2) @ self.table)[1:].astype(np.complex64)
-        first = np.unique(marks, return_index=True)[1]
-        self._distinct = np.union1d(np.arange(len(listed)), first[marks[first] != 0])
-        self.near = self._distinct[self.distances[self._distinct] <= 1]
+        self._matrix[rows, atoms] = values
+        # A symmetric law has each instance twice. Equal forms have equal values and sizes in a generic case.
+        generic = self._terms(np.sin(np.arange(2 * self.count + 2) ** 2).reshape(-1, 2))
+        sums, sizes = (np.bincount(self._products.columns, v, len(free)) for v in (generic, abs(generic)))
+        first = np.unique((sums + 1j * sizes).astype(np.complex64), return_index=True)[1]
+        self._distinct = np.zeros(len(free), bool)
+        self._distinct[first] = ~(abs(sums[first]) <= 1e-13 * sizes[first])
+        self._distinct[: 1 + len(listed)] = True
+        self.near = self._distinct & (self._distances <= 1)
 
-    def _entries(self, scheme: Scheme, form: Form, rows: np.ndarray, first: int) -> Iterator[tuple]:
-        expanded = {i: self._expanded(scheme, self.known.gram.atoms[i], rows) for i in {i for key in form for i in key}}
-        nothing = np.full((len(rows), 1), -1), np.ones((len(rows), 1))
+    def _atom(self, i: int) -> int:
+        self._parts.append({i: 1.0})
+        return len(self._parts) - 1
+
+    def _instances(self, scheme: Scheme, form: Form, rows: np.ndarray, first: int) -> Iterator[tuple]:
+        parts = {i: self._expanded(scheme, self.known.gram.atoms[i], rows) for i in {i for key in form for i in key}}
+        one, columns = np.zeros(len(rows), int), np.arange(first, first + len(rows))
         for key, coefficient in form.items():
-            (i, a), (j, b) = (nothing, nothing, *(expanded[atom] for atom in key))[-2:]
-            values = self.field.floats(coefficient)[self.sample] * a[:, :, None] * b[:, None, :]
-            row, left, right = np.nonzero(values)
-            yield i[row, left], j[row, right], first + row, values[row, left, right]
+            left, right = (one, one, *(parts[i] for i in key))[-2:]
+            yield left, right, columns, one + self.field.at(coefficient, self.sample)
 
-    def _expanded(self, scheme: Scheme, atom: Term, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """What an atom of a law is in each instance: a row of atoms, and a row of their coefficients."""
+    def _expanded(self, scheme: Scheme, atom: Term, rows: np.ndarray) -> np.ndarray:
+        """The part that an atom of a law is in each instance."""
         depends = [not atom.free.isdisjoint(slot.args) for slot in scheme.slots]
-        codes = np.ravel_multi_index((rows * depends).T, rows.max(axis=0) + 1)
-        _, first, which = np.unique(codes, return_index=True, return_inverse=True)
-        sums = [self.known.gram(substituted(atom, self.known.values(scheme, row))) for row in rows[first]]
-        sums = list(map(self._basis.vector, sums)) if atom.sort in VECTOR else sums
-        shape = len(sums), max(map(len, sums))
-        atoms, values = np.zeros(shape, int), np.zeros(shape)
-        for k, parts in enumerate(sums):
-            atoms[k, : len(parts)] = [key if isinstance(key, int) else (-1, *key)[-1] for key in parts]
-            values[k, : len(parts)] = [self.field.floats(value)[self.sample] for value in parts.values()]
-        return atoms[which], values[which]
+        codes, which = numbered((rows * depends) @ (base := rows.max() + 1) ** np.arange(len(depends)))
+        for row in (codes[:, None] // base ** np.arange(len(depends)) % base).tolist():
+            part = self.part(substituted(atom, self.known.values(scheme, row)))
+            self._parts.append({i: self.field.at(c, self.sample) for i, c in part.items()})
+        return len(self._parts) - len(codes) + which
 
-    def within(self, most_points: int) -> np.ndarray:
-        """All the terms, unless a map has more points than this."""
-        short = all(len(points) <= most_points for points in self.known.points.values())
-        return self._distinct if short else self._distinct[self.distances[self._distinct] <= _FAR]
+    def part(self, term: Term) -> Linear:
+        """A vector in the basis, or a number without inner products."""
+        found = self.known.gram(term)
+        return self._basis.vector(found) if term.sort in VECTOR else {(-1, *key)[-1]: c for key, c in found.items()}
 
-    def program(self, chosen: np.ndarray) -> Program | None:
-        table = self.table[:, np.append(0, chosen + 1)]
-        return Program(self.keys, table, self.free[chosen].tolist()) if np.isfinite(table.data).all() else None
+    def _terms(self, case: Case) -> np.ndarray:
+        parts, products = self._matrix @ case, self._products
+        return products.values * (parts @ parts.T)[products.i, products.j]
 
     def values(self, case: Case) -> np.ndarray:
-        """The value of each term in a case."""
-        vectors = np.zeros((len(self.known.gram.atoms), max(map(len, case.vectors.values()), default=0)))
-        for atom, vector in case.vectors.items():
-            vectors[atom] = vector
-        G = vectors @ vectors.T
-        return (np.array([G[key] if len(key) == 2 else case.numbers[key] for key in self.keys]) @ self.table)[1:]
+        """The value of each form."""
+        return np.bincount(self._products.columns, self._terms(case), len(self.free))
+
+    def within(self, most_points: int) -> np.ndarray:
+        """Which forms to use: all, unless a map has more points than this."""
+        short = all(len(points) <= most_points for points in self.known.points.values())
+        return self._distinct & (short | (self._distances <= _FAR))
+
+    def cells(self, chosen: np.ndarray) -> Cells:
+        """Some of the forms, multiplied out."""
+        kept = chosen[self._products.columns]
+        left, right, columns, values = (array[kept] for array in self._products)
+        parts, atoms = self._matrix.nonzero()
+        weights, widths = self._matrix[parts, atoms], np.bincount(parts, minlength=len(self._matrix))
+        starts, counts = widths.cumsum() - widths, widths[left] * widths[right]
+        which = np.arange(len(counts)).repeat(counts)
+        a, b = np.divmod(np.arange(len(which)) - (counts.cumsum() - counts)[which], widths[right][which])
+        a, b = a + starts[left][which], b + starts[right][which]
+        base, values = self.count + 1, values[which] * weights[a] * weights[b]
+        i, j = (atoms[a] + 1) % base, (atoms[b] + 1) % base  # the constant comes first
+        codes = (((chosen.cumsum() - 1)[columns][which] * base) + np.minimum(i, j)) * base + np.maximum(i, j)
+        codes, places = np.unique(codes, return_inverse=True)
+        sums = np.bincount(places, values)
+        kept = ~(abs(sums) <= 1e-14 * np.bincount(places, abs(values)))  # the others cancel, but for rounding
+        codes = codes[kept]
+        return Cells(codes // base % base - 1, codes % base - 1, codes // base**2, sums[kept])
+
+    def corrected(self, case: Case, chosen: np.ndarray, errors: np.ndarray) -> Case:
+        """With the least change that raises the chosen forms by these errors, to first order."""
+        i, j, columns, values = self.cells(chosen)
+        slopes = np.zeros((len(errors), *case.shape))
+        for moved, other in ((i, j), (j, i)):
+            np.add.at(slopes, (columns, moved), (values * (moved >= 0))[:, None] * case[other])
+        J = slopes.reshape(len(errors), -1)
+        return case + np.linalg.solve(J.T @ J + 1e-10 * np.eye(case.size), errors @ J).reshape(case.shape)
+
+    def program(self, chosen: np.ndarray) -> Program | None:
+        cells = self.cells(chosen)
+        return Program(cells, self.free[chosen][1:]) if np.isfinite(cells.values).all() else None
 
     def cited(self, k: int) -> list[Term]:
-        """What the kernel is told of a term: the relations or the instances of which it is the sum."""
-        if k < len(self.listed):
-            return [self.listed[k].relation]
-        scheme, row = self._choices[k - len(self.listed)]
-        return scheme.cited(self.known.values(scheme, row))
+        """What the kernel is told of a form: the relations or the instances of which it is the sum."""
+        if k <= len(self.listed):
+            return [self.listed[k - 1].relation]
+        first, scheme, rows = next(choice for choice in reversed(self._choices) if choice[0] <= k)
+        return scheme.cited(self.known.values(scheme, rows[k - first].tolist()))
 
     def candidate(self, k: int) -> Candidate:
-        return self.listed[k] if k < len(self.listed) else self.known.summed(self.cited(k))
+        return self.listed[k - 1] if k <= len(self.listed) else self.known.summed(self.cited(k))

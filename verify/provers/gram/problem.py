@@ -21,7 +21,7 @@ from verify.provers.gram.factor import Factor
 from verify.provers.gram.multipliers import Coefficients, Weighted, less, squares
 from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.premises import Premises, Sample, is_name
-from verify.provers.gram.semidefinite import FAIR, Program
+from verify.provers.gram.semidefinite import FAIR
 
 FEW_POINTS = 8
 MOST_ROWS = 30  # of a certificate that is shown; a longer one need not spell out its squares
@@ -104,20 +104,20 @@ class Problem:
     def _with_facts(self, instances: Iterable[Candidate]) -> list[Candidate]:
         return distinct([*self.known.hypotheses(), *instances, *self.known.norms(), self.known.constant()])
 
-    def _pairs(self, target: Form, sample: int, *others: Candidate, rebased: bool = True) -> Pairs:
-        basis = self._basis if rebased else Basis([], self.gram.one)
-        return Pairs(target, [*others, *self._with_facts([])], self._schemes, self.known, self.field, sample, basis)
+    def pairs(self, target: Form, sample: int, *others: Candidate) -> Pairs:
+        listed = [*others, *self._with_facts([])]
+        return Pairs(target, listed, self._schemes, self.known, self.field, sample, self._basis)
 
     def _selections(self, target: Form, others: Sequence[Candidate]) -> Iterator[list[Candidate]]:
         """Terms for one attempt after another. A long run tries near points, and then those that floats ask for."""
         for reach in (1, 2) if self.size > FEW_POINTS else (np.inf,):
             yield distinct([*others, *self.terms(reach)])
         if self.size > FEW_POINTS:
-            pairs = self._pairs(target, self.field.moderate_first()[0], *others)
+            pairs = self.pairs(target, self.field.moderate_first()[0], *others)
             program = pairs.program(chosen := pairs.within(MOST_POINTS))
             if program and (found := program.interior(tolerance=FAIR)) and found.margin >= INFEASIBLE:
-                used = chosen[abs(found.weights / program.units) > max(found.margin, 1e-5) / 1000]
-                yield distinct(map(pairs.candidate, np.union1d(used, pairs.near)))
+                chosen[chosen] = [False, *(abs(found.weights / program.units) > max(found.margin, 1e-5) / 1000)]
+                yield distinct(map(pairs.candidate, np.flatnonzero(chosen | pairs.near)[1:]))
 
     def sums(self, hinted: Sequence[tuple[Term | None, Candidate]] = ()) -> Iterator[Weighted]:
         """Sums that give the target, the plainest first. Their signs are still to be proved."""
@@ -166,12 +166,9 @@ class Problem:
             terms.append((pivot, known.square(vector)))
         yield terms
 
-    def program(self, sample: int) -> Program | None:
-        pairs = self._pairs(self.target, sample, rebased=False)
-        return pairs.program(pairs.within(MOST_POINTS))
-
     def seems_certified(self, sample: int) -> bool:
-        solution = (program := self.program(sample)) and program.interior()
+        pairs = self.pairs(self.target, sample)
+        solution = (program := pairs.program(pairs.within(MOST_POINTS))) and program.interior()
         return bool(solution and solution.margin >= INFEASIBLE)
 
     def least_factor(self, sample: int) -> float | None:
@@ -180,4 +177,4 @@ class Problem:
     def factor(self, sample: int, most_points: int) -> Factor:
         """For a goal a ≤ b, about the least c for which a ≤ c·b has a certificate at one sample."""
         low, high = (combined([(-self.gram.one, self.gram(side))]) for side in self.goal.then.args)
-        return Factor(self._pairs(low, sample, Candidate(self.goal.then, high, "=", "the factor")), most_points)
+        return Factor(self.pairs(low, sample, Candidate(self.goal.then, high, "=", "the factor")), most_points)

@@ -1,6 +1,7 @@
 """The semidefinite program behind a certificate, in floats. Nothing that it answers is trusted."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import clarabel
@@ -12,6 +13,10 @@ from verify.kernel.gram import Key
 FINE, FAIR, ROUGH = 1e-12, 1e-10, 1e-4  # tolerances
 _DENSE = 16  # atoms; past this the solver splits a banded remainder into small blocks
 
+# Values for the atoms, a row each, and then a row for the constant 1. A number has its value in column 0 and a
+# vector in the others, so every key is the product of two rows.
+Case = np.ndarray
+
 
 class Solution(NamedTuple):
     """The multipliers, and the least eigenvalue of the scaled remainder that they leave."""
@@ -20,165 +25,193 @@ class Solution(NamedTuple):
     margin: float
 
 
-class Case(NamedTuple):
-    """Vectors for the atoms, and values for the other keys. An atom that is left out is zero."""
+class Cells(NamedTuple):
+    """The coefficients of some forms, each in its column. A key is two atoms i ≤ j, of which −1 stands for none."""
 
-    vectors: dict[int, np.ndarray]
-    numbers: dict[Key, float]
+    i: np.ndarray
+    j: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, keys: Sequence[Key], table: np.ndarray) -> "Cells":
+        rows, columns = np.nonzero(table)
+        i, j = np.array([(-1, -1, *key)[-2:] for key in keys], int).reshape(-1, 2)[rows].T
+        return cls(i, j, columns, table[rows, columns])
+
+
+class _System(NamedTuple):
+    """Clarabel's data. Its constant is a combination of the ``ends``: the target's, the shift's and that of 1."""
+
+    P: sparse.csc_matrix
+    A: sparse.csc_matrix
+    ends: np.ndarray
+    cones: list[object]
+
+
+def numbered(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct ones among small numbers from −1 on, and the place of each number among them."""
+    present = np.bincount(values + 1) > 0
+    return present.nonzero()[0] - 1, present.cumsum()[values + 1] - 1
+
+
+def _inverse(sizes: np.ndarray) -> np.ndarray:
+    return 1 / (sizes + (sizes == 0))
 
 
 class Program:
-    """Is the target, less multiples of the terms, a sum of squares? Column 0 of the ``table`` is the target.
+    """Is the target, less multiples of the terms, a sum of squares? Column 0 of the ``cells`` is the target.
 
-    The multipliers of the terms that are not ``free`` are nonnegative.
+    The multipliers of the terms that are not ``free`` are nonnegative. The keys that are no inner product are
+    ``linear``, and must cancel: they have ``rows``.
     """
 
-    def __init__(self, keys: Sequence[Key], table: np.ndarray | sparse.sparray, free: Sequence[bool]) -> None:
-        self.signed = np.flatnonzero(~np.array(free, bool))
-        self.linear = [key for key in keys if len(key) != 2]
-        cells, quadratic = sparse.coo_array(table), np.array([len(key) == 2 for key in keys], bool)
-        atoms, places = np.unique(np.array([key for key in keys if len(key) == 2], int), return_inverse=True)
-        inner, row = quadratic[cells.row], np.where(quadratic, quadratic.cumsum(), (~quadratic).cumsum())[cells.row] - 1
-        self._rows = np.zeros((len(self.linear), table.shape[1]))
-        self._rows[row[~inner], cells.col[~inner]] = cells.data[~inner]
+    def __init__(self, cells: Cells, free: Sequence[bool] | np.ndarray) -> None:
+        self.signed = (~np.array(free, bool)).nonzero()[0]
+        inner = cells.i >= 0
+        self.linear, row = numbered(cells.j[~inner])
+        self.rows = np.zeros((len(self.linear), len(free) + 1))
+        self.rows[row, cells.columns[~inner]] = cells.values[~inner]
         # Each entry of an inner product, with its column and its two atoms.
-        self._entries, self._columns = cells.data[inner], cells.col[inner]
-        self._places = places.reshape(-1, 2)[row[inner]]
-        self.atom_scales, self.row_scales = np.ones(len(atoms)), np.ones(len(self._rows))
-        self.scales = np.ones(table.shape[1])
-        self._balance()
-        kept = self._independent(np.bincount(places.ravel()))
-        inside = np.isin(self._places, kept).all(axis=1)
+        self._entries, self._columns = cells.values[inner], cells.columns[inner]
+        atoms, places = numbered(np.concatenate([cells.i[inner], cells.j[inner]]))
+        self._i, self._j = places.reshape(2, -1)
+        self.scales, row_scales, atom_scales = self._balanced(len(atoms))
+        self._row_scales, self.units = row_scales, self.scales[1:] / self.scales[0]
+        self._scaled_rows = self.rows * row_scales[:, None] * self.scales
+        self._entries = self._entries * self.scales[self._columns] * atom_scales[self._i] * atom_scales[self._j]
+        kept = self._independent(len(atoms))
+        inside, place = kept[self._i] & kept[self._j], kept.cumsum() - 1
         self._entries, self._columns = self._entries[inside], self._columns[inside]
-        self._places = np.searchsorted(kept, self._places[inside])
-        self.atoms, self.atom_scales = atoms[kept].tolist(), self.atom_scales[kept]
-        self.units = self.scales[1:] / self.scales[0]
+        self._i, self._j = place[self._i[inside]], place[self._j[inside]]
+        self.atoms, self.atom_scales = atoms[kept].tolist(), atom_scales[kept]
 
-    def _balance(self) -> None:
-        """Scale the atoms, the other keys and the columns, until the largest entry of each is near 1."""
-
-        def inverse(sizes: np.ndarray) -> np.ndarray:
-            return 1 / np.where(sizes > 0, sizes, 1)
-
+    def _balanced(self, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Scales for the columns, the rows and the atoms, with which the largest entry of each is near 1."""
+        scales, row_scales, atom_scales = np.ones(self.rows.shape[1]), np.ones(len(self.rows)), np.ones(count)
+        rows, entries = abs(self.rows), abs(self._entries)
         for _ in range(4):
-            sizes = abs(self._rows).max(axis=0, initial=0)
-            np.maximum.at(sizes, self._columns, abs(self._entries))
-            columns = inverse(sizes)
-            self._rows *= columns
-            self._entries *= columns[self._columns]
-            self.scales *= columns
-            rows, sizes = inverse(abs(self._rows).max(axis=1)) ** 0.5, np.zeros(len(self.atom_scales))
-            np.maximum.at(sizes, self._places.ravel(), abs(self._entries).repeat(2))
-            atoms = inverse(sizes) ** 0.25
-            self._rows, self.row_scales = self._rows * rows[:, None], self.row_scales * rows
-            self._entries *= atoms[self._places].prod(axis=1)
-            self.atom_scales *= atoms
+            sizes = (rows * row_scales[:, None]).max(axis=0, initial=0)
+            scaled = entries * atom_scales[self._i] * atom_scales[self._j]
+            np.maximum.at(sizes, self._columns, scaled)
+            scales, lengths = _inverse(sizes), np.zeros(count)
+            scaled *= scales[self._columns]
+            np.maximum.at(lengths, self._i, scaled)
+            np.maximum.at(lengths, self._j, scaled)
+            row_scales *= _inverse((rows * scales).max(axis=1) * row_scales) ** 0.5
+            atom_scales *= _inverse(lengths) ** 0.25
+        return scales, row_scales, atom_scales
 
-    def _independent(self, degrees: np.ndarray) -> np.ndarray:
+    def _independent(self, count: int) -> np.ndarray:
         """No form changes if all points move together. For each such direction, one atom may be taken for zero."""
-        if not (count := len(degrees)):
-            return np.arange(0)
-        (i, j), start = self._places.T, self._columns.astype(int) * count
-        places = np.concatenate([start + i, start + j]), np.concatenate([j, i])
-        stacked = sparse.csr_array((np.tile(self._entries, 2), places), (len(self.scales) * count, count))
-        values, vectors = np.linalg.eigh((stacked.T @ stacked).toarray())
-        null = vectors[:, values <= 1e-13 * values[-1]]
-        order = linalg.qr(null.T * degrees, pivoting=True)[2] if null.size else np.arange(count)
-        return np.sort(order[null.shape[1] :])
+        kept, i, j = np.ones(count, bool), np.concatenate([self._i, self._j]), np.concatenate([self._j, self._i])
+        if count:
+            used, row = numbered(np.concatenate([self._columns] * 2) * count + i)
+            stacked = np.bincount(row * count + j, np.concatenate([self._entries] * 2), len(used) * count)
+            values, vectors = np.linalg.eigh(stacked.reshape(-1, count).T @ stacked.reshape(-1, count))
+            if (null := vectors[:, values <= 1e-13 * values[-1]]).size:
+                degrees = np.bincount(numbered(i * count + j)[0] // count, minlength=count)
+                kept[linalg.qr(null.T * degrees, mode="r", pivoting=True)[1][: null.shape[1]]] = False
+        return kept
 
     def remainder(self, weights: np.ndarray) -> np.ndarray:
         """The matrix of what is left, in the scaled atoms."""
-        half, factors = np.zeros((len(self.atoms), len(self.atoms))), np.append(1, -weights / self.units)
-        np.add.at(half, tuple(self._places.T), self._entries * factors[self._columns] / 2)
+        n, factors = len(self.atoms), np.concatenate([[1], -weights / self.units])
+        half = np.bincount(self._i * n + self._j, self._entries * factors[self._columns] / 2, n * n).reshape(n, n)
         return half + half.T
 
-    def _solve(
-        self,
-        cost: np.ndarray,
-        lead: float | None,
-        shift: float | None,
-        equations: Sequence[np.ndarray],
-        tolerance: float,
-    ) -> tuple[np.ndarray, np.ndarray] | None:
-        """The unknowns are the target's factor ``lead``, the multipliers, and the ``shift``: the remainder, less that
-        times the identity, is a sum of squares. Each equation has their coefficients, and then a constant.
-
-        Either end is fixed if it is given. Returns the unknowns of least cost, and the dual solution.
+    def _system(self, unknown: slice, equations: np.ndarray | None = None) -> _System:
+        """The variables are the target's factor, the multipliers, a shift, and 1; some of them are ``unknown``.
+        The remainder, less the shift times the identity, is a sum of squares. Each equation has their coefficients.
         """
-        n, m, (i, j) = len(self.atoms), len(self.scales), self._places.T
-        signs, diagonal = np.where(np.arange(m), -1, 1), np.arange(n) * (np.arange(n) + 3) // 2
-        zero = np.vstack([np.hstack([self._rows * signs, np.zeros((len(self._rows), 2))]), *equations])
-        signed = np.append(np.zeros(int(lead is None), int), 1 + self.signed)
+        n, m, i, j = len(self.atoms), len(self.scales), self._i, self._j
+        signs = np.array([1.0] + [-1.0] * (m - 1))
+        zero = np.concatenate([self._scaled_rows * signs, np.zeros((len(self.rows), 2))], axis=1)
+        zero = zero if equations is None else np.concatenate([zero, equations])
+        signed = 1 + (self.signed if unknown.start else np.append(-1, self.signed))
         top = len(zero) + len(signed)
-        capped = shift is None and lead is not None  # or the margin may have no bound
+        capped = unknown == slice(1, m + 1)  # or the margin may have no bound
         cone = top + capped
         blocks = [
-            (*np.nonzero(zero), zero[zero != 0]),
-            (len(zero) + np.arange(len(signed)), signed, np.ones(len(signed))),
+            (*zero.nonzero(), zero[zero != 0]),
+            (np.arange(len(zero), top), signed, np.ones(len(signed))),
             *[([top, top], [m, m + 1], [-1, 1])] * capped,
             (cone + j * (j + 1) // 2 + i, self._columns, self._entries * signs[self._columns] * 0.5 ** ((i != j) / 2)),
-            (cone + diagonal, np.full(n, m), -np.ones(n)),
+            (cone + np.arange(1, n + 1).cumsum() - 1, np.full(n, m), np.full(n, -1.0)),
         ]
         rows, columns, values = map(np.concatenate, zip(*blocks, strict=True))
-        x = np.array([lead, *[None] * (m - 1), shift, 1], float)
-        unknown, height = np.isnan(x), cone + n * (n + 1) // 2
-        b, moving = np.bincount(rows, values * np.nan_to_num(x)[columns], height), unknown[columns]
-        places, width = (rows[moving], unknown.cumsum()[columns[moving]] - 1), int(unknown.sum())
-        A = sparse.csc_matrix((-values[moving], places), (height, width))
+        height, order = cone + n * (n + 1) // 2, np.lexsort((rows, columns))
+        starts = columns[order].searchsorted(np.arange(unknown.start, unknown.stop + 1))
+        order, width = order[starts[0] : starts[-1]], len(starts) - 1
+        A = sparse.csc_matrix((-values[order], rows[order], starts - starts[0]), (height, width))
+        P = sparse.csc_matrix((values[:0], rows[:0], 0 * starts), (width, width))
+        ends = np.array([np.bincount(rows, values * (columns == k), height) for k in (0, m, m + 1)])
         cones = [clarabel.ZeroConeT(len(zero)), clarabel.NonnegativeConeT(cone - len(zero))]
+        return _System(P, A, ends, [*cones, clarabel.PSDTriangleConeT(n)])
+
+    def _solve(
+        self, system: _System, cost: np.ndarray, lead: float, shift: float, tolerance: float, steadying: float = 1e-8
+    ) -> tuple[np.ndarray, np.ndarray] | None:
+        """The unknowns of least cost, and the dual solution. ``lead`` and ``shift`` are 0 where they are unknown."""
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.max_threads, settings.max_iter = False, 1, 80
         settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = tolerance
         settings.iterative_refinement_enable = tolerance <= FINE
-        settings.chordal_decomposition_enable = n > _DENSE
-        settings.chordal_decomposition_merge_method = "parent_child"
-        problem = sparse.csc_matrix((width, width)), cost[unknown[:-1]], A, b, [*cones, clarabel.PSDTriangleConeT(n)]
-        found = clarabel.DefaultSolver(*problem, settings).solve()
+        settings.static_regularization_constant = steadying
+        settings.chordal_decomposition_enable = len(self.atoms) > _DENSE
+        settings.chordal_decomposition_merge_method = "none"
+        b = [lead, shift, 1] @ system.ends
+        found = clarabel.DefaultSolver(system.P, cost, system.A, b, system.cones, settings).solve()
         if "Infeasible" in str(found.status) or not max(found.r_prim, found.r_dual) < max(tolerance, 1e-6):
             return None
-        x[unknown] = found.x
-        return x[:-1], np.array(found.z)
-
-    @property
-    def _widest(self) -> np.ndarray:
-        return np.append(np.zeros(len(self.scales)), -1)
+        return np.array(found.x), np.array(found.z)
 
     def interior(self, equations: np.ndarray | None = None, tolerance: float = FINE) -> Solution | None:
         """The multipliers with the widest margin. Each equation is a row: a constant, and then its coefficients."""
-        rows = np.zeros((0, len(self.scales))) if equations is None else equations * np.append(1, self.units)
+        m = len(self.scales)
+        rows = np.zeros((0, m)) if equations is None else equations * np.append(1, self.units)
         if not np.isfinite(rows).all():
             return None
         rows = rows / np.maximum(abs(rows).max(axis=1, keepdims=True), 1e-300)
-        found = self._solve(self._widest, 1, None, [np.pad(rows, ((0, 0), (0, 2)))], tolerance)
-        return found and Solution(found[0][1:-1] * self.units, found[0][-1])
+        system = self._system(slice(1, m + 1), np.pad(rows, ((0, 0), (0, 2))))
+        found = self._solve(system, -np.eye(1, m, m - 1)[0], 1, 0, tolerance)
+        return found and Solution(found[0][:-1] * self.units, found[0][-1])
+
+    @cached_property
+    def _in_multipliers(self) -> _System:
+        return self._system(slice(1, len(self.scales)))
 
     def cheapest(
         self, cost: np.ndarray, tolerance: float = FINE, lead: float = 1, shift: float = 0
     ) -> tuple[np.ndarray, np.ndarray] | None:
-        """The multipliers of least cost, and the dual solution."""
+        """The multipliers of least cost, for ``lead`` times the target, and the dual solution."""
         cost = cost * self.units
-        found = self._solve(np.concatenate([[0], cost / abs(cost).max(), [0]]), lead, shift, [], tolerance)
-        return found and (found[0][1:-1] * self.units, found[1])
+        found = self._solve(self._in_multipliers, cost / abs(cost).max(), lead, shift, tolerance)
+        return found and (found[0] * self.units, found[1])
 
-    def worst(self) -> Case | None:
+    def worst(self, tolerance: float, count: int) -> Case | None:
         """A case in which the terms are positive and the target is not.
 
-        It is the dual solution of the search for a convex combination that is as near to nonpositive as can be.
+        It is the dual solution of the search for a convex combination that is as near to nonpositive as can be. Such
+        cases may form a thin set, and the solver's last steps then break down unless it is steadied more than usual.
         """
-        convex = np.zeros(len(self.scales) + 2)
-        convex[[0, *(1 + self.signed)]], convex[-1] = 1, -1
-        found = self._solve(self._widest, None, None, [convex], FINE) if () in self.linear else None
-        return self.case(found[1]) if found and found[0][-1] < 0 else None
+        m = len(self.scales)
+        convex = np.zeros((1, m + 2))
+        convex[0, [0, *(1 + self.signed)]], convex[0, -1] = 1, -1
+        system = self._system(slice(0, m + 1), convex)
+        found = self._solve(system, -np.eye(1, m + 1, m)[0], 0, 0, tolerance, 1e-7) if -1 in self.linear else None
+        return self.case(found[1], count) if found and found[0][-1] < 0 else None
 
-    def case(self, dual: np.ndarray) -> Case | None:
-        n, row = len(self.atoms), self.linear.index(())
-        if dual[row] <= 0 or not np.isfinite(dual).all():
+    def case(self, dual: np.ndarray, count: int) -> Case | None:
+        """For ``count`` atoms. Those that the program does not hold are zero, and the widest columns come first."""
+        if -1 not in self.linear or dual[0] <= 0 or not np.isfinite(dual).all():
             return None
-        dual = dual / (dual[row] * self.row_scales[row])
+        n, dual = len(self.atoms), dual / (dual[0] * self._row_scales[0])
         half = np.zeros((n, n))
-        half[np.tril_indices(n)] = dual[len(dual) - n * (n + 1) // 2 :]
+        half[np.tri(n, dtype=bool)] = dual[len(dual) - n * (n + 1) // 2 :]
         values, vectors = np.linalg.eigh((half + half.T) * np.where(np.eye(n), 0.5, 0.5**0.5))
         kept = values > 1e-13 * values.max(initial=0)
-        coordinates = (vectors[:, kept] * values[kept] ** 0.5)[:, ::-1] * self.atom_scales[:, None]
-        numbers = dual[: len(self.linear)] * self.row_scales
-        return Case(dict(zip(self.atoms, coordinates, strict=True)), dict(zip(self.linear, numbers, strict=True)))
+        case = np.zeros((count + 1, 1 + kept.sum()))
+        case[self.atoms, 1:] = (vectors[:, kept] * values[kept] ** 0.5)[:, ::-1] * self.atom_scales[:, None]
+        case[self.linear, 0] = dual[: len(self.linear)] * self._row_scales
+        return case

@@ -3,6 +3,8 @@
 from sympy import Add, Basic, Dummy, Matrix, MatrixBase, Poly, Rel, S, Tuple, diag, hessian, prod, simplify, sqrt, zeros
 from sympy.core.function import AppliedUndef
 
+from verify.witnesses.rechecks.tables import holds_at_pairs
+
 
 def value_of(node: Basic, known: dict, maps: dict, size: int) -> Basic:
     """``maps`` gives each objective's columns of variables and its formula, which is differentiated here; or
@@ -35,10 +37,13 @@ def relation_holds(relation: list, known: dict, maps: dict, size: int) -> bool:
     """A law is decided for all vectors if its map has a formula, and at each pair of points if it has a table."""
     bound, sign, left, right = relation
     names = {node.name.rsplit(".", 1)[0] for node in Tuple(left, right).atoms(AppliedUndef)} if bound else ()
-    for points in (maps[name]["points"] for name in names if isinstance(maps.get(name), dict)):
-        pairs = (Matrix.vstack(first, second) for first in points for second in points)
-        places = ({name: both[k * size : (k + 1) * size, :] for k, name in enumerate(bound)} for both in pairs)
-        return all(relation_holds([[], sign, left, right], known | place, maps, size) for place in places)
+    for name in (name for name in names if isinstance(maps.get(name), dict)):
+
+        def at_pair(table: dict, name: str = name) -> Basic:
+            vectors = (Matrix([entry]) for entry in Matrix.vstack(*table["points"]))
+            return value_of(right - left, known | dict(zip(bound, vectors, strict=True)), {name: table}, 1)
+
+        return sign == "<=" and holds_at_pairs(at_pair, maps[name], len(bound) // 2, size)
     anywhere = {name: Matrix([Dummy(real=True) for _ in range(size)]) for name in bound}
     left, right = (value_of(side, known | anywhere, maps, size) for side in (left, right))
     if not bound:
