@@ -5,7 +5,7 @@ two polynomials have one limit in κ, up to a factor that the hypotheses keep no
 each branch finds its eigenvalue.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import prod
 
@@ -15,7 +15,7 @@ from sympy.polys.rings import PolyElement
 from verify.epsilon import eps
 from verify.evidence import Formula, Table
 from verify.games.second_order import Shape
-from verify.games.spectrum.normal_form import S, normal_form
+from verify.games.spectrum.normal_form import NormalForm, S, normal_form
 from verify.games.spectrum.problem import LAMBDA, PredictedBranch, SpectrumProblem, T, is_rational, multiplied_out
 from verify.games.symbols import KEYS, mu, sigma, sizes
 from verify.provers.real.solver import entails
@@ -141,28 +141,26 @@ class Derivation:
         factors = (factor for part in dict.fromkeys(self.assumed) for factor, _ in self.form.factors(part))
         return (factor.as_expr() for factor in dict.fromkeys(factors) if not factor or not factor.is_ground)
 
-    def readable(self, expression: sympy.Expr) -> sympy.Expr:
-        """In κ, ε and the names of the entries."""
-        names = {symbol: sympy.Symbol(symbol.name) for symbol in self.form.ring.symbols if symbol.is_Dummy}
-        return expression.xreplace(names | {LAMBDA: sympy.Symbol("kappa"), S: eps ** sympy.Rational(1, self.N)})
-
     def written_out(self) -> tuple[tuple[Formula, ...], Table]:
         """The normal form, its determinant and its limit polynomials; and its characteristic polynomial."""
+        return _written_out(self.form, self.problem.matrix, self.N, tuple(self.limits.items()))
 
-        def factorised(polynomial: PolyElement) -> sympy.Expr:
-            return self.readable(sympy.Mul(*(factor.as_expr() ** k for factor, k in self.form.factors(polynomial))))
 
-        shape, n, lead = self.form.shape, self.charpoly.degree(0), factorised(_coefficient(self.charpoly))
-        numerator, denominator = self.form.matrix(self.problem.matrix, self.N)
-        formulas = (
-            Formula(f"normal form at {shape}", math(self.readable(numerator.to_Matrix() / denominator.as_expr()))),
-            Formula("determinant", math(factorised((-1) ** n * _coefficient(self.charpoly, 0)) / lead)),
-            *(Formula(f"limit at {scale}", math(factorised(limit))) for scale, limit in self.limits.items()),
-        )
-        rows = []
-        for k in range(n, -1, -1):
-            terms = sympy.Add.make_args(self.readable(_coefficient(self.charpoly, k).as_expr()))
-            rows.append(
-                (math(sympy.Symbol("lambda") ** k), math(sympy.collect(sympy.Add(*(t / lead for t in terms)), eps)))
-            )
-        return formulas, Table(f"Characteristic polynomial at {shape}", ("term", "coefficient"), tuple(rows))
+@lru_cache(maxsize=16)  # a theorem and its clauses share all of it
+def _written_out(
+    form: NormalForm, matrix: tuple, N: int, limits: Sequence[tuple[str, PolyElement]]
+) -> tuple[tuple[Formula, ...], Table]:
+    def factorised(polynomial: PolyElement) -> sympy.Expr:
+        return form.readable(sympy.Mul(*(factor.as_expr() ** k for factor, k in form.factors(polynomial))), N)
+
+    charpoly, (numerator, denominator) = form.charpoly(matrix, N, LAMBDA), form.matrix(matrix, N)
+    n, lead, rows = charpoly.degree(0), factorised(_coefficient(charpoly)), []
+    formulas = (
+        Formula(f"normal form at {form.shape}", math(form.readable(numerator.to_Matrix() / denominator.as_expr(), N))),
+        Formula("determinant", math(factorised((-1) ** n * _coefficient(charpoly, 0)) / lead)),
+        *(Formula(f"limit at {scale}", math(factorised(limit))) for scale, limit in limits),
+    )
+    for k in range(n, -1, -1):
+        terms = (term / lead for term in sympy.Add.make_args(form.readable(_coefficient(charpoly, k).as_expr(), N)))
+        rows.append((math(sympy.Symbol("lambda") ** k), math(sympy.collect(sympy.Add(*terms), eps))))
+    return formulas, Table(f"Characteristic polynomial at {form.shape}", ("term", "coefficient"), tuple(rows))

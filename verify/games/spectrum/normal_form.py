@@ -51,8 +51,9 @@ class NormalForm:
             "C": self._matrix(d1, d2, coupling),
             "B_pinv": self._matrix(d2, d2, {(k, k): -prod(nu) / nu[k] for k in range(r)}),
         }
-        self._denominator = self.ring(prod(nu))
-        self.charpoly = lru_cache(maxsize=32)(self._charpoly)  # a theorem and its clauses share a matrix
+        self._nus = self.ring(prod(nu))
+        # A theorem and its clauses ask the same questions.
+        self.charpoly, self.factors = map(lru_cache(maxsize=64), (self._charpoly, self._factors))
 
     def _matrix(self, rows: int, columns: int, entries: Mapping[tuple[int, int], sympy.Expr]) -> DomainMatrix:
         known = {place: self.ring(entry) for place, entry in entries.items() if entry != 0}
@@ -86,21 +87,17 @@ class NormalForm:
         inverses = max((word.count("B_pinv") for terms in sums.values() for word in terms), default=0)
         fractions = {c: self.fraction(c, N) for terms in sums.values() for c in terms.values()}
         common = reduce(PolyElement.lcm, (bottom for _, bottom in fractions.values()), self.ring.one)
+        scalars = {c: top * common.exquo(bottom) for c, (top, bottom) in fractions.items()}
         letters = words.with_transposes(self.blocks)
 
         def cleared(block: sympy.MatrixExpr) -> DomainMatrix:
             shape = tuple(int(size.xreplace(sizes(self.shape))) for size in block.shape)
-            terms = {
-                word: fractions[c][0]
-                * common.exquo(fractions[c][1])
-                * self._denominator ** (inverses - word.count("B_pinv"))
-                for word, c in sums[block].items()
-            }
+            terms = {w: scalars[c] * self._nus ** (inverses - w.count("B_pinv")) for w, c in sums[block].items()}
             one, zero = DomainMatrix.eye(shape[0], self.domain), DomainMatrix.zeros(shape, self.domain)
             return words.evaluate(terms, letters, one, zero, self.ring)
 
         rows = (DomainMatrix.hstack(*map(cleared, row)) for row in blocks)
-        return DomainMatrix.vstack(*rows), common * self._denominator**inverses
+        return DomainMatrix.vstack(*rows), common * self._nus**inverses
 
     def _charpoly(self, blocks: Sequence[Sequence[sympy.MatrixExpr]], N: int, variable: sympy.Symbol) -> PolyElement:
         """det(variable − matrix), times a power of its denominator."""
@@ -112,13 +109,18 @@ class NormalForm:
         """The product of a polynomial over the roots T of another, times a power of that one's first coefficient."""
         return self._from_flint(_to_flint(keys).resultant(_to_flint(polynomial), 2))
 
-    def factors(self, polynomial: PolyElement) -> list[tuple[PolyElement, int]]:
+    def _factors(self, polynomial: PolyElement) -> list[tuple[PolyElement, int]]:
         """A constant and the irreducible factors, with their powers."""
         constant, factors = _to_flint(polynomial).factor()
         return [
             (self.ring(sympy.QQ(int(constant.p), int(constant.q))), 1),
             *((self._from_flint(f), int(k)) for f, k in factors),
         ]
+
+    def readable(self, expression: sympy.Expr, N: int) -> sympy.Expr:
+        """In κ, ε and the names of the entries."""
+        names = {symbol: sympy.Symbol(symbol.name) for symbol in (*self.keys, *self.entries)}
+        return expression.xreplace(names | {LAMBDA: sympy.Symbol("kappa"), S: eps ** sympy.Rational(1, N)})
 
     def _from_flint(self, polynomial: fmpq_mpoly) -> PolyElement:
         return self.ring.zero.new({tuple(map(int, m)): sympy.QQ(int(c.p), int(c.q)) for m, c in polynomial.terms()})

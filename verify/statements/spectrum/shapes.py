@@ -60,7 +60,7 @@ def _where_factors_vanish(derivations: list[Derivation], effort: Effort) -> Iter
     for derivation in derivations:
         problem, shape = derivation.problem, derivation.form.shape
         for factor in _may_vanish(derivation):
-            why = f"at {shape}, the hypotheses may let {derivation.readable(factor)} vanish"
+            why = f"at {shape}, the hypotheses may let {derivation.form.readable(factor, derivation.N)} vanish"
             found = draws.on_factor(problem, derivation.form, factor, effort)
             if found.failure:
                 yield found.failure.refutation(Layer.SYMBOLIC, f"{why}; exactly: ")
