@@ -15,7 +15,7 @@ from verify.epsilon import eps
 from verify.errors import InputError
 from verify.exact.numbers.convert import rational, to_sympy
 from verify.games.symbols import A, B, C, d1, d2, eta
-from verify.games.words import Word as Word, Words, evaluate, with_transposes
+from verify.games.words import Word, Words, evaluate, with_transposes
 
 Blocks = tuple[tuple[sympy.MatrixExpr, ...], ...]
 

@@ -53,7 +53,7 @@ class NormalForm:
         }
         self._nus = self.ring(prod(nu))
         # A theorem and its clauses ask the same questions.
-        self.charpoly, self.factors = map(lru_cache(maxsize=64), (self._charpoly, self._factors))
+        self.charpoly, self.factors = lru_cache(64)(self._charpoly), lru_cache(64)(self._factors)
 
     def _matrix(self, rows: int, columns: int, entries: Mapping[tuple[int, int], sympy.Expr]) -> DomainMatrix:
         known = {place: self.ring(entry) for place, entry in entries.items() if entry != 0}
@@ -69,7 +69,7 @@ class NormalForm:
     def for_each_value(self, node: sympy.Basic) -> Iterator[sympy.Basic]:
         """With the sizes of this shape, and with a variable of the form for each key."""
         keys = [key for key in self.values if node.has(key)]
-        for values in product(*map(self.values.get, keys)):
+        for values in product(*(self.values[key] for key in keys)):
             yield node.xreplace(sizes(self.shape) | dict(zip(keys, values, strict=True)))
 
     def hypotheses(self, problem: SpectrumProblem) -> list[sympy.Basic]:

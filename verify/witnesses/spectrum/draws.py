@@ -61,7 +61,7 @@ def solved(problem: SpectrumProblem, form: NormalForm, zero: sympy.Expr, choose:
 
 def build(problem: SpectrumProblem, shapes: Sequence[Shape], choose: Choose) -> SpectrumInstance | None:
     """A third of the instances are small games at a critical place, if the statement has one."""
-    if _critical(problem) and choose((False, False, True)):
+    if _critical(problem) and choose(range(3)) == 2:
         zero = choose(_critical(problem))
         if fitting := [shape for shape in shapes if all(counts(shape)[key] for key in KEYS if zero.has(key))]:
             form = normal_form(choose(fitting[:_SMALL_SHAPES]), problem.parameters)

@@ -129,8 +129,8 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         """The roots λ for all values of the key, by a resultant: no root of the key's polynomial is computed."""
         ring, keys = fmpq_mpoly_ctx.get(("k", "t")), self.polynomials[key]
         (k, t), scalars = ring.gens(), list(map(self._number, polynomial.gens[2:]))
-        each = sum(rational(c) * prod(map(pow, (k, t, *scalars), powers)) for powers, c in polynomial.terms())
-        resultant = each.resultant(sum(c * t**power for power, c in enumerate(keys.coeffs())), "t")
+        terms = (rational(c) * prod(map(pow, (k, t, *scalars), powers)) for powers, c in polynomial.terms())
+        resultant = sum(terms, 0 * k).resultant(sum(c * t**power for power, c in enumerate(keys.coeffs())), "t")
         if (degree := resultant.degrees()[0]) != polynomial.degree(0) * keys.degree():
             raise Undefined(f"a branch of {key} divides by zero")
         return Algebraic.roots(fmpq_poly([resultant[power, 0] for power in range(degree + 1)]))
