@@ -19,6 +19,7 @@ from verify.simulation import ladder
 from verify.simulation.ladder import Rung, Target
 from verify.statements.spectrum.shapes import kinds_of_eigenvalue
 from verify.typeset import plain
+from verify.witnesses import games
 from verify.witnesses.parameters import example
 from verify.witnesses.spectrum.draws import DOUBLE_ROOT, build, strata
 from verify.witnesses.spectrum.instance import SpectrumInstance
@@ -41,7 +42,7 @@ def _instances(problem: SpectrumProblem, effort: Effort) -> Iterator[tuple[str, 
         wanted |= {"badly scaled": richest, "singular S_res": richest, "repeated σ": repeated, "repeated μ": repeated}
     for kind, shape in wanted.items():
         if instance := example(
-            partial(build, problem, [shape]), partial(_is_of_kind, kind), draws=100, seed=effort.seed
+            partial(build, problem, [shape]), partial(_is_of_kind, kind), draws=300, seed=effort.seed
         ):
             yield kind, instance
 
@@ -49,7 +50,9 @@ def _instances(problem: SpectrumProblem, effort: Effort) -> Iterator[tuple[str, 
 def _is_of_kind(kind: str, instance: SpectrumInstance | None) -> bool:
     if not instance or any(max(abs(value.p), value.q) > 10 for value in instance.point.values()):
         return False
-    return instance.holds() is not None and set(strata(instance)) & _UNUSUAL == {kind} - {_TYPICAL}
+    if set(games.strata(instance.game)) & _UNUSUAL != {kind} - {_TYPICAL, DOUBLE_ROOT}:
+        return False
+    return instance.holds() is not None and (DOUBLE_ROOT in strata(instance)) == (kind == DOUBLE_ROOT)
 
 
 def _targets(instance: SpectrumInstance) -> list[Target]:
