@@ -167,7 +167,12 @@ type_i_1 = Claim(
     step_of=LEMMA,
     note="The other sign gives the complex conjugate.",
 )
-type_i_2 = Claim(f"{LEMMA}.type-i.2", "Type (i), the squares multiplied out", Equal(*chain_i[:2]), step_of=LEMMA)
+type_i_2 = Claim(
+    f"{LEMMA}.type-i.2",
+    "Type (i), the squares multiplied out under the root",
+    Equal(chain_i[0] ** 2, chain_i[1] ** 2),
+    step_of=LEMMA,
+)
 type_i_3 = Claim(
     f"{LEMMA}.type-i.3",
     "Type (i), the term in 1/τ absorbed",

@@ -5,7 +5,7 @@ The lemma is proved by induction with M₁ = 1, which does not need the steps of
 Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Timescale Separation, Appendix C.1.
 """
 
-from sympy import E, Expr, Integral, Limit, Product, Sum, asinh, exp, log, oo, sqrt, symbols
+from sympy import E, Expr, Ge, Integral, Le, Limit, Product, Sum, asinh, exp, log, oo, sqrt, symbols
 
 from proofs_checks.alt2eg import mistakes
 from verify import Claim, Equal, ForAll, Induction
@@ -93,6 +93,8 @@ shape = exp(-(sqrt(n - 1) + sqrt(n))) / sqrt(n)
 first_39 = exp(-sqrt(n)) / sqrt(n) * (1 - 1 / sqrt(n)) ** n
 last_39 = exp(-2 * sqrt(n + 1)) / sqrt(n + 1)
 
+shrunk = ForAll([n, x], then=Le((1 - 1 / sqrt(n)) * x, x, evaluate=False))
+
 eq_38_5 = Claim(
     "alt2eg.eq-38.5",
     "The first bound of (38) is the exponential of the integral, with C₁ = 2·exp(√2 + asinh 1)",
@@ -111,7 +113,7 @@ eq_38 = Claim(
 eq_39_1 = Claim(
     "alt2eg.eq-39.1",
     "The first bound of (39) is below the exponential of the integral, with C₃ = e",
-    ForAll([n], given=[n >= 2], then=exp(below) >= E * first_39),
+    ForAll([n], given=[n >= 2], then=Ge(exp(below), E * first_39, evaluate=False), using=[(shrunk, {x: exp(below)})]),
     step_of=LEMMA,
 )
 eq_39_2 = Claim(

@@ -6,7 +6,7 @@ Theorem 7.1, and its own proof works under γ > 2η²L²/(1 − η²L²).
 Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Timescale Separation, Appendix D.1.
 """
 
-from sympy import And, Eq, Sum, oo, sqrt, symbols
+from sympy import And, Eq, Ge, Sum, oo, sqrt, symbols
 
 from verify import Claim, Equal, ForAll
 from verify.games import eta
@@ -25,6 +25,13 @@ three, one = (3 + 1 / gamma) / (2 * gamma), (1 + 1 / gamma) / (2 * gamma)
 c_x, c_y = 1 - s / tau * (1 + three), 1 - s * (1 + one)
 large = gamma > 2 * s / (1 - s)
 
+eq_42 = Claim(
+    "alt2eg.eq-42",
+    "Both coefficients in (42) are positive",
+    ForAll(variables, given=[*standing, large], then=And(c_x > 0, c_y > 0)),
+)
+weighted = ForAll([g, h], then=Ge(g * h, 0, evaluate=False))
+
 lemma = Claim(
     LEMMA,
     "No summand of (42) is negative where η < 1/L and γ > 2η²L²/(1 − η²L²), as the proof assumes",
@@ -32,6 +39,7 @@ lemma = Claim(
         [*variables, g, h],
         given=[*standing, large],
         then=eta**2 / tau**2 * c_x * g**2 + eta**2 / tau * c_y * h**2 >= 0,
+        using=[eq_42, (weighted, {g: (eta * g / tau) ** 2, h: c_x}), (weighted, {g: (eta * h) ** 2 / tau, h: c_y})],
     ),
     uses=["alt2eg.eq-42"],
     note="The printed lemma assumes only τ_i ≥ 1 and γ_i ≥ 1, and is not checked in that form: it needs the bounds on "
@@ -42,11 +50,6 @@ needed = Claim(
     f"{LEMMA}.bound-needed",
     "Beyond the paper: with τ_i = γ_i = 1 and η²L² > ½ both coefficients are negative, so the series never rises",
     ForAll(variables, given=[Eq(tau, 1), Eq(gamma, 1), 2 * s > 1], then=And(c_x < 0, c_y < 0)),
-)
-eq_42 = Claim(
-    "alt2eg.eq-42",
-    "Both coefficients in (42) are positive",
-    ForAll(variables, given=[*standing, large], then=And(c_x > 0, c_y > 0)),
 )
 
 for_x = [large, gamma > 2 * s / (tau - s), (tau - s) / s > three, 1 / s > (1 + three) / tau, c_x > 0]

@@ -1,8 +1,10 @@
 """Proposition B.6: the equilibria of Alt2-EG are the stationary points. Here (x, y) is z* and (u, v) is w*."""
 
-from sympy import And, Eq, Rational, sqrt
+from typing import Any
 
-from proofs_checks.alt2eg.lemma_b_1 import bars, certificate, change, constant2, lipschitz_x, lipschitz_y, young_square
+from sympy import And, Eq, Expr, Rational, S, sqrt
+
+from proofs_checks.alt2eg.lemma_b_1 import bars, change, constant2, lipschitz_x, lipschitz_y, young_square
 from proofs_checks.alt2eg.vector_notation import (
     F_alt_x,
     F_alt_y,
@@ -36,7 +38,19 @@ equilibrium = [Eq(step[x], x), Eq(step[y], y)]
 stationary = [Eq(g, 0), Eq(f.grad_y(x, y), 0)]
 alt_stationary = [Eq(F_alt_x, 0), Eq(F_alt_y, 0)]
 
-# Lemma B.1's certificate, scaled by the contraction's margin, and Assumption 1 to pass from F_alt to F.
+
+def lemma_b_1(weight: Expr) -> list[tuple[Expr, Any]]:
+    """A multiple of Lemma B.1's certificate, with its constant raised to 2L²."""
+    return [
+        (weight * (1 + L_y**2 * eta**2 * (1 + gamma) / gamma**2), lipschitz_x),
+        (weight, lipschitz_y),
+        (weight * L_y**2 / gamma, young_square),
+        (weight * L_y**2 / gamma, norm2(v - y)),
+        (weight * (2 * L**2 - constant2), distance2),
+    ]
+
+
+# That certificate, scaled by the contraction's margin, and Assumption 1 to pass from F_alt to F.
 weight = 3 / (1 - 2 * eta**2 * L**2)
 proposition = Claim(
     "alt2eg.prop-B.6",
@@ -45,11 +59,7 @@ proposition = Claim(
         norm2(g, f.grad_y(x, y)) <= 0,
         given=[*small_step, tau >= 1, gamma >= 2, *midpoint, *equilibrium],
         by=[
-            (weight * (1 + L_y**2 * eta**2 * (1 + gamma) / gamma**2), lipschitz_x),
-            (weight, lipschitz_y),
-            (weight * L_y**2 / gamma, young_square),
-            (weight * L_y**2 / gamma, norm2(v - y)),
-            (weight * (2 * L**2 - constant2), distance2),
+            *lemma_b_1(weight),
             (weight * 2 * eta**2 * L**2 * (1 - 1 / tau**2), norm2(g)),
             (2, smooth.lipschitz_y((x_bar, y), (x, y))),
         ],
@@ -68,7 +78,7 @@ lipschitz = Claim(
     "alt2eg.eq-27",
     "For small η and γ ≥ 2, F_alt is √2·L-Lipschitz",
     Inequality(
-        norm2(*change) <= 2 * (L_x**2 + L_y**2) * distance2, given=[*small_step, gamma >= 2, *bars], by=certificate
+        norm2(*change) <= 2 * (L_x**2 + L_y**2) * distance2, given=[*small_step, gamma >= 2, *bars], by=lemma_b_1(S.One)
     ),
     uses=["alt2eg.lemma-B.1"],
     step_of=proposition.id,
@@ -121,7 +131,7 @@ lines = {
         Inequality(
             scaled_change <= sqrt(2) * eta * L * norm(x - u, y - v),
             given=[*small_step, tau >= 1, gamma >= 2, *bars],
-            by=[*certificate, norm2(G - g)],
+            by=[*lemma_b_1(eta**2), (eta**2 * (1 - 1 / tau**2), norm2(G - g))],
         ),
     ),
     "absurd": (
