@@ -24,10 +24,10 @@ theorem = Claim(
 
 general = NotChecked(
     "alt2eg.thm-6.1.general",
-    "Theorem 6.1 where a player has several variables, or f is not quadratic",
-    "The printed proof needs the false norm bound of Lemma C.1. The proofs for quadratic games in the plane use a form "
-    "Q(s) that one step contracts. No such form has been given for larger games, and for an f that is not quadratic "
-    "the Taylor remainder would have to be bounded in that form, which degenerates as s → 0.",
+    "Theorem 6.1 for every f, as one statement",
+    "The printed proof needs the false norm bound of Lemma C.1. Another proof is given in steps, whose ids begin with "
+    "this one, and each is proved in every dimension. Prose joins them: that one δ > 0 meets their hypotheses, that "
+    "Taylor's remainder has one bound for all k, and that the steps before K are continuous and fix z*.",
 )
 
 transient = Claim(

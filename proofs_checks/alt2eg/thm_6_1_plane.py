@@ -4,34 +4,42 @@ For f = Ax²/2 + Cxy + By²/2, its hypotheses leave two cases: B = 0 with C ≠ 
 A step is I − M + M² for M = ηH_alt. The lemmas are in α = ηA, β = ηC and μ = −ηB, which η < 1/L keeps within (−1, 1).
 """
 
-from sympy import And, Expr, Ge, Matrix, Ne, Rational, eye, sqrt, symbols
+from sympy import And, Expr, Matrix, Ne, Rational, eye, sqrt, symbols
 
 from proofs_checks.alt2eg.lyapunov_forms import (
     Argument,
+    D,
     K,
+    N,
+    V,
+    V_next,
     a,
+    algorithm_1,
+    at_most,
     b,
-    base,
+    degenerates,
+    delta,
+    evidently,
+    instance,
+    is_bounded,
     n,
-    power,
-    root,
+    outpaces,
+    put,
     schedule,
+    slow_from,
     small_from,
-    square,
-    stretch_lemma,
+    squared_norm,
+    starts,
     times,
+    within,
 )  # fmt: skip
 from proofs_checks.alt2eg.run_examples import k, x, y
-from proofs_checks.alt2eg.thm_6_1_example_1 import Q_k, c, links, multiple, s, s_k, t
+from proofs_checks.alt2eg.thm_6_1_example_1 import Q_k, c, links, multiple, s, t
 from verify import Claim, ForAll
 from verify.games import eta
 
 A, B, C, alpha, beta, mu, g, h, u, w = symbols("A B C alpha beta mu g h u w", real=True)
 z, norm2 = Matrix([x, y]), x**2 + y**2
-
-
-def within(bound: Expr | int, *values: Expr) -> list[Expr]:
-    return [side for value in values for side in (-bound <= value, value <= bound)]
 
 
 def step_of(M: Matrix) -> Matrix:
@@ -40,35 +48,42 @@ def step_of(M: Matrix) -> Matrix:
 
 M = Matrix([[alpha * s**2, beta * s**2], [-beta + alpha * beta * s, mu + beta**2 * s]])
 
-# Any step, in both cases.
-diagonal = ForAll([g, h, u], given=within(2, g, h, u), then=(1 - g + g**2 + h * u) ** 2 <= 121)
-across = ForAll([g, h, u], given=within(2, g, h, u), then=(h * (g + u - 1)) ** 2 <= 121)
-any_step = [*within(1, alpha, beta, mu), s <= 1]
-entries = ForAll(
-    [alpha, beta, mu, s],
-    given=any_step,
-    then=sum(entry**2 for entry in step_of(M)) <= 22**2,
+# Any step, in both cases. By Lagrange's identity, M stretches ‖z‖² by at most the sum of the squares of its entries.
+any_M = Matrix([[g, h], [u, w]])
+once, twice, quarter_turn = any_M * z, any_M * any_M * z, Matrix([[0, 1], [-1, 0]])
+extragradient = ForAll(
+    [*any_M, x, y],
+    given=[at_most(squared_norm(*any_M), 10)],
+    then=at_most(squared_norm(*z - once + twice), 22**2 * norm2),
     using=[
-        *((diagonal, {g: M[i, i], h: M[0, 1], u: M[1, 0]}) for i in (0, 1)),
-        *((across, {g: M[0, 0], h: entry, u: M[1, 1]}) for entry in (M[0, 1], M[1, 0])),
+        times(squared_norm(*any_M), 10, 33 * norm2 + 3 * squared_norm(*once)),
+        evidently(
+            151 * norm2
+            + squared_norm(*z + once, *z - twice, *once + twice)
+            + 33 * squared_norm(*any_M * quarter_turn * z)
+            + 3 * squared_norm(*any_M * quarter_turn * once)
+        ),
     ],
 )
-stretches = stretch_lemma([alpha, beta, mu, s], any_step, step_of(M), entries)
+any_step = [*within(1, alpha, beta, mu), s <= 1]
+stretches = ForAll(
+    [alpha, beta, mu, s, x, y],
+    given=any_step,
+    then=at_most(squared_norm(*step_of(M) * z), 22**2 * norm2),
+    using=[
+        ForAll(
+            [alpha, beta, mu, s],
+            given=any_step,
+            then=And(at_most(squared_norm(*M[0, :]), 2), *(at_most(entry**2, 4) for entry in M[1, :])),
+        ),
+        (extragradient, dict(zip(any_M, M, strict=True))),
+    ],
+)
 
 
 def definite(variables: list[Expr], given: list[Expr], Q: Expr, *using: object) -> ForAll:
-    """From lemmas that give 0 ≤ Q and s²·‖z‖² ≤ 3Q."""
-    return ForAll(
-        [*variables, s, k, x, y],
-        given=[*given, k * s**4 >= 1],
-        then=norm2 <= 3 * sqrt(k) * Q,
-        using=[
-            *using,
-            ForAll([s, k], given=[k * s**4 >= 1], then=sqrt(k) * s**2 >= 1),
-            times(1, sqrt(k) * s**2, norm2),
-            times(s**2 * norm2, 3 * Q, sqrt(k)),
-        ],
-    )
+    """From lemmas that give s²·‖z‖² ≤ 3Q."""
+    return instance(degenerates, {D: 3, N: norm2, V: Q}, [*variables, s, k, x, y], [*given, k * s**4 >= 1], *using)
 
 
 # B = 0. As on Example 1, a step multiplies the form by its determinant.
@@ -86,23 +101,33 @@ cross = ForAll(
 near = [*within(Rational(1, 16), g), *within(Rational(9, 8), h)]
 shape = (1 - g) * x**2 + h * x * w + w**2
 shapes = ForAll(
-    [g, h, x, w], given=near, then=And(x**2 <= 2 * shape, x**2 + w**2 <= 3 * shape, shape <= 2 * (x**2 + w**2))
+    [g, h, x, w],
+    given=near,
+    then=And(at_most(x**2, 2 * shape), at_most(x**2 + w**2, 3 * shape), at_most(shape, 2 * (x**2 + w**2))),
 )
-slopes = ForAll([g, h, x, w], given=near, then=g * x**2 - h * x * w - w**2 <= x**2)
-bounds = [
-    ForAll([alpha, beta, s], given=late, then=And(*within(Rational(1, 16), alpha * s), s**2 <= 1)),
-    (cross, {e: s}),
-    (shapes, {g: alpha * s, h: alpha * s / beta - beta, w: s * y}),
-    square(x),
-]
-nonnegative = ForAll([alpha, beta, s, x, y], given=late, then=Q >= 0, using=bounds)
+slopes = ForAll([g, h, x, w], given=near, then=at_most(g * x**2 - h * x * w - w**2, x**2))
+small_terms = ForAll([alpha, beta, s], given=late, then=And(*within(Rational(1, 16), alpha * s), s**2 <= 1))
+bounds = ForAll(
+    [alpha, beta, s, x, y],
+    given=late,
+    then=And(at_most(0, Q), at_most(x**2, 2 * Q), at_most(s**2 * norm2, 3 * Q), put(is_bounded, {V: Q, N: norm2})),
+    using=[
+        small_terms,
+        (cross, {e: s}),
+        (shapes, {g: alpha * s, h: alpha * s / beta - beta, w: s * y}),
+        evidently(x**2),
+        times(s**2, 1, x**2),
+        times(s**2, 1, y**2),
+    ],
+)
 slope = alpha * x**2 + (beta - alpha * (s + t) / beta) * x * y - (s + t) * y**2
 drift = ForAll(
     [alpha, beta, s, t, k, x, y],
     given=[*late, *schedule],
-    then=turning(t, x, y) <= (1 + s**4) * Q,
+    then=at_most(turning(t, x, y), (1 + s**4) * Q),
     using=[
-        *bounds,
+        bounds,
+        small_terms,
         links["slow"],
         links["gap"],
         (cross, {e: s + t}),
@@ -121,41 +146,40 @@ degenerate = Claim(
     "alt2eg.thm-6.1.plane.degenerate",
     "Theorem 6.1 for f = Ax²/2 + Cxy with C ≠ 0, for every n, every start, every c > 0 and every η < 1/L",
     Argument(
-        objective=A * x**2 / 2 + C * x * y,
+        run=algorithm_1(A * x**2 / 2 + C * x * y),
         parameters=[eta, A, C],
         given=[*within(1, eta * A, eta * C), Ne(C, 0)],
         thresholds=[threshold.xreplace(scaled)],
         example={eta: Rational(1, 4), A: -2, C: 2, c: 1, K: 64**8, n: 1},
         values=scaled | {mu: 0},
         Q=Q,
-        is_late=[is_late],
-        nonnegative=nonnegative,
-        definite=definite([alpha, beta], late, Q, *bounds, times(s**2, 1, x**2)),
-        upper=ForAll([alpha, beta, s, x, y], given=late, then=2 * norm2 >= Q, using=[*bounds, times(s**2, 1, y**2)]),
+        is_late=is_late,
+        definite=definite([alpha, beta], late, Q, bounds),
+        upper=bounds,
+        schedule=[links["falls"], starts, links["rises"]],
+        nonnegative=bounds,
         step=ForAll(
             [alpha, beta, s, t, k, x, y],
-            given=[*late, *schedule],
-            then=turning(t, *image) <= (1 - 4 / sqrt(k)) * Q,
+            given=[*late, *schedule, at_most(0, Q)],
+            then=at_most(turning(t, *image), (1 - 4 / sqrt(k)) * Q),
             using=[
-                nonnegative,
                 (drift, {x: image[0], y: image[1]}),
-                ForAll([alpha, beta, s], given=late, then=det_A <= 1 - beta**2 * s / 2),
-                times(det_A, 1 - beta**2 * s / 2, Q),
-                times(det_A * Q, (1 - beta**2 * s / 2) * Q, 1 + s**4),
+                ForAll([alpha, beta, s], given=late, then=at_most(det_A, 1 - beta**2 * s / 2)),
+                times(det_A, 1 - beta**2 * s / 2, (1 + s**4) * Q),
                 (margin, {e: beta**2}),
                 times((1 + s**4) * (1 - beta**2 * s / 2), 1 - 4 / sqrt(k), Q),
             ],
         ),
         stretches=stretches,
         D=3,
-        stretch=22,
+        G=22**2,
     ).rate(),
     note="x and y are numbers. The bound is on ‖z_n‖², K is any integer past the threshold, and the range of η "
     "contains η < 1/L.",
 )
 
 # B < 0. With ρ = β/μ, the distance w = y − ρx from the best response falls fast, and x slowly, by S·s² a step.
-S, delta, low, E = symbols("S delta l E", positive=True)
+S, low, E = symbols("S l E", positive=True)
 rho, p = symbols("rho p", real=True)
 
 
@@ -166,7 +190,7 @@ def settling(s: Expr, x: Expr, y: Expr) -> Expr:
 young = ForAll(
     [g, h, low, E, x, w],
     given=[low <= g, g <= 1, h**2 <= E * low],
-    then=((1 - g) * x + h * w) ** 2 <= (1 - low) * x**2 + E * w**2,
+    then=at_most(((1 - g) * x + h * w) ** 2, (1 - low) * x**2 + E * w**2),
     using=[
         times(g, 1, (g * x - h * w) ** 2 / g),
         times(low, g, E),
@@ -185,7 +209,7 @@ trace = p + mu + s * u - 1
 gaps = ForAll(
     [s, delta, mu, p, u],
     given=[p > 0, p <= s, s <= delta / 128, delta <= mu * (1 - mu), *within(2, u)],
-    then=And(p / 2 <= gap_x, gap_x <= 1, delta / 2 <= gap_w, gap_w <= 1, *within(1, trace)),
+    then=And(at_most(p / 2, gap_x), at_most(gap_x, 1), at_most(delta / 2, gap_w), at_most(gap_w, 1), *within(1, trace)),
 )
 sizes = [
     ForAll([mu, delta], given=[delta <= mu * (1 - mu)], then=delta <= Rational(1, 4)),
@@ -206,7 +230,7 @@ Q, W, turn = settling(s, x, y), y - rho * x, trace.xreplace(here)
 contraction = ForAll(
     [S, rho, mu, delta, s, x, y],
     given=small,
-    then=settling(s, *image) <= (1 - delta * s**2 / 4) * Q,
+    then=at_most(settling(s, *image), (1 - delta * s**2 / 4) * Q),
     using=[
         *sizes,
         ForAll(
@@ -236,18 +260,8 @@ contraction = ForAll(
         times(s**2, 1, delta * s * W**2),
     ],
 )
-slow_enough = k * s**4 * delta**2 >= 256
 threshold, is_late = small_from([delta], [], delta**2 / 32)
-second = (256 / delta**2) ** ((1 + c) / c) <= K
-is_slow = ForAll(
-    [delta, c, K, k],
-    given=[second, k >= K],
-    then=slow_enough.subs(s, s_k),
-    using=[
-        (root, {base: 256 / delta**2, power: (1 + c) / c}),
-        times(k ** (-c / (1 + c)), delta**2 / 256, k * s_k**4),
-    ],
-)
+second, is_slow = slow_from([delta], 256 / delta**2)
 scaled = {alpha: eta * A, beta: eta * C, mu: -eta * B, rho: -C / B, S: eta * (A - C**2 / B)}
 
 concave = Claim(
@@ -255,47 +269,48 @@ concave = Claim(
     "Theorem 6.1 for f = Ax²/2 + Cxy + By²/2 with B < 0 < A − C²/B, for every n, every start, every c > 0 and every "
     "η < 1/L",
     Argument(
-        objective=A * x**2 / 2 + C * x * y + B * y**2 / 2,
+        run=algorithm_1(A * x**2 / 2 + C * x * y + B * y**2 / 2),
         parameters=[eta, A, B, C, delta],
         given=[B < 0, *within(1, eta * A), *(condition.xreplace(scaled) for condition in margins)],
         thresholds=[threshold, second],
         example={eta: Rational(1, 2), A: 0, B: -1, C: 1, delta: Rational(1, 4), c: 1, K: 512**8, n: 1},
         values=scaled,
         Q=Q,
-        is_late=[is_late, is_slow],
-        nonnegative=ForAll([rho, s, x, y], then=Ge(Q, 0, evaluate=False)),
+        is_late=is_late,
         definite=definite(
             [S, rho, mu, delta],
             small,
             Q,
             *sizes,
-            times(0, s**2, (y - 2 * rho * x) ** 2),
-            times(s * rho**2, 1, s * x**2),
-            times(s, 1, s * W**2),
-            times(s, 1, x**2),
+            evidently(s**2 * (y - 2 * rho * x) ** 2 + s * W**2 + 31 * x**2 / 16),
+            times(s * rho**2, Rational(1, 32), 2 * s * x**2),
+            times(s, 1, 2 * s * W**2 + x**2 / 16),
             times(s**2, 1, x**2),
-            times(0, s, W**2),
         ),
         upper=ForAll(
             [S, rho, mu, delta, s, x, y],
             given=small,
-            then=2 * norm2 >= Q,
-            using=[*sizes, times(0, s, (y + rho * x) ** 2), times(s * rho**2, Rational(1, 2), x**2), times(s, 1, y**2)],
-        ),
-        step=ForAll(
-            [S, rho, mu, delta, s, t, k, x, y],
-            given=[*small, t <= s, slow_enough],
-            then=settling(t, *image) <= (1 - 4 / sqrt(k)) * Q,
+            then=put(is_bounded, {V: Q, N: norm2}),
             using=[
-                contraction,
-                times(t, s, (image[1] - rho * image[0]) ** 2),
-                ForAll([s, k, delta], given=[slow_enough], then=4 / sqrt(k) <= delta * s**2 / 4),
-                times(4 / sqrt(k), delta * s**2 / 4, Q),
+                *sizes,
+                evidently(s * (y + rho * x) ** 2),
+                times(s * rho**2, Rational(1, 2), x**2),
+                times(s, 1, y**2),
             ],
+        ),
+        schedule=[links["falls"], is_slow],
+        nonnegative=evidently(Q),
+        step=instance(
+            outpaces,
+            {delta: delta / 4, V: Q, V_next: settling(t, *image)},
+            [S, rho, mu, delta, s, t, k, x, y],
+            [*small, t <= s, at_most(256 / delta**2, k * s**4)],
+            contraction,
+            times(t, s, (image[1] - rho * image[0]) ** 2),
         ),
         stretches=stretches,
         D=3,
-        stretch=22,
+        G=22**2,
     ).rate(),
     note="x and y are numbers, and the bound is on ‖z_n‖². For such a game and η < 1/L, every small enough δ > 0 meets "
     "the hypotheses, and K is any integer past the two thresholds.",
