@@ -87,7 +87,7 @@ def pairing(inner: Callable[[Any, Any], Any], s: Expr, *products: Any) -> Any:
     return along_R - inner(v, Bv) + s * inner(Cv - Cu, Ax + Cu + Cv) - 2 * s**2 * inner(v - u, Rg)
 
 
-def pairing_of_columns() -> Equal:
+def pairing_of_columns() -> Any:
     x, v = MatrixSymbol("x", d1, 1), MatrixSymbol("v", d2, 1)
     u, Mz = R * x, eta * blocks(alt2_eg.H.blocks()) * blocks([[x], [R * x + v]])
     covector = blocks([[x / eps - 2 * R.T * (v - u)], [v - u]])  # the gradient of Q/2s²
