@@ -1,19 +1,18 @@
 """Rational values for the sizes, scalars and matrices of a statement, and exact evaluation at them."""
 
 from collections.abc import Mapping
-from functools import reduce
-from operator import add, mul
 from typing import Any, TypeAlias
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from verify.exact.numbers.convert import from_blocks, identity, matrix_to_sympy, to_sympy
+from verify.exact.numbers.convert import matrix_to_sympy, to_sympy
+from verify.exact.numbers.evaluate import AtPoint
 from verify.exact.numbers.numberfield import interpolate
 from verify.kernel.meaning import paths
 from verify.kernel.refusal import Rejected
 from verify.kernel.rules.blocks import at_infinity
-from verify.kernel.terms import Term, body_at, fresh
+from verify.kernel.terms import Term, body_at, fresh, subterms
 from verify.language.branches import with_branches
 from verify.language.from_sympy import to_term
 from verify.language.to_sympy import to_sympy as term_to_sympy
@@ -39,7 +38,7 @@ class Assignment:
 
     def __init__(self, values: Mapping[sympy.Basic, Value]) -> None:
         self.values = values
-        self._known: dict[Term, Value] = {to_term(symbol): value for symbol, value in values.items()}
+        self._at = AtPoint({_term(symbol): value for symbol, value in values.items()})
 
     def in_sympy(self) -> dict[sympy.Basic, sympy.Basic]:
         return {symbol: as_sympy(value) for symbol, value in self.values.items()}
@@ -58,18 +57,15 @@ class Assignment:
         return node if isinstance(node, int) else int(self.rational(node))
 
     def rational(self, node: sympy.Basic | Term) -> Any:
-        if (term := _term(node)) not in self._known:
-            self._known[term] = self._evaluate(term) if term.value is None else term.value
-        return self._known[term]
-
-    def _evaluate(self, term: Term) -> Value:
-        if term.op == "limit":
+        if (term := _term(node)).op == "limit":
             return self._limit(term)
-        if term.op == "blocks":
-            return from_blocks([list(map(self.rational, row.args)) for row in term.args])
-        if term.op not in _OPERATIONS:
-            raise NotRational(term)
-        return _OPERATIONS[term.op](*map(self.rational, term.args))
+        if (value := self._at.rational(term)) is not None:
+            return value
+        for power in (part for part in subterms(term) if part.op in ("pow", "cpow")):
+            whole, base, exponent = map(self._at.rational, (power, *power.args))
+            if whole is None and base is not None and exponent is not None and exponent.q == 1:
+                raise ZeroDivisionError(power)
+        raise NotRational(term)
 
     def _limit(self, limit: Term) -> Any:
         """By substitution, where the kernel's rule for that applies."""
@@ -82,12 +78,11 @@ class Assignment:
 
     def polynomial(self, term: Term, variable: sympy.Symbol) -> fmpq_poly:
         """A polynomial in a variable that has no value here, by interpolation."""
-        x, samples = to_term(variable), []
-        at = Assignment({**self.values, variable: fmpq(0)})
-        for point in range(at._degree_bound(term, x) + 1):
-            at._known = {part: value for part, value in at._known.items() if x not in part.free} | {x: fmpq(point)}
-            samples.append(at.rational(term))
-        return interpolate(samples)
+
+        def at(point: int) -> Assignment:
+            return Assignment({**self.values, variable: fmpq(point)})
+
+        return interpolate([at(k).rational(term) for k in range(at(0)._degree_bound(term, to_term(variable)) + 1)])
 
     def _degree_bound(self, term: Term, x: Term) -> int:
         if term is x or x not in term.free:
@@ -99,29 +94,3 @@ class Assignment:
                 raise NotRational(term)
             return bounds[0] * int(times)
         return sum(bounds) if term.op == "mul" else max(bounds)
-
-
-def _power(base: Any, exponent: fmpq) -> Value:
-    if exponent.q > 1:
-        if isinstance(base, fmpq_mat) or base < 0:
-            raise NotRational(base)
-        root = fmpq(*(part.root(int(exponent.q)) for part in (base.p, base.q)))
-        if root ** int(exponent.q) != base:
-            raise NotRational(base)
-        base = root
-    if exponent < 0:
-        base = base.inv() if isinstance(base, fmpq_mat) else 1 / base
-    return base ** abs(int(exponent.p))
-
-
-_OPERATIONS: dict[str, Any] = {
-    "add": lambda *parts: reduce(add, parts),
-    "mul": lambda *parts: reduce(mul, parts),
-    "pow": _power,
-    "cpow": _power,
-    "identity": lambda n: identity(int(n)),
-    "zeros": lambda m, n: fmpq_mat(int(m), int(n)),
-    "transpose": lambda matrix: matrix.transpose(),
-    "det": lambda matrix: matrix.det(),
-    "trace": lambda matrix: sum((matrix[i, i] for i in range(matrix.nrows())), fmpq(0)),
-}

@@ -1,4 +1,4 @@
-"""Seeded instances that satisfy hypotheses on matrices. Structure is constructed; only invertibility is filtered."""
+"""Instances that satisfy hypotheses on matrices. Structure is constructed; only invertibility is filtered."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -11,9 +11,7 @@ from flint import fmpq, fmpq_mat
 from sympy import Q
 
 from verify.epsilon import eps
-from verify.exact.numbers.algebraic import Inconclusive
 from verify.exact.numbers.convert import diagonal, identity, rational
-from verify.exact.numbers.evaluate import Undefined, truth
 from verify.exact.numbers.linear import inertia
 from verify.language.setting import Setting, columns_of, parts, ramifications, symbols_of
 from verify.witnesses import parameters
@@ -25,7 +23,7 @@ Spread = Literal["plain", "generic", "wide"]
 
 MAX_SIZE = 64
 _ENTRIES = {"plain": (0, 1, 1, -1, 2), "generic": (*range(-9, 0), *range(1, 10)), "wide": range(-3, 4)}
-_AMONG = {"plain": slice(3), "generic": slice(2, 14), "wide": slice(None)}  # the values of a scalar, simplest first
+_AMONG = {"plain": range(3), "generic": range(2, 14), "wide": range(100)}  # the values of a scalar, simplest first
 _ATTEMPTS = 12
 _LARGE = 12
 
@@ -38,17 +36,14 @@ class Shapes(NamedTuple):
     distinct: tuple[Sizes, ...]
 
 
-def _satisfies(conditions: Iterable[sympy.Basic], scalars: Mapping[sympy.Basic, sympy.Expr]) -> bool:
-    try:
-        return all(truth(condition.xreplace(scalars), {}) for condition in conditions)
-    except (Undefined, Inconclusive, TypeError):  # SymPy raises TypeError on comparing a number that is not real
-        return False
+def _satisfies(conditions: Iterable[sympy.Basic], scalars: parameters.Point) -> bool:
+    return all(parameters.satisfies(condition, scalars) for condition in conditions)
 
 
 @lru_cache(maxsize=256)
 def _shapes(lengths: frozenset[sympy.Expr], conditions: tuple[sympy.Basic, ...]) -> Shapes:
     symbols = symbols_of(lengths)
-    bounds = [int(b) for b in parameters.landmarks(conditions) if b.is_Integer and 0 < b < MAX_SIZE]
+    bounds = [int(b) for part in conditions for b in part.atoms(sympy.Integer) if b < MAX_SIZE]
     pools = [
         [n for n in range(max([8, *bounds]) + 2) if parameters.admits(symbol, sympy.Integer(n))] for symbol in symbols
     ]
@@ -120,14 +115,13 @@ class Space:
         )
         return this <= first
 
-    def candidates(self, sizes: Sizes, spread: Spread, random: Random) -> Iterator[Assignment]:
-        """A few instances of these sizes that satisfy the hypotheses."""
-        size = Assignment(sizes).size
-        for attempt in range(_ATTEMPTS):
-            values: dict[sympy.Basic, Value] = dict(sizes)
-            # An Nth power keeps the Nth root rational. Later attempts reach for values that a condition may need.
-            powers = {scalar: self._roots.get(scalar, 1) if attempt % 4 < 3 else 1 for scalar in self.scalars}
-            values |= self._scalars(sizes, powers, spread if attempt < _ATTEMPTS // 2 else "wide", random)
+    def candidates(
+        self, sizes: Sizes, spread: Spread, random: Random, choose: parameters.Choose | None = None
+    ) -> Iterator[Assignment]:
+        """A few instances of these sizes that satisfy the hypotheses. ``choose`` picks their common scalars."""
+        size, scalars = Assignment(sizes).size, self._scalars(sizes, spread, choose or random.choice)
+        for _ in range(_ATTEMPTS if self.matrices else 1):
+            values: dict[sympy.Basic, Value] = {**sizes, **scalars}
             for matrix in self.orthogonal:
                 entries = iter(_orthogonal(size(matrix.rows), spread, random).entries())
                 for part in columns_of(matrix):
@@ -139,18 +133,20 @@ class Space:
             if self.admits(instance := Assignment(values)):
                 yield instance
 
-    def _scalars(self, sizes: Sizes, powers: Mapping[sympy.Symbol, int], spread: Spread, random: Random) -> Sizes:
-        """Each scalar is this power of a value that the sampler offers."""
-        guides = [part.xreplace({s: s**n for s, n in powers.items()}) for part in self._conditions]
-        point = Assignment(sizes).in_sympy()
-        for scalar in self.scalars:
-            pool = list(parameters.options(scalar, guides, point))
-            if scalar.is_integer:  # it may be an exponent
-                pool = [value for value in pool if abs(value.p) <= 100]
-            if scalar == eps and spread != "wide":  # a reader expects a witness in which ε is small
-                pool = [value for value in pool if value.p < value.q]
-            point[scalar] = random.choice(pool[_AMONG[spread]] or pool or [sympy.S.Zero])
-        return {scalar: rational(point[scalar]) ** n for scalar, n in powers.items()}
+    def _scalars(self, sizes: Sizes, spread: Spread, choose: parameters.Choose) -> Sizes:
+        """A scalar under an Nth root is an Nth power, so that the root is rational, if the conditions allow."""
+        whole = [scalar for scalar in self.scalars if scalar.is_integer]  # they may be exponents
+        small = [eps < 1] if eps in self.scalars and spread != "wide" else []  # as a reader expects of a witness
+        powers = {scalar: scalar ** self._roots.get(scalar, 1) for scalar in self.scalars}
+        known = Assignment(sizes).in_sympy()
+        for change, wishes in ((powers, small), (powers, []), ({}, [])):
+            relations = [*(part.xreplace(change) for part in self._conditions), *wishes]
+            point = parameters.choose_point(
+                choose, self.scalars, relations, known, whole, height=100, among=_AMONG[spread]
+            )
+            if _satisfies(relations, point):
+                break
+        return {scalar: rational(change.get(scalar, scalar).xreplace(point)) for scalar in self.scalars}
 
     def _matrix(self, symbol: sympy.MatrixSymbol, m: int, n: int, spread: Spread, random: Random) -> fmpq_mat:
         entries = _ENTRIES[spread]

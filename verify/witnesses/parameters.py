@@ -253,8 +253,9 @@ def choose_point(
     *,
     height: int = 4,
     visiting: Sequence[Node] = (),
+    among: Sequence[int] = range(100),
 ) -> dict[Any, sympy.Rational]:
-    """The known values, and one of its ``options`` for each variable in turn.
+    """The known values, and one of its ``options`` for each variable in turn, after a skip from ``among``.
 
     An early value may leave a later variable none. Then the variables of a broken relation are chosen again, a few
     times over. That may fail too, so the caller tests the point.
@@ -263,12 +264,12 @@ def choose_point(
 
     def move(name: Node, skip: int) -> bool:
         """Whether the new value fits those of the others. If none does, it at least fits the relations on it alone."""
-        among = partial(options, name, short=name in short, height=height, visiting=visiting)
-        value = next(among(relations, point, skip), None)
-        point[name] = next(among(relations, {}, skip), sympy.S.One) if value is None else value
+        offer = partial(options, name, short=name in short, height=height, visiting=visiting)
+        value = next(offer(relations, point, skip), None)
+        point[name] = next(offer(relations, {}, skip), sympy.S.One) if value is None else value
         return value is not None
 
-    skips = [choose(range(100)) for _ in names]
+    skips = [choose(among) for _ in names]
     fitted = list(map(move, names, skips))
     # Hypothesis shrinks best if the number of its choices is fixed. So the mending follows from those above.
     random, reach = Random(str(skips)), max(skips, default=0) + 4

@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, combinations_with_replacement, islice, product
-from typing import Any
 
 import sympy
 from flint import fmpq
@@ -166,15 +165,16 @@ class Points:
 
     def find(self, wanted: Callable[[Assignment], bool], draws: int, seed: int, shrinks: int = 0) -> Assignment | None:
         """A wanted point among so many different admitted ones. Some lie where the sides of the conclusion meet."""
-        visiting, seen = [] if self._operators[-1] else self.conditions[-1:], {}
-
-        def drawn(choose: parameters.Choose) -> Assignment:
-            def among_first(options: Sequence[Any], /) -> Any:  # a short search keeps to simple values, which are cheap
-                return choose(options[: 3 * draws])
-
-            return parameters.choose_point(
-                among_first, self.variables, self._steering, short=self._tame, height=_TAME, visiting=visiting
-            )
+        seen: dict[tuple[sympy.Expr, ...], bool] = {}
+        drawn = partial(
+            parameters.choose_point,
+            names=self.variables,
+            relations=self._steering,
+            short=self._tame,
+            height=_TAME,
+            visiting=[] if self._operators[-1] else self.conditions[-1:],
+            among=range(100)[: 3 * draws],  # a short search keeps to simple values, which are cheap
+        )
 
         def unwanted(point: Assignment) -> bool | None:
             if (key := tuple(point.values())) in seen:

@@ -198,7 +198,9 @@ class MatrixStatement(Statement):
         try:
             self._check_shapes()
         except Misfit as misfit:
-            return self._ill_shaped(misfit, self._searcher.plain(Random(effort.seed), attempts=1))
+            return self._ill_shaped(
+                misfit, self._searcher.instances(self.space.shapes.small, "plain", Random(effort.seed))
+            )
         return self._search(effort, rounds=effort.pick(quick=1, full=3))
 
     @property
@@ -210,14 +212,11 @@ class MatrixStatement(Statement):
         return all(condition.holds(Game(*blocks)) for condition in self._hypotheses.on_game)
 
     def _search(self, effort: Effort, rounds: int, large: Sequence[Sizes] = ()) -> Evidence:
-        passed, generic = [], 0
-        for instance, found, roomy in self._searcher.draws(effort.seed, rounds, large):
-            if found:
-                return self._refutation(Layer.RANDOM, instance, found)
-            passed.append(instance)
-            generic += roomy
-        if not passed:
+        outcomes, generic = self._searcher.draws(effort.seed, rounds, large)
+        if not (passed := [instance for instance, _ in outcomes]):
             return abstention(Layer.RANDOM, "no instance satisfied the hypotheses and gave every side an exact value")
+        if found := outcomes[-1][1]:
+            return self._refutation(Layer.RANDOM, passed[-1], found)
         scope = f"on {len(passed)} exact instances" + display.size_ranges(self.space.sizes, passed) + self.proviso
         return Evidence(Layer.RANDOM, Verdict.TESTED, scope, counts={"draws": len(passed), GENERIC: generic})
 
