@@ -4,6 +4,7 @@ import pytest
 from sympy import Derivative, Eq, Function, Lambda, Rational, Sum, Symbol, exp, symbols
 
 from verify import Every, ForAll, Induction, InputError, check
+from verify.witnesses.snippet import confirms
 
 V, f, a = symbols("V f a", cls=Function)
 k, n, N = symbols("k n N", integer=True, nonnegative=True)
@@ -17,6 +18,10 @@ half = Rational(1, 2)
 def fails(statement, why="not shown"):
     result = check(statement)
     return result.verdict == "undecided" and why in result.reason
+
+
+def is_refuted(statement):
+    return check(statement).verdict == "refuted"
 
 
 def for_every_n(law, then, **more):
@@ -39,7 +44,7 @@ decays = Every([t], then=Derivative(V(t), t) <= -c * V(t))
 )
 def test_a_recurrence_is_compared_by_induction(law, true, false):
     assert check(for_every_n(law, true)).verdict == "proved"
-    assert fails(for_every_n(law, false))
+    assert is_refuted(for_every_n(law, false))
 
 
 def test_a_law_is_not_used_outside_its_range():
@@ -53,7 +58,27 @@ def test_a_law_is_not_used_outside_its_range():
 def test_gronwall():
     assert check(ForAll([T, c], given=[decays], then=V(T) <= V(0) * exp(-c * T))).verdict == "proved"
     assert fails(ForAll([T, c], given=[decays], then=V(T) <= V(0) * exp(-2 * c * T)))
-    assert fails(ForAll([p, c], given=[decays], then=V(p) <= V(0) * exp(-c * p)))
+    assert is_refuted(ForAll([p, c], given=[decays], then=V(p) <= V(0) * exp(-c * p)))
+
+
+def test_a_sequence_that_breaks_a_law_only_late_refutes_nothing():
+    """It is true: a sequence that rises by at least V(1) − V(0) for ever, and is bounded, does not rise."""
+    given = [Every([k], then=V(k + 1) - V(k) >= V(1) - V(0)), Every([k], then=V(k) <= 10**6)]
+    assert fails(ForAll([], given=given, then=V(1) <= V(0)))
+
+
+def test_laws_that_contradict_each_other_only_late_prove_nothing():
+    given = [Every([k], then=V(k) >= k), Every([k], then=V(k) <= 1000)]
+    assert fails(ForAll([n], given=given, then=V(n) >= 0), "example")
+    assert fails(ForAll([n], given=given, then=V(n) >= 0, example={V: Lambda(k, k)}), "example")
+
+
+def test_a_witness_against_a_law_is_replayed_and_rechecked():
+    statement = ForAll([], given=[halves], then=Every([n], then=V(n) <= V(0) / 3**n))
+    witness = check(statement).evidence[0].witness
+    assert confirms(witness.snippet)
+    assert statement.replay(witness.values).witness
+    assert statement.replay(witness.values | {"V[0]": "1"}) is None
 
 
 def test_sums_are_matched_term_by_term():
@@ -83,9 +108,11 @@ def test_lemmas_are_proved_and_their_hypotheses_met():
     assert check(ForAll([p, q], then=2 * p * q <= p**2 + q**2, using=[(square, {r: p - q})])).verdict == "proved"
     assert check(ForAll([p, q], then=3 * p * q <= p**2 + q**2, using=[(square, {r: p - q})])).verdict == "refuted"
     false = ForAll([r], then=r <= r**2)
-    assert fails(ForAll([n], given=[falls], then=V(n) <= V(n) ** 2, using=[(false, {r: V(n)})]), "lemma 1 holds")
+    assert fails(
+        ForAll([n], given=[falls], then=V(n) ** 2 >= 2 * V(n) - 1, using=[(false, {r: V(n)})]), "lemma 1 holds"
+    )
     true = ForAll([r], given=[r >= 1], then=r <= r**2)
-    assert fails(ForAll([n], given=[falls], then=V(n) <= V(n) ** 2, using=[(true, {r: V(n)})]), "are met")
+    assert fails(ForAll([n], given=[falls], then=V(n) ** 2 >= 2 * V(n) - 1, using=[(true, {r: V(n)})]), "are met")
 
 
 @pytest.mark.parametrize(
@@ -97,6 +124,7 @@ def test_lemmas_are_proved_and_their_hypotheses_met():
         lambda: Every([Symbol("m", even=True)], then=V(k) > 0),
         lambda: ForAll([n], given=[Every([k], then=V(k) <= c)], then=V(n) <= 1),
         lambda: ForAll([p], then=p <= 1, using=[p <= 0]),
+        lambda: ForAll([n], then=n <= n**2, via=[n >= 1]),
         lambda: ForAll([p], then=p <= 1, using=[ForAll([q], then=q <= 1)]),
         lambda: ForAll([p], then=p <= 1, using=[(ForAll([n], then=n <= n**2), {n: p})]),
         lambda: ForAll([n], given=[falls], then=V(n) <= 1, example={n: half}),

@@ -1,13 +1,11 @@
-"""Proofs whose outline the author gives: an induction, a special case, and a function that rises along rays."""
+"""Proofs whose outline the author gives: an induction, and a function that rises along rays."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from verify.kernel.checker import apply
 from verify.kernel.derivatives import derivative
-from verify.kernel.goals import Goal, Proof, Step
-from verify.kernel.refusal import Rejected
+from verify.kernel.goals import Goal, Proof
 from verify.kernel.terms import (
     ONE,
     ZERO,
@@ -21,10 +19,9 @@ from verify.kernel.terms import (
     total,
     unequal,
 )
-from verify.provers.draft import NoProof, Prover, first
-from verify.provers.induction import induction, showing
+from verify.provers.draft import NoProof, first
+from verify.provers.induction import induction
 from verify.provers.real.arithmetic import abstractly
-from verify.provers.real.equations import restated
 from verify.provers.real.lemmas import BINDERS
 from verify.provers.scalars import SECONDS, prove
 from verify.provers.work import patience
@@ -43,32 +40,6 @@ def by_induction(goal: Goal, n: Term, start: Term, stones: Sequence[Term]) -> Pr
     draft = prove.draft(goal)
     draft.have(every(*needs, -high <= low, bound), by=partial(induction, n=n, start=start, stones=stones, prove=prove))
     return draft.finish()
-
-
-@patience(SECONDS)
-def by_instance(goal: Goal, general: Goal, prover: Prover, values: Mapping[Term, Term]) -> Proof:
-    pairs = (Term("list", *pair) for pair in values.items())
-    lemma, needs, rest = apply(goal, rule := Step("instance", (Term("list", *general.given), general.then, *pairs)))
-    with showing("the general statement holds"):
-        steps = (rule, *prover(lemma))
-    with showing("the values meet the general statement's hypotheses"):
-        steps += prove(needs)
-    draft = prove.draft(rest)
-
-    def part_of_it(part: Goal) -> Proof:
-        with suppress(NoProof, Rejected):
-            return _settled(part)
-        return prove(part)
-
-    for part in conjuncts(goal.then):
-        draft.have(part, by=part_of_it)
-    return *steps, *draft.close("evident")
-
-
-def _settled(goal: Goal) -> Proof:
-    draft = prove.draft(goal)
-    prove.choose_cases(draft)
-    return draft.finish(restated)
 
 
 def _rises(goal: Goal, slopes: Mapping[Term, Term]) -> Proof:

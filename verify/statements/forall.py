@@ -9,7 +9,7 @@ import sympy
 
 from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula, Values
+from verify.evidence import Evidence, Formula
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.terms import TRUE, Term
@@ -33,6 +33,7 @@ class ForAll(Scalar):
     A condition is a SymPy relation, or text in the names of the variables, or an ``Every``.
     ``using`` lists lemmas: each is another ``ForAll`` or its claim, or a pair of that and values for its variables.
     ``example`` gives values for variables and undefined functions, to show that an ``Every`` in ``given`` can hold.
+    With ``on``, the proof is by ``Induction``.
     """
 
     variables: Sequence[sympy.Symbol]
@@ -41,6 +42,9 @@ class ForAll(Scalar):
     given: Sequence[Any] = ()
     using: Sequence[Any] = ()
     example: Mapping[Any, Any] = field(default_factory=dict, hash=False)
+    on: sympy.Symbol | None = None
+    start: Any = 0
+    via: Sequence[Any] = ()
 
     roles: ClassVar[Mapping[str, Role]] = {"then": "conclusion", "given": "hypothesis"}
 
@@ -61,6 +65,19 @@ class ForAll(Scalar):
             raise InputError("using takes a list of lemmas")
         object.__setattr__(self, "using", tuple(map(self._lemma, self.using)))
         quantified.validate(self.example, self.variables)
+        if self.on is not None:
+            self._read_induction(self.on)
+        elif self.via or self.start != 0:
+            raise InputError("start and via belong to an induction; say which variable it is on")
+
+    def _read_induction(self, on: sympy.Symbol) -> None:
+        object.__setattr__(self, "start", authoring.typed(self._read(self.start), "the start"))
+        object.__setattr__(self, "via", self._conditions(self.via))
+        self._refuse_strangers(self.start, *self.via)
+        if on not in self.variables or not on.is_integer:
+            raise InputError(f"an induction is on one of its variables that is declared integer, and {on} is not")
+        if (start := to_term(self.start)).sort != "integer" or to_term(on) in start.free:
+            raise InputError(f"the start must be an integer in terms of the other variables, not {math(self.start)}")
 
     def _lemma(self, entry: Any) -> tuple["ForAll", tuple[tuple[sympy.Symbol, Any], ...]]:
         """A variable that is given no value stands for ours of the same name."""
@@ -99,10 +116,6 @@ class ForAll(Scalar):
         given, variables = (list(map(self._term, parts)) for parts in (self.given, self.variables))
         return Problem(given, self._term(self.then), [*self.given, self.then], math(self.then), variables)
 
-    @property
-    def _quantified(self) -> bool:
-        return any("forall" in part.ops for part in self.problem.goal.terms)
-
     @cached_property
     def _as_lemma(self) -> Goal:
         """``meaning`` drops a conclusion that is evident, such as x² ≥ 0, and a proof that names it needs it."""
@@ -116,85 +129,46 @@ class ForAll(Scalar):
     def _own_proof(self) -> Proof:
         return self.proof(self._as_lemma)
 
-    def _chain(self, goal: Goal, lemmas: Sequence[Any]) -> Proof:
+    def _chain(self, goal: Goal) -> Proof:
         reader, uses = Meaning(goal.given), []
-        for lemma, at in lemmas:
+        for lemma, at in self.using:
             values = {lemma._term(v): reader.read(self._term(value))[0] for v, value in at}
             uses.append(chains.Use(lemma._as_lemma, partial(getattr, lemma, "_own_proof"), values))
         return chains.prove(goal, uses)
 
     def proof(self, goal: Goal) -> Proof:
-        return self._chain(goal, self.using) if self.using or self._quantified else super().proof(goal)
+        chained = self.using or self.problem.has_laws
+        if self.on is None:
+            return self._chain(goal) if chained else super().proof(goal)
+        outline = goal, to_term(self.on), to_term(self.start), list(map(self._term, self.via))
+        return induction(*outline, chains.prove, last=self._chain) if chained else tactics.by_induction(*outline)
 
     def check(self, effort: Effort) -> Iterator[Evidence]:
-        if self._quantified:
-            yield quantified.checked(self.problem, self.proof, self.example)
+        if self.problem.has_laws and not self.problem.ambiguity:
+            yield quantified.checked(self.problem, self.proof, self.example, effort)
         else:
             yield from super().check(effort)
 
-    def draw(self, effort: Effort) -> Evidence | None:  # type: ignore[override]
-        return None if self._quantified else super().draw(effort)
 
-    def replay(self, values: Values) -> Evidence | None:
-        return None if self._quantified else super().replay(values)
-
-    def lacks_value(self) -> bool:
-        return not self._quantified and super().lacks_value()
-
-
-@dataclass(frozen=True)
-class Induction(ForAll):
+def Induction(variables: Sequence[sympy.Symbol], *, on: sympy.Symbol, start: Any, **statement: Any) -> ForAll:
     """A ``ForAll`` that is proved by induction ``on`` one integer variable, from ``start`` upwards.
 
     The hypotheses must keep that variable at or above ``start``, and must pass from each value down to the one before.
     ``via`` lists stepping stones: each is proved above the start, and then used in the step, as the lemmas are.
     A step that fails refutes nothing: only a counterexample to the statement itself does.
     """
-
-    _: KW_ONLY
-    on: sympy.Symbol
-    start: Any
-    via: Sequence[Any] = ()
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "start", authoring.typed(self._read(self.start), "the start"))
-        object.__setattr__(self, "via", self._conditions(self.via))
-        self._refuse_strangers(self.start, *self.via)
-        if self.on not in self.variables or not self.on.is_integer:
-            raise InputError(f"an induction is on one of its variables that is declared integer, and {self.on} is not")
-        if (start := to_term(self.start)).sort != "integer" or to_term(self.on) in start.free:
-            raise InputError(f"the start must be an integer in terms of the other variables, not {math(self.start)}")
-
-    def proof(self, goal: Goal) -> Proof:
-        outline = goal, to_term(self.on), to_term(self.start), list(map(self._term, self.via))
-        if self.using or self._quantified:
-            return induction(*outline, chains.prove, last=partial(self._chain, lemmas=self.using))
-        return tactics.by_induction(*outline)
+    return ForAll(variables, on=on, start=start, **statement)
 
 
-@dataclass(frozen=True)
-class Instance(ForAll):
-    """A ``ForAll`` whose conclusion is that of the general statement ``of``, with its variables set as in ``at``.
+def Instance(
+    variables: Sequence[sympy.Symbol], *, of: Any, at: Mapping[Any, Any], using: Sequence[Any] = (), **statement: Any
+) -> ForAll:
+    """A ``ForAll`` whose last lemma is the general statement ``of``, with each of its variables set as in ``at``.
 
     z3's cost grows steeply with the number of variables, so naming the few quantities that matter can decide whether
     it finishes. ``of`` may be another claim. It is proved too, and if it is false, that refutes nothing.
     """
-
-    _: KW_ONLY
-    of: Any
-    at: Mapping[sympy.Symbol, Any]
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "of", getattr(self.of, "statement", self.of))
-        if not isinstance(self.of, ForAll) or not isinstance(self.at, Mapping) or set(self.at) != {*self.of.variables}:
-            raise InputError("an instance is of a ForAll, with a value for each of its variables and no other")
-        object.__setattr__(self, "at", dict(self._lemma((self.of, self.at))[1]))
-
-    def proof(self, goal: Goal) -> Proof:
-        if self.using or self._quantified:
-            return self._chain(goal, [*self.using, (self.of, self.at.items())])
-        general = meaning(self.of.problem.goal)
-        values = {self.of._term(v): Meaning(goal.given).read(self._term(value))[0] for v, value in self.at.items()}
-        return tactics.by_instance(goal, general, self.of.proof, values)
+    general = getattr(of, "statement", of)
+    if not isinstance(general, ForAll) or not isinstance(at, Mapping) or set(at) != {*general.variables}:
+        raise InputError("an instance is of a ForAll, with a value for each of its variables and no other")
+    return ForAll(variables, using=[*authoring.sequence(using), (general, at)], **statement)

@@ -1,30 +1,27 @@
-"""Statements that hold an ``Every``. No drawn polynomial meets a recurrence, so they are proved or stay undecided."""
+"""Statements that hold an ``Every``. Few drawn functions meet a recurrence, so the proof is tried first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import product
 from typing import Any
 
 import sympy
 from sympy.core.function import UndefinedFunction
 
+from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Evidence, Layer, Verdict
-from verify.kernel import checker
-from verify.kernel.goals import Goal
 from verify.kernel.meaning import meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import TRUE, ZERO, Term, equal, every, number, rebuilt, substituted, subterms, variable
+from verify.kernel.terms import TRUE, ZERO, Term, every, number, rebuilt, substituted, subterms, variable
 from verify.language.from_sympy import to_term
 from verify.language.variables import as_real
-from verify.provers.chains import prover as chains
 from verify.provers.draft import NoProof, Prover
 from verify.provers.work import patience
 from verify.statements import authoring
 from verify.statements.proving import proved
 from verify.statements.scalar import Problem
-from verify.witnesses.points import Assignment, Points
+from verify.witnesses.points import Assignment, Points, prove_closed, put_in
 
 SECONDS = 20
 DRAWS = 4
@@ -57,8 +54,8 @@ def _applied(call: Term, functions: Mapping[str, sympy.Lambda], constant: int) -
     return substituted(to_term(functions[name](*slots)), dict(zip(map(to_term, slots), call.args, strict=True)))
 
 
-def _examples(problem: Problem, example: Mapping[Any, Any]) -> Iterator[Term]:
-    """What the hypotheses come to at the example, with what it leaves open drawn."""
+def _can_hold(problem: Problem, example: Mapping[Any, Any]) -> bool:
+    """Whether the hypotheses are proved at the example, with what it leaves open drawn."""
     functions = {f.__name__: value for f, value in example.items() if isinstance(f, UndefinedFunction)}
     fixed = {to_term(x): to_term(sympy.S(value)) for x, value in example.items() if isinstance(x, sympy.Symbol)}
     fixed = {as_real(name, fixed): value for name, value in fixed.items()}
@@ -66,32 +63,28 @@ def _examples(problem: Problem, example: Mapping[Any, Any]) -> Iterator[Term]:
     for call in subterms(*problem.goal.terms):
         if call.op == "unknown" and call.labels[2]:
             given.append(Term(call.labels[2], call.with_args(variable(f"u{k}") for k in range(len(call.args))), ZERO))
+
+    def serves(point: Assignment) -> bool:
+        for constant in (0, 1):
+            change = partial(_applied, functions=functions, constant=constant)
+            with suppress(NoProof):
+                prove_closed(rebuilt(put_in(every(*given), point), change))
+                return True
+        return False
+
     plain = [part for part in given if part.ops.isdisjoint(("unknown", "forall"))]
-    points = Points(plain, equal(0, 0), [name for name in problem.variables if name not in fixed])
-    found: list[Assignment] = []
-    points.find(lambda point: bool(found.append(point)), DRAWS, seed=0)
-    for point, constant in product(found, (0, 1)):
-        drawn = substituted(every(*given), {name: to_term(value) for name, value in point.items()})
-        yield rebuilt(drawn, partial(_applied, functions=functions, constant=constant))
+    points = Points(plain, TRUE, [name for name in problem.variables if name not in fixed])
+    return points.find(serves, DRAWS, seed=0) is not None
 
 
-def _can_hold(problem: Problem, example: Mapping[Any, Any]) -> bool:
-    for hypotheses in _examples(problem, example):
-        with suppress(NoProof, Rejected):
-            goal = Goal((TRUE,), hypotheses)
-            checker.check(goal, chains.prove(meaning(goal)))
-            return True
-    return False
-
-
-def checked(problem: Problem, prover: Prover, example: Mapping[Any, Any]) -> Evidence:
-    if problem.ambiguity:
-        return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, problem.ambiguity)
+def checked(problem: Problem, prover: Prover, example: Mapping[Any, Any], effort: Effort) -> Evidence:
     try:
         with patience(SECONDS):
             proof = prover(meaning(problem.goal))
-            if not _can_hold(problem, example):
-                raise NoProof(NO_EXAMPLE)
+            can_hold = _can_hold(problem, example)
     except (NoProof, Rejected) as failure:
-        return Evidence(Layer.SOLVER, Verdict.UNDECIDED, str(failure))
+        drawn = problem.counterexamples.drawn(effort, persistence=12)
+        return drawn if drawn.witness else Evidence(Layer.SOLVER, Verdict.UNDECIDED, str(failure))
+    if not can_hold:
+        return Evidence(Layer.SOLVER, Verdict.UNDECIDED, NO_EXAMPLE)
     return proved(problem.goal, proof, "wherever the hypotheses hold")

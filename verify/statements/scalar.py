@@ -23,9 +23,18 @@ from verify.statements.readings import ambiguity
 from verify.statements.statement import Statement
 from verify.typeset import math
 from verify.witnesses.counterexample import Counterexamples
-from verify.witnesses.points import Points
+from verify.witnesses.points import Points, opened
 
 NO_VALUE = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
+
+
+def _stated(part: sympy.Basic | Term, assumed: bool) -> sympy.Basic:
+    """In SymPy, which cannot state an inner quantifier. What then stands in for the part confirms no witness."""
+    if not isinstance(part, Term):
+        return part
+    if "forall" in (part := opened(part, "every" if assumed else "some")).ops:
+        return sympy.S(not assumed)
+    return to_sympy(part) if assumed else as_limits(part)
 
 
 @dataclass(frozen=True)
@@ -46,12 +55,17 @@ class Problem:
     def goal(self) -> Goal:
         return goal_of([*self.given, *self.where], self.then)
 
+    @property
+    def has_laws(self) -> bool:
+        """Whether it holds an ``Every``."""
+        return any("forall" in part.ops for part in self.goal.terms)
+
     @cached_property
     def counterexamples(self) -> Counterexamples:
-        stated = [to_sympy(part) if isinstance(part, Term) else part for part in self.written]
-        if isinstance(then := self.written[-1], Term):
-            stated[-1] = as_limits(then)
-        return Counterexamples(Points([*self.given, *self.where], self.then, self.variables), stated, self.shown)
+        *given, then = self.written
+        stated = [*(_stated(part, assumed=True) for part in given), _stated(then, assumed=False)]
+        points = Points([*self.given, *self.where], opened(self.then, "some"), self.variables)
+        return Counterexamples(points, stated, self.shown)
 
     @cached_property
     def ambiguity(self) -> str:

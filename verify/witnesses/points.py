@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, combinations_with_replacement, islice, product
 
@@ -11,18 +11,32 @@ from flint import fmpq
 
 from verify.exact.numbers.convert import rational, to_sympy
 from verify.exact.numbers.evaluate import AtPoint, prepared
-from verify.kernel import terms
+from verify.kernel import checker, terms
 from verify.kernel.balls import Inconclusive
 from verify.kernel.derivatives import derivative
 from verify.kernel.goals import Goal
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import FALSE, TRUE, Term, conjuncts, number, rebuilt, substituted, subterms, variable
-from verify.language.from_sympy import declared_signs
+from verify.kernel.terms import (
+    FALSE,
+    HALF,
+    TRUE,
+    ZERO,
+    Term,
+    body_at,
+    conjuncts,
+    number,
+    rebuilt,
+    substituted,
+    subterms,
+    variable,
+)
+from verify.language.from_sympy import SIGNS, declared_signs, symbol_term
 from verify.language.variables import variables_of
 from verify.provers.calculus import slopes
 from verify.provers.calculus.operators import resolve
 from verify.provers.calculus.survey import Survey
+from verify.provers.chains import prover as chains
 from verify.provers.draft import NoProof
 from verify.provers.real.arithmetic import Candidate, arithmetic
 from verify.provers.real.lemmas import BINDERS
@@ -36,6 +50,7 @@ from verify.witnesses.search import search
 Assignment = Mapping[Term, sympy.Expr]
 _TAME = 100  # a power or a product is written out in full, so a variable in an exponent or a range stays this small
 _FINE = 512  # pieces of an integral that has no closed form
+_INSTANCES = (0, 1, 2, 12, 1000)
 SECONDS = 1.5  # for one value, or for z3's guesses
 
 
@@ -51,15 +66,44 @@ def _degree(name: str, parts: Sequence[Term]) -> int:
     return 1 if calls(*integrands) else 3 if len(calls(*parts)[0].args) == 1 else 2
 
 
-def _polynomial(call: Term, degree: int) -> tuple[list[Term], Term]:
-    """A general polynomial for an unknown function, squared and shifted if that has a sign; and its arguments."""
+def _template(call: Term, degree: int, decays: bool) -> tuple[list[Term], Term]:
+    """The arguments of an unknown function, and a general polynomial for it, squared and shifted if it has a sign.
+
+    No polynomial but 0 meets a law of decay. So one that ``decays`` is linear, and has a geometric part.
+    """
     name, _, sign = call.labels
     slots = [variable(f"u{k}", "real", "real") for k in range(len(call.args))]
+    degree = min(degree, 1) if decays else degree
     monomials = [m for k in range(degree + 1) for m in combinations_with_replacement(slots, k)]
+    monomials += [(HALF ** terms.total(slots),)] if decays and degree else []
     body = terms.total(terms.product([variable(f"{name}[{k}]", "real", "real"), *m]) for k, m in enumerate(monomials))
     if sign:
         body = body**2 if "=" in sign and sign != "!=" else body**2 + fmpq(1, 4)
     return slots, -body if "<" in sign else body
+
+
+def opened(formula: Term, at: Term | str) -> Term:
+    """Without its outer quantifiers: at one value, or at new variables of the guarded signs, whose names start so."""
+    if formula.op == "and":
+        return terms.every(*(opened(part, at) for part in formula.args))
+    if formula.op != "forall":
+        return formula
+    bound, inner = formula.args
+    while inner.op == "forall":
+        inner = inner.args[1]
+    guards = conjuncts(inner.args[0]) if inner.op == "implies" else ()
+    facts = [bound.sort, *(fact for fact, op in SIGNS.items() if Term(op, bound, ZERO) in guards)][:2]
+    new = symbol_term(sympy.Symbol(f"{at} {bound.labels[0]}", **dict.fromkeys(facts, True)))
+    return opened(body_at(formula, new if isinstance(at, str) else at), at)
+
+
+def prove_closed(formula: Term) -> None:
+    """Raises ``NoProof`` unless the kernel accepts a proof of the formula, with no hypotheses."""
+    goal = Goal((TRUE,), formula)
+    try:
+        checker.check(goal, chains.prove(meaning(goal)))
+    except Rejected as refusal:
+        raise NoProof(str(refusal)) from None
 
 
 def put_in(term: Term, point: Assignment) -> Term:
@@ -77,13 +121,21 @@ def worked_out(formula: Term) -> Term:
 
 
 class Points:
-    """An unknown function is a polynomial, whose coefficients join the variables."""
+    """An unknown function is a polynomial, whose coefficients join the variables.
+
+    A hypothesis for every index or time is a law. A few of its instances stand in for it among the ``conditions``.
+    It is proved whole only at a point that is wanted.
+    """
 
     def __init__(self, given: Sequence[Term], then: Term, variables: Sequence[Term] = ()) -> None:
         calls = {part.labels[0]: part for part in subterms(*given, then) if part.op == "unknown"}
-        self.functions = {name: _polynomial(call, _degree(name, [*given, then])) for name, call in calls.items()}
-        self.conditions = [rebuilt(part, self._with_polynomial) if calls else part for part in (*given, then)]
-        self.variables = list(dict.fromkeys([*variables, *variables_of(*self.conditions)]))
+        decays = any("forall" in part.ops for part in given)
+        self.functions = {name: _template(call, _degree(name, [*given, then]), decays) for name, call in calls.items()}
+        *given, then = (rebuilt(part, self._with_polynomial) if calls else part for part in (*given, then))
+        self._laws = [part for part in given if "forall" in part.ops]
+        instances = (opened(part, number(k)) for part in given for k in (_INSTANCES if part in self._laws else (0,)))
+        self.conditions = [*(part for part in instances if "forall" not in part.ops), then]
+        self.variables = list(dict.fromkeys([*variables, *variables_of(*given, then)]))
         self._wasted = 0.0
 
     def _with_polynomial(self, term: Term) -> Term:
@@ -113,16 +165,24 @@ class Points:
             return None
 
     def _truth(self, formula: Term, at: AtPoint) -> bool:
-        """A coarse enclosure is quicker than a closed form. Those are given up once they have cost much in vain."""
+        """A coarse enclosure is quicker than a closed form."""
         try:
             return at.truth(formula)
         except Inconclusive:
-            if formula.ops.isdisjoint(BINDERS) or self._wasted >= SECONDS:
+            if formula.ops.isdisjoint(BINDERS):
                 raise
+        with self._proving():
+            return AtPoint(at.point, _FINE).truth(worked_out(formula))
+
+    @contextmanager
+    def _proving(self) -> Iterator[None]:
+        """The provers are given up once they have cost much in vain."""
+        if self._wasted >= SECONDS:
+            raise Inconclusive("too much time has gone into values that were not found")
         start = time.process_time()
         try:
-            return AtPoint(at.point, _FINE).truth(worked_out(formula))
-        except Inconclusive:
+            yield
+        except (Inconclusive, NoProof):
             self._wasted += time.process_time() - start
             raise
 
@@ -134,16 +194,28 @@ class Points:
         """Whether the conclusion divides by zero at the point, or orders numbers that are not real."""
         return all(self._is(self.conditions[-1], wanted, point) is False for wanted in (True, False))
 
-    def admits(self, point: Assignment) -> bool:
-        """Whether the point satisfies the variables' declarations and the hypotheses."""
+    def _meets_laws(self, point: Assignment) -> bool:
+        with suppress(Inconclusive, NoProof):
+            for law in self._laws:
+                with self._proving(), patience(SECONDS / 2):
+                    prove_closed(put_in(law, point))
+            return True
+        return False
+
+    def _meets_conditions(self, point: Assignment) -> bool:
         for name, x in point.items():
             wild = name in self._tame and not (x.is_Rational and max(abs(x.p), x.q) <= _TAME)
             if wild or not parameters.admits(name, x):
                 return False
         return all(self._is(part, True, point) for part in self.conditions[:-1])
 
+    def admits(self, point: Assignment) -> bool:
+        """Whether the point satisfies the variables' declarations and the hypotheses."""
+        return self._meets_conditions(point) and self._meets_laws(point)
+
     def refutes(self, point: Assignment) -> bool:
-        return self.admits(point) and bool(self._is(self.conditions[-1], False, point))
+        fails = self._meets_conditions(point) and self._is(self.conditions[-1], False, point)
+        return bool(fails) and self._meets_laws(point)
 
     @cached_property
     def _tame(self) -> frozenset[Term]:
@@ -179,8 +251,8 @@ class Points:
         def unwanted(point: Assignment) -> bool | None:
             if (key := tuple(point.values())) in seen:
                 return False if seen[key] else None
-            admitted = self.admits(point)
-            seen[key] = admitted and wanted(point)
+            admitted = self._meets_conditions(point)
+            seen[key] = admitted and wanted(point) and self._meets_laws(point)
             return not seen[key] if admitted else None
 
         strategy = parameters.choosing(drawn)

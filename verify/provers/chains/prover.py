@@ -51,7 +51,8 @@ def _joined(goal: Goal, in_time: bool = False) -> Proof:
             draft.have(part, by=partial(_joined, in_time=in_time))
         return draft.close("evident")
     ways: list[Prover] = [_by_cases, linear]
-    ways += [plainly] if is_algebraic(draft.goal.then) else []
+    if is_algebraic(draft.goal.then):  # a lemma's hypothesis is seldom a combination of the others
+        ways.insert(2 if in_time else 1, plainly)
     ways += [partial(gronwall, prover=_joined)] if in_time else []
     for way in ways:
         with suppress(NoProof, Rejected):

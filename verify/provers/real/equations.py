@@ -135,19 +135,3 @@ def _by_exponentiating(draft: Draft, algebra: Algebra) -> Proof:
             if (proof := solve(lambda _: goal, 1, [50_000]).proof) is not None:  # noqa: B023
                 return *draft.steps, *proof
     raise NoProof("the sides have different normal forms")
-
-
-def restated(goal: Goal) -> Proof:
-    """The conclusion is a hypothesis, but for how its sides are multiplied out."""
-    draft = Draft(goal, side_condition)
-    algebra = Algebra(Asking(draft, side_condition).knows)
-    for hypothesis in reversed(goal.given):
-        if hypothesis.op == goal.then.op and all(side.sort in NUMBER for side in (*hypothesis.args, *goal.then.args)):
-            pairs = [(a, b) for a, b in zip(goal.then.args, hypothesis.args, strict=True) if a is not b]
-            if hypothesis.free >= goal.then.free and not any(algebra(a) - algebra(b) for a, b in pairs):
-                for pair in pairs:
-                    draft.have(equal(*pair), by=equation)
-                draft.step("keep", hypothesis, *(equal(*pair) for pair in pairs))
-                draft.step("rewrite", *(equal(*pair) for pair in pairs))
-                return draft.close("evident")
-    raise NoProof("no hypothesis is the conclusion")

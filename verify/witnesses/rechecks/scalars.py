@@ -16,6 +16,7 @@ from sympy import (
     Symbol,
     asech,
     expand,
+    factor,
     lambdify,
     limit,
     log,
@@ -69,6 +70,8 @@ def by_midpoints(gap: Expr, count: int) -> Expr:
 def gap_between(a: Expr, b: Expr, way: str) -> Expr:
     """To SymPy the square of a zero in disguise is positive, and with few digits log(1 + exp(−100)) is 0."""
     gap = expand(a - b) if (a - b).has(I) else a - b
+    if gap.free_symbols:  # of a hypothesis for every index, which the signs of its factors must settle
+        return factor(expand(gap))
     if way == "point by point":
         coarse, fine = by_midpoints(gap, 2000), by_midpoints(gap, 4001)
         return fine if abs(fine) > 10 * abs(fine - coarse) + 1e-6 else S.NaN
