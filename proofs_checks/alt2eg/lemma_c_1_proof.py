@@ -6,7 +6,7 @@ Assumptions: 0 < η < 1/L, so that ησ < 1 and ην < 1; the second-order neces
 Source: Kim and Kim, Double-Step Alternating Extragradient with Increasing Timescale Separation, Appendix C.1.
 """
 
-from sympy import Abs, And, Expr, I, Limit, Max, Min, Rational, oo, sqrt, symbols
+from sympy import Abs, And, Expr, I, Le, Limit, Max, Min, Rational, oo, sqrt, symbols
 
 from proofs_checks.alt2eg import mistakes
 from verify import Claim, Equal, ForAll, Instance
@@ -26,6 +26,11 @@ def stepped(eigenvalue: Expr) -> Expr:
     return 1 - eta * eigenvalue + eta**2 * eigenvalue**2
 
 
+def modulus_at_most(eigenvalue: Expr, limit: Expr) -> Le:
+    """Unevaluated, since SymPy is slow to work out a modulus, and to try to decide a bound on one."""
+    return Le(Abs(eigenvalue, evaluate=False), limit, evaluate=False)
+
+
 def type_i(sign: int) -> Expr:
     return stepped((eta * sigma**2 / 2 + sign * I * root / 2) / sqrt(tau) + error)
 
@@ -39,7 +44,7 @@ def type_i_expanded(sign: int) -> Expr:
 
 # The three bounds on |λ| are special cases of statements about w = x + iy, the eigenvalue of H times η.
 x, y, m, q = symbols("x y m q", real=True)
-modulus_at_w = Abs(1 - (x + I * y) + (x + I * y) ** 2, evaluate=False)
+at_w = 1 - (x + I * y) + (x + I * y) ** 2
 
 expansion_i = Claim(
     f"{LEMMA}.expansion-i",
@@ -116,11 +121,11 @@ eq_37 = Claim(
     Instance(
         [eta, nu, u, v],
         given=[nu > 0, eta * nu < 1, Abs(error) <= nu * (1 - eta * nu) / 4],
-        then=Abs(stepped(nu + error), evaluate=False) <= right_37,
+        then=modulus_at_most(stepped(nu + error), right_37),
         of=ForAll(
             [x, y, m],
             given=[m > 0, m < 1, Abs(x - m) <= m * (1 - m) / 4, Abs(y) <= m * (1 - m) / 4],
-            then=modulus_at_w <= 1 - m * (1 - m) / 2,
+            then=modulus_at_most(at_w, 1 - m * (1 - m) / 2),
         ),
         at={x: eta * (nu + u), y: eta * v, m: eta * nu},
     ),
@@ -145,7 +150,7 @@ type_i_1 = Claim(
     Instance(
         [eta, sigma, tau, u, v],
         given=[*large_i, Abs(error) <= bound_31],
-        then=Abs(type_i(1), evaluate=False) <= chain_i[0],
+        then=modulus_at_most(type_i(1), chain_i[0]),
         of=ForAll(
             [x, y, m, q],
             given=[
@@ -155,7 +160,7 @@ type_i_1 = Claim(
                 Abs(q) <= Rational(1, 4),
                 Abs(y - 2 * q) <= Rational(1, 4),
             ],
-            then=modulus_at_w <= sqrt((1 - m / 4) ** 2 + q**2),
+            then=modulus_at_most(at_w, sqrt((1 - m / 4) ** 2 + q**2)),
         ),
         at={
             x: a / (2 * sqrt(tau)) + eta * u,
@@ -228,11 +233,11 @@ type_ii_1 = Claim(
     Instance(
         [eta, mu, tau, u, v],
         given=[*large_ii, Abs(error) <= mu / (4 * tau)],
-        then=Abs(stepped(mu / tau + error), evaluate=False) <= chain_ii[0],
+        then=modulus_at_most(stepped(mu / tau + error), chain_ii[0]),
         of=ForAll(
             [x, y, m],
             given=[m <= Rational(4, 25), Abs(x - m) <= m / 4, Abs(y) <= m / 4],
-            then=modulus_at_w <= sqrt((1 - m / 2) ** 2 + (m / 4) ** 2),
+            then=modulus_at_most(at_w, sqrt((1 - m / 2) ** 2 + (m / 4) ** 2)),
         ),
         at={x: eta * (mu / tau + u), y: eta * v, m: eta * mu / tau},
     ),
