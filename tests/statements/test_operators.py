@@ -33,6 +33,7 @@ from verify.evidence import Evidence, Layer, Verdict, smallest_witness
 from verify.language.from_sympy import to_term
 from verify.language.to_sympy import to_sympy
 from verify.provers.gram.factor import Factor
+from verify.provers.gram.pairs import Pairs
 from verify.witnesses import snippet
 
 F, P, f, g = Operator("F"), Projection("P"), Objective("f"), Objective("g")
@@ -158,6 +159,7 @@ FALSE = {
     "one player": Inequality(f(v, q) - f(s, q) <= L / 7 * norm2(u - s), given=one_player),
     "a projection is not linear": Inequality(Eq(P((u + v) / 2), (P(u) + P(v)) / 2)),
     "nor is a Lipschitz operator": Inequality(Eq(F(u) + F(-u), 2 * F(0)), given=[Lipschitz(F, L)]),
+    "an irrational constant": Inequality(norm2(F(u) + F(-u) - 2 * F(0)) <= 7 * norm2(u), given=[Lipschitz(F, sqrt(2))]),
     "a class of one's own": replace(TRUE["a class of one's own"], then=after <= start),
 }
 
@@ -213,6 +215,7 @@ def test_two_names_for_one_member_of_a_sequence_refute_nothing():
     [
         (f(z[3]) - f(s), descent(3, 1), Rational(1, 14)),
         (f(z[9]) - f(s), [Eq(L, 2), *descent(9, L)], Rational(1, 19)),
+        (100 * (f(z[12]) - f(s)), descent(12, 100), 200),
         (norm2(z[2] - z[1]), proximal(2), 0.25),
     ],
 )
@@ -238,6 +241,35 @@ def test_a_method_that_reuses_gradients_has_its_worst_case():
     steps = [Eq(z[i + 1], z[i] - (2 * F(z[i]) - F(z[max(i - 1, 0)])) / 3) for i in range(20)]
     found = worst_case(norm2(F(z[20])), given=[*monotone, Eq(L, 1), *steps, start <= 1])
     assert abs(found.high - 0.2064186) < 1e-6  # PEPit's value
+
+
+def halpern(n):
+    steps = [Eq(z[i + 1], (z[0] + (i + 1) * (z[i] - 2 * F(z[i]))) / (i + 2)) for i in range(n)]
+    return [Cocoercive(F, 1), Stationary(F, s), *steps]
+
+
+@pytest.mark.parametrize(
+    ("quantity", "given", "value"),
+    [
+        (4 * norm2(F(z[18])), halpern(18), Rational(4, 19**2)),
+        (norm2(z[20] - z[19]), proximal(20), Rational(19**19, 20**20)),
+    ],
+)
+def test_near_points_settle_a_worst_case_that_they_attain(monkeypatch, quantity, given, value):
+    sizes = []
+    monkeypatch.setattr(
+        Pairs, "program", lambda self, chosen, own=Pairs.program: sizes.append(chosen.sum()) or own(self, chosen)
+    )
+    assert value <= worst_case(quantity, given=[*given, start <= 1]).high <= value + Rational(1, 10**6)
+    assert max(sizes) < 50
+
+
+def test_near_points_that_come_close_do_not_settle_a_worst_case():
+    steps = [
+        Eq(z[i + 1], z[i] + (i * (z[i] - z[max(i - 1, 0)]) - f.grad(z[i])) / (i + 2)) for i in range(12)
+    ]  # a heavy ball
+    found = worst_case(f(z[12]) - f(s), given=[*descent(0, 1), *steps, start <= 1])
+    assert 0 <= found.high - Rational(1, 26) < 1e-6
 
 
 def test_a_worst_case_with_an_irrational_step_has_an_upper_end():

@@ -66,7 +66,7 @@ class WorstCase:
         self.estimate = factor.value
         for bound in _beside(factor.value if samples else None, 1):
             if (multipliers := factor.multipliers(bound.p / bound.q)) is not None:
-                last = Step("semidefinite combination", (problem.briefly_solved, listed(multipliers)))
+                last = Step("semidefinite combination", (problem.solved, listed(multipliers)))
                 stated = unit.goal.showing(lowered(self._quantity <= to_term(bound)))
                 yield bound, proved(stated, (*prover.prepared(goal).steps, last), _SCOPE)
             if problem.size <= MOST_POINTS or not factor.can_be_rounded or multipliers is not None:

@@ -26,11 +26,11 @@ from verify.language.vectors import dot, norm2
 from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.premises import At, applications
 from verify.provers.gram.problem import MOST_POINTS, Problem
-from verify.provers.gram.semidefinite import FAIR, FINE, Case
+from verify.provers.gram.semidefinite import Case
 from verify.witnesses.vectors.values import Example, Model, Shapes, name_of
 
 _STEEP = sympy.Integer(10**30)  # a smooth convex function serves as a convex one
-_ROUNDING = 1e-12
+_ZERO = 1e-14
 
 
 class Theorem(NamedTuple):
@@ -128,7 +128,7 @@ class Tables(Model):
             for node in (*own, *applications(law))
             if node.free.issubset(own)
         }
-        return example.having(known).holds(law).all(keepdims=True)
+        return np.array([example.having(known).holds(law).all()])
 
     def plain_maps(self, example: Example) -> dict[str, Any]:
         def column(label: str) -> list[sympy.Matrix]:
@@ -183,15 +183,13 @@ class Tables(Model):
 
 
 def _rounded(pairs: Pairs) -> Iterator[tuple[Case, int]]:
-    """Worst cases that seem to serve after rounding, with their digits. That of near points may serve for all."""
-    every = pairs.within(MOST_POINTS)
-    for chosen, tolerance in ((pairs.near, FAIR), (every, FAIR), (every, FINE)):
-        if not (program := pairs.program(chosen)) or (case := program.worst(tolerance, pairs.count)) is None:
-            continue
+    """Worst cases that seem to serve after rounding, with their digits."""
+    program = pairs.program(every := pairs.within(MOST_POINTS))
+    for case in program.worst(pairs.count) if program else ():
         for size, digits in ((1, 2), (2, 3), (len(case), 4), (len(case), 8), (len(case), 15)):
-            short = np.pad(case[:, : size + 1], ((0, 0), (0, int(case.shape[1] == 1)))).round(digits)
-            values = pairs.values(short)[every]
-            if values[0] < _ROUNDING and (values[1:] > -_ROUNDING).all():
+            short = case[:, : size + 1].round(digits)
+            values, errors = (array[every] for array in pairs.values(short))
+            if values[0] <= errors[0] + _ZERO and (values >= -errors - _ZERO)[1:].all():
                 yield short, digits
 
 

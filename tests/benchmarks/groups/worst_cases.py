@@ -1,7 +1,8 @@
 """``worst_case`` beside PEPit, from building the problem to the answer. Both call Clarabel, on one thread.
 
 PEPit gives a float. We give that float, and an upper end with a certificate that the kernel has accepted. The rows
-for both ends add the exact witness. A method is written once, against the few calls of ``Ours`` and ``Peer``.
+for both ends add the exact witness, and have no target. A method is written once, against the few calls of ``Ours``
+and ``Peer``.
 """
 
 from functools import partial
@@ -149,4 +150,4 @@ def cases(seed):
         for steps in (5, 10, 20, 40):
             name, peers = f"{method.__name__}, {steps} steps", {"PEPit": partial(ready, Peer, method, steps)}
             yield Case(name, partial(ready, Ours, method, steps), peers, 4 if steps >= 20 else 1)
-            yield Case(f"{name}, both ends", partial(ready, Ours, method, steps, both_ends=True))
+            yield Case(f"{name}, both ends", partial(ready, Ours, method, steps, both_ends=True), peers)

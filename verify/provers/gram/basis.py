@@ -18,8 +18,7 @@ class Basis:
     def __init__(self, vectors: Sequence[Linear], one: Quotient) -> None:
         self.one = one
         self._atoms: dict[int, Linear] = {}
-        self.is_new = sum(map(len, vectors)) > _SHORT * len(vectors)
-        if not self.is_new:
+        if sum(map(len, vectors)) <= _SHORT * len(vectors):
             return
         # Under the key −1 − i, a column notes how much of the column of atom i it holds.
         columns = {i: {-1 - i: one} for vector in vectors for i in vector}

@@ -1,6 +1,5 @@
 """The least factor c for which a ≤ c·b has a certificate, and exact multipliers for a factor just above it."""
 
-from collections.abc import Iterator
 from functools import cache, cached_property
 from math import floor, log10
 
@@ -13,6 +12,7 @@ from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.semidefinite import FAIR, ROUGH, Case, Program
 
 _VIOLATED, _NOISE = 1e-7, 1e-3
+_LOW_RANK = 3
 _PRICE = 0.3  # of the trace, as a share of the value if every atom has length 1
 
 
@@ -32,37 +32,35 @@ class Factor:
             if program and found and (self.value is None or found[0][0] < self.value - _VIOLATED):
                 self._solved.append((chosen.nonzero()[0][1:], program))
                 self._weights, self.value = found[0], float(found[0][0])
-                last = last or any(self._attains(case, every) for case in self._cases(program, found[1]))
+                last = last or self._is_attained(program, found[1], every)
             if last:
                 break
 
-    def _cases(self, program: Program, dual: np.ndarray) -> Iterator[Case]:
+    def _is_attained(self, program: Program, dual: np.ndarray, every: np.ndarray) -> bool:
         """Of many worst cases the solver gives one of the highest rank. A price on the trace finds one of low rank,
         in which the laws are likelier to pass from near points to far ones.
         """
         if (case := program.case(dual, self.pairs.count)) is None:
-            return
-        yield case
-        price = _PRICE * abs(self._weights[0]) / program.units[0] / max(len(program.atoms), 1)
-        if found := program.cheapest(_first(program), FAIR, shift=-price):
-            yield from [] if (case := program.case(found[1], self.pairs.count)) is None else [case]
+            return False
+        if (attained := self._serves(case, every)) or _rank(case) <= _LOW_RANK:
+            return attained
+        price = _PRICE * abs(self._weights[0]) / program.units[0] / len(program.atoms)
+        found = program.cheapest(_first(program), FAIR, shift=-price)
+        case = program.case(found[1], self.pairs.count) if found else None
+        return case is not None and self._serves(case, every)
 
-    def _attains(self, case: Case, every: np.ndarray) -> bool:
+    def _serves(self, case: Case, every: np.ndarray) -> bool:
         """A solver's case is good only to the root of its tolerance. Newton's method removes such an error, once the
         dimensions that hold nothing else are dropped.
         """
-        widths = (case[:, 1:] ** 2).sum(axis=0)
         for step in range(5):
-            errors = -self.pairs.values(case) * every
+            errors = -self.pairs.values(case)[0] * every
             errors[:2] = self._weights[0] * errors[1] - errors[0], 0  # the first is what it lacks of the value
             if not _VIOLATED < (worst := np.where(self.pairs.free, abs(errors), errors).max()) < _NOISE:
                 break
-            if step:
-                tight = every & (errors > -_VIOLATED * self.pairs.near)
-                tight[:2], errors[0] = (True, False), -errors[0]
-                case = self.pairs.corrected(case, tight, errors[tight])
-            else:
-                case = case[:, : 1 + (widths > _NOISE * widths.max(initial=0)).sum()]
+            tight = every & (errors > -_VIOLATED * self.pairs.near)
+            tight[:2], errors[0] = (True, False), -errors[0]
+            case = self.pairs.corrected(case, tight, errors[tight]) if step else case[:, : 1 + _rank(case)]
         return bool(worst <= _VIOLATED)
 
     @cached_property
@@ -94,6 +92,11 @@ class Factor:
             if (weights[program.signed] >= 0).all() and (np.linalg.eigvalsh(program.remainder(weights)) > 0).all():
                 return [(number(c), part) for k, c in exact.items() if c for part in self.pairs.cited(chosen[k])]
         return None
+
+
+def _rank(case: Case) -> int:
+    widths = (case[:, 1:] ** 2).sum(axis=0)
+    return int((widths > _NOISE * widths.max(initial=0)).sum())
 
 
 def _first(program: Program) -> np.ndarray:

@@ -32,9 +32,9 @@ class Pairs:
         basis: Basis,
     ) -> None:
         self.listed, self.known, self.field, self.sample, self._basis = listed, known, field, sample, basis
-        self._parts: list[dict[int, float]] = [{-1: 1.0}]
+        self._parts = [{i: 1.0} for i in range(-1, len(known.gram.atoms))]
         plain = [
-            (*map(self._atom, (-1, -1, *key)[-2:]), column, field.at(value, sample))
+            (*(0, 0, *(i + 1 for i in key))[-2:], column, field.at(value, sample))
             for column, form in enumerate([target, *(term.form for term in listed)])
             for key, value in basis.form(form).items()
         ]
@@ -51,22 +51,16 @@ class Pairs:
         self._products = Cells(*map(np.concatenate, zip(*products, strict=True)))
         self.count = len(known.gram.atoms)
         self._matrix = np.zeros((len(self._parts), self.count + 1))
-        rows, atoms, values = zip(
-            *((k, *item) for k, part in enumerate(self._parts) for item in part.items()), strict=True
-        )
-        self._matrix[rows, atoms] = values
-        # A symmetric law has each instance twice. Equal forms have equal values and sizes in a generic case.
-        generic = self._terms(np.sin(np.arange(2 * self.count + 2) ** 2).reshape(-1, 2))
-        sums, sizes = (np.bincount(self._products.columns, v, len(free)) for v in (generic, abs(generic)))
-        first = np.unique((sums + 1j * sizes).astype(np.complex64), return_index=True)[1]
+        for k, part in enumerate(self._parts):
+            for i, value in part.items():
+                self._matrix[k, i] = value
+        # A symmetric law has each instance twice. Equal forms have equal values and errors in a generic case.
+        values, errors = self.values(np.sin(np.arange(2 * self.count + 2) ** 2).reshape(-1, 2))
+        first = np.unique((values + 1j * errors).astype(np.complex64), return_index=True)[1]
         self._distinct = np.zeros(len(free), bool)
-        self._distinct[first] = ~(abs(sums[first]) <= 1e-13 * sizes[first])
+        self._distinct[first] = ~(abs(values[first]) <= errors[first])
         self._distinct[: 1 + len(listed)] = True
         self.near = self._distinct & (self._distances <= 1)
-
-    def _atom(self, i: int) -> int:
-        self._parts.append({i: 1.0})
-        return len(self._parts) - 1
 
     def _instances(self, scheme: Scheme, form: Form, rows: np.ndarray, first: int) -> Iterator[tuple]:
         parts = {i: self._expanded(scheme, self.known.gram.atoms[i], rows) for i in {i for key in form for i in key}}
@@ -89,13 +83,11 @@ class Pairs:
         found = self.known.gram(term)
         return self._basis.vector(found) if term.sort in VECTOR else {(-1, *key)[-1]: c for key, c in found.items()}
 
-    def _terms(self, case: Case) -> np.ndarray:
-        parts, products = self._matrix @ case, self._products
-        return products.values * (parts @ parts.T)[products.i, products.j]
-
-    def values(self, case: Case) -> np.ndarray:
-        """The value of each form."""
-        return np.bincount(self._products.columns, self._terms(case), len(self.free))
+    def values(self, case: Case) -> tuple[np.ndarray, np.ndarray]:
+        """The value of each form, and a bound on its rounding error."""
+        parts, (left, right, columns, coefficients) = self._matrix @ case, self._products
+        terms = coefficients * (parts @ parts.T)[left, right]
+        return np.bincount(columns, terms, len(self.free)), 1e-13 * np.bincount(columns, abs(terms), len(self.free))
 
     def within(self, most_points: int) -> np.ndarray:
         """Which forms to use: all, unless a map has more points than this."""

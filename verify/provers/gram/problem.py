@@ -51,20 +51,20 @@ class Problem:
     def __init__(self, goal: Goal, samples: Sequence[Sample], names: Sequence[str] = ()) -> None:
         self.goal, self.gram, premises = goal, Gram(goal.given), Premises(goal.given)
         defined = [equal(name, value) for name, value in premises.definitions.items() if name.sort in VECTOR]
-        self._equations = [*defined, *premises.equations]
-        self.solved = listed(self._solve(self.gram, banded=len(self._equations) > FEW_POINTS))
+        self.solved = listed(self._solve([*defined, *premises.equations]))
         self.field = Coefficients(self.gram, samples)
         labels = dict(zip(premises.laws, names, strict=True)) if len(premises.laws) == len(names) else {}
         self.known = Candidates(self.gram, premises, labels, goal.then)
         self.target, self.op = self.gram.gap(goal.then)
         self.size = max(map(len, self.known.points.values()), default=0)
 
-    def _solve(self, gram: Gram, banded: bool) -> Iterator[tuple[Term, Term]]:
+    def _solve(self, equations: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
         """Each equation removes its newest atom. In a long run it removes the new gradient, and keeps the iterate.
 
         Then every vector is a combination of a few neighbouring iterates, and the remainder's matrix is banded.
         """
-        for equation in self._equations:
+        gram, banded = self.gram, len(equations) > FEW_POINTS
+        for equation in equations:
             old, zero = len(gram.atoms), gram.difference(equation)
             for i in sorted(zero, key=lambda i: (banded and i >= old and not is_name(gram.atoms[i]), i), reverse=True):
                 if list(gram(gram.atoms[i])) == [i] and (
@@ -79,11 +79,6 @@ class Problem:
         nodes = self.known.evaluations
         vectors = dict.fromkeys(part for node in nodes for part in (*node.args, node) if part.sort in VECTOR)
         return Basis(list(map(self.gram, vectors)), self.gram.one)
-
-    @cached_property
-    def briefly_solved(self) -> Term:
-        """The same, for a sum that names no atom. If the gradients came out long, then steps are shorter in them."""
-        return listed(self._solve(Gram(self.goal.given), banded=False)) if self._basis.is_new else self.solved
 
     def _holds(self, condition: Term) -> bool:
         with suppress(NoProof):

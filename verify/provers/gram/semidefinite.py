@@ -1,6 +1,6 @@
 """The semidefinite program behind a certificate, in floats. Nothing that it answers is trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -189,18 +189,22 @@ class Program:
         found = self._solve(self._in_multipliers, cost / abs(cost).max(), lead, shift, tolerance)
         return found and (found[0] * self.units, found[1])
 
-    def worst(self, tolerance: float, count: int) -> Case | None:
-        """A case in which the terms are positive and the target is not.
+    def worst(self, count: int) -> Iterator[Case]:
+        """Cases in which the terms seem positive and the target does not, the cheapest to find first.
 
-        It is the dual solution of the search for a convex combination that is as near to nonpositive as can be. Such
-        cases may form a thin set, and the solver's last steps then break down unless it is steadied more than usual.
+        Each is the dual solution of the search for a convex combination that is as near to nonpositive as can be.
+        They may form a thin set, where the solver's last steps break down. Steadying helps, but costs accuracy.
         """
         m = len(self.scales)
         convex = np.zeros((1, m + 2))
         convex[0, [0, *(1 + self.signed)]], convex[0, -1] = 1, -1
         system = self._system(slice(0, m + 1), convex)
-        found = self._solve(system, -np.eye(1, m + 1, m)[0], 0, 0, tolerance, 1e-7) if -1 in self.linear else None
-        return self.case(found[1], count) if found and found[0][-1] < 0 else None
+        for settings in ((FAIR,), (FAIR, 1e-7), (FINE,)) if -1 in self.linear else ():
+            found = self._solve(system, -np.eye(1, m + 1, m)[0], 0, 0, *settings)
+            if found and found[0][-1] >= 0:
+                return
+            if found and (case := self.case(found[1], count)) is not None:
+                yield case
 
     def case(self, dual: np.ndarray, count: int) -> Case | None:
         """For ``count`` atoms. Those that the program does not hold are zero, and the widest columns come first."""
@@ -211,7 +215,8 @@ class Program:
         half[np.tri(n, dtype=bool)] = dual[len(dual) - n * (n + 1) // 2 :]
         values, vectors = np.linalg.eigh((half + half.T) * np.where(np.eye(n), 0.5, 0.5**0.5))
         kept = values > 1e-13 * values.max(initial=0)
-        case = np.zeros((count + 1, 1 + kept.sum()))
-        case[self.atoms, 1:] = (vectors[:, kept] * values[kept] ** 0.5)[:, ::-1] * self.atom_scales[:, None]
+        case = np.zeros((count + 1, 1 + max(kept.sum(), 1)))
+        coordinates = (vectors[:, kept] * values[kept] ** 0.5)[:, ::-1] * self.atom_scales[:, None]
+        case[self.atoms, 1 : 1 + kept.sum()] = coordinates
         case[self.linear, 0] = dual[: len(self.linear)] * self._row_scales
         return case

@@ -10,7 +10,8 @@ def holds_at_pairs(gap: Callable, table: dict, count: int, size: int) -> bool:
 
     On symbols it is a polynomial, in which a product of two entries stands for their inner product.
     """
-    columns, formal = {}, {}
+    columns: dict = {}
+    formal = {}
     for part, rows in table.items():
         whole = Matrix.hstack(*rows).T
         blocks = [whole[:, k * size : (k + 1) * size] for k in range(count)] if part == "points" else [whole]
