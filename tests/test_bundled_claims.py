@@ -1,11 +1,13 @@
 """The bundled claims are fair to their papers, and ask for all the evidence that they can get."""
 
+import re
 from collections import defaultdict
 
 import pytest
 
 from verify import check
 from verify.evidence import Verdict
+from verify.report.mathml import parse
 from verify.suite.collection import collect
 
 ENTRIES = collect().entries
@@ -27,6 +29,12 @@ def test_the_clause_that_four_results_share_is_one_mistake():
 @pytest.mark.parametrize("key", ["alt2eg.thm-7.1", "alt2eg.lemma-D.2", "hidden.thm-14", "hidden.cor-15"])
 def test_a_result_that_is_true_as_its_paper_means_it_is_not_accused(key):
     assert CLAIMS[key].mistake is None
+
+
+def test_each_main_result_has_the_papers_formulas_and_they_can_be_typeset():
+    main = [claim for key, claim in CLAIMS.items() if re.fullmatch(r"\w+\.(thm|prop|cor)-[\d.]+", key)]
+    assert [claim.id for claim in main if not claim.printed] == ["hidden.thm-8"]  # Lyapunov's, which is cited
+    assert [line for claim in CLAIMS.values() for line in claim.printed_lines() if parse(line.body) is None] == []
 
 
 def test_no_claim_repeats_the_statement_of_another():

@@ -6,6 +6,7 @@ Re z₂, and Re z₂ − Re z₁ is positive.
 
 from sympy import Gt, Rational, Symbol, sqrt
 
+from proofs_checks.alt2eg import printed
 from proofs_checks.alt2eg.prop_4_1 import inner, outer, x, y
 from verify import Claim, DiscAvoids, Equal, ForAll
 from verify.games import eta
@@ -17,6 +18,7 @@ lemma = Claim(
     "alt2eg.lemma-B.8",
     "Lemma B.8: a disc around a negative number avoids 𝒫_η",
     DiscAvoids(a, abs(a) / 2, inner < outer, plane=(x, y), shrinking=a),
+    printed=printed.lemma_b_8,
 )
 
 closure = Claim(

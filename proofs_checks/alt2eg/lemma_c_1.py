@@ -9,7 +9,7 @@ from functools import partial
 
 from sympy import Matrix, Rational, Symbol, eye, sqrt
 
-from proofs_checks.alt2eg import example_1, mistakes
+from proofs_checks.alt2eg import example_1, mistakes, printed
 from proofs_checks.alt2eg.thm_6_1_example_1 import image, s, x, y
 from verify import Claim, Equal, ForAll, Game, Stability
 from verify.games import L, alt2_eg, assumption_3_prime, eta, rho, second_order_necessary, step_norm, tau
@@ -28,6 +28,7 @@ lemma = Claim(
     uses=["alt2eg.thm-5.3"],
     note="The proof bounds eigenvalues, not the norm. On Example 1, A_k tends to [[1, 0], [2η, 1]], of norm above 1.",
     mistake=mistakes.norm_for_radius,
+    printed=printed.lemma_c_1,
 )
 
 repaired = Claim(

@@ -5,7 +5,7 @@ Definition 4 calls z* exponentially stable if ‖z_k − z*‖ ≤ e^(−βk)·�
 
 from sympy import Abs, Matrix, symbols
 
-from proofs_checks.alt2eg import mistakes
+from proofs_checks.alt2eg import mistakes, printed
 from verify import Cited, Claim, ForAll, NotChecked
 
 a, b, d, x, y = symbols("a b d x y", real=True)
@@ -19,6 +19,7 @@ proposition = Claim(
     note="This is the case k = 1 for a linear triangular map w, whose eigenvalues are a and d. A map that is not "
     "normal can lengthen a vector although ρ < 1, and by linearity it does so in every neighbourhood of 0.",
     mistake=mistakes.no_constant,
+    printed=printed.prop_3_1,
 )
 
 repaired = Claim(

@@ -2,6 +2,7 @@
 
 from sympy import Equivalent, I, Rational, expand, sqrt, symbols
 
+from proofs_checks.alt2eg import printed
 from verify import Claim, ForAll
 from verify.games import eta
 
@@ -17,4 +18,5 @@ identity = Claim(
     "alt2eg.prop-4.1",
     "Proposition 4.1: 𝒫_η is the set where |1 − ηλ + η²λ²| < 1",
     ForAll([eta, x, y], then=Equivalent(inner < outer, real**2 + imaginary**2 < 1)),
+    printed=printed.prop_4_1,
 )

@@ -5,7 +5,7 @@ Assumption 3 holds and c > 0. The branches of Theorem 4.2 stay, and the remainin
 
 from sympy import Symbol
 
-from proofs_checks.alt2eg import mistakes
+from proofs_checks.alt2eg import mistakes, printed
 from proofs_checks.alt2eg.thm_4_2 import branches, nondegenerate_branches, schur_complement
 from verify import Claim, Spectrum, eps
 from verify.games import B, S_res, assumption_3, invertible, regularised_eg
@@ -18,6 +18,7 @@ proposition = Claim(
     "Proposition 5.1: regularising by 2cε moves only the remaining eigenvalues",
     Spectrum(H_reg1, branches, rest=2 * c * eps, given=[assumption_3]),
     uses=["alt2eg.lemma-B.2", "alt2eg.lemma-B.3.nonzero", "alt2eg.lemma-B.5"],
+    printed=printed.prop_5_1,
 )
 
 nonzero = Claim(

@@ -6,7 +6,7 @@ results from the literature; they are checked here all the same.
 
 from sympy import I, sqrt
 
-from proofs_checks.alt2eg import mistakes
+from proofs_checks.alt2eg import mistakes, printed
 from verify import Claim, NotChecked, Spectrum, eps
 from verify.games import A, B, B_pinv, C, S_res, assumption_3, eg, invertible, mu, nu, sigma
 
@@ -18,6 +18,7 @@ theorem = Claim(
     "Theorem 4.2: eigenvalues of the two-timescale Jacobian",
     Spectrum(H_tau, branches, rest=0, given=[assumption_3]),
     note="σ is read as the nonzero singular values of C₂, and the '2' on S_res as a footnote mark.",
+    printed=printed.thm_4_2,
 )
 
 nonzero = Claim(

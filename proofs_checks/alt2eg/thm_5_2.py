@@ -7,7 +7,7 @@ from functools import partial
 
 from sympy import Rational, sqrt
 
-from proofs_checks.alt2eg import mistakes, thm_4_2
+from proofs_checks.alt2eg import mistakes, printed, thm_4_2
 from proofs_checks.alt2eg.prop_5_1 import c
 from verify import Claim, Spectrum, eps
 from verify.games import S_res, assumption_3, invertible, mu, nu, regularised_eg, sigma
@@ -22,6 +22,7 @@ theorem = Claim(
     "Theorem 5.2: regularising by 2c√ε moves type (i) into the right half-plane",
     spectrum(given=[assumption_3]),
     uses=["alt2eg.lemma-B.2", "alt2eg.lemma-B.3.nonzero", "alt2eg.lemma-B.5", "alt2eg.eq-13.1", "alt2eg.eq-13.degree"],
+    printed=printed.thm_5_2,
 )
 
 type_i_nonzero = Claim(

@@ -5,7 +5,7 @@ Assumption 3 holds and η > 0. With γ = √τ, type (i) becomes ½(ησ² ± �
 
 from sympy import sqrt
 
-from proofs_checks.alt2eg import mistakes, thm_4_2
+from proofs_checks.alt2eg import mistakes, printed, thm_4_2
 from verify import Claim, Spectrum, eps
 from verify.games import S_res, alt1_eg, alt2_eg, assumption_3, eta, invertible, sigma
 
@@ -18,6 +18,7 @@ theorem = Claim(
     "Theorem 5.3: the double step with γ = √τ moves type (i) into the right half-plane",
     Spectrum(H_alt, branches, rest=0, given=[assumption_3]),
     uses=["alt2eg.lemma-B.2", "alt2eg.lemma-B.3.nonzero", "alt2eg.lemma-B.4", "alt2eg.eq-13.degree"],
+    printed=printed.thm_5_3,
 )
 
 nonzero = Claim(

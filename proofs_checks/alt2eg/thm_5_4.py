@@ -5,7 +5,7 @@ Assumptions 1 and 3′ hold. The point is stationary, and exponential stability 
 
 from functools import partial
 
-from proofs_checks.alt2eg import example_1, mistakes
+from proofs_checks.alt2eg import example_1, mistakes, printed
 from verify import Claim, Stability
 from verify.games import L, alt2_eg, assumption_3_prime, eta, rho, second_order_necessary
 
@@ -26,6 +26,7 @@ theorem = Claim(
     note="Only the order of two quantifiers is at stake, and the proof has the right one. "
     "On Example 1 the threshold grows like 1/(4η²) as η → 0.",
     mistake=mistakes.order_in_theorem_5_4,
+    printed=printed.thm_5_4,
 )
 
 repaired = Claim(

@@ -2,6 +2,7 @@
 
 from sympy import Rational, cos, sqrt
 
+from proofs_checks.alt2eg import printed
 from proofs_checks.alt2eg.run_examples import x, x1, x2, y
 from verify import Claim, Escapes, NotChecked, Run
 from verify.games import L, assumption_3, eta, strict_non_minimax
@@ -23,6 +24,7 @@ theorem = Claim(
     uses=["alt2eg.prop-B.7.bound", "alt2eg.prop-B.7.hypotheses", "alt2eg.eq-27", "alt2eg.prop-B.10", "alt2eg.thm-B.9"],
     note="One game for each way of being a strict non-minimax point.",
     enough="observed",
+    printed=printed.thm_5_5,
 )
 
 finite = NotChecked(

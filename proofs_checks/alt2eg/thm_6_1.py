@@ -2,6 +2,7 @@
 
 from sympy import Rational, exp, sqrt
 
+from proofs_checks.alt2eg import printed
 from proofs_checks.alt2eg.prop_c_3 import curved, hypotheses, near, quarter, strict
 from proofs_checks.alt2eg.run_examples import example_1, increasing, k, x, y
 from verify import Claim, Converges, NotChecked, Peaks, Run
@@ -20,6 +21,7 @@ theorem = Claim(
     ),
     uses=["alt2eg.prop-C.3"],
     enough="observed",
+    printed=printed.thm_6_1,
 )
 
 general = NotChecked(

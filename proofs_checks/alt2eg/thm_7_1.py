@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Basic, Eq, Function, Limit, Matrix, Min, Rational, Sum, oo, sqrt, symbols, tanh
 
-from proofs_checks.alt2eg import mistakes, run_examples as on
+from proofs_checks.alt2eg import mistakes, printed, run_examples as on
 from proofs_checks.alt2eg.lemma_b_1 import bars, certificate, change, constant2
 from proofs_checks.alt2eg.thm_7_1_descent import V, certificate as descent
 from proofs_checks.alt2eg.vector_notation import (
@@ -79,6 +79,7 @@ theorem = Claim(
     note="This is the second clause; the first is alt2eg.thm-7.1.fixed. The timescales of Alt2-EG-ITS increase without "
     "bound by definition (Section 6.1), so 'any sequence' means any such sequence. Of that, the proof needs only that "
     "τ_k never falls and that γ_k tends to ∞. It bounds both blocks of F_alt at once, as the printed one does not.",
+    printed=printed.thm_7_1,
 )
 
 # x·tanh x is star-convex about 0, and not convex.

@@ -2,6 +2,7 @@
 
 from sympy import And, Derivative, Eq, Expr, Function, Integral, Sum, symbols
 
+from proofs_checks.hidden_games import printed
 from proofs_checks.hidden_games.notation import (
     F,
     G,
@@ -61,6 +62,7 @@ lemma = Claim(
     note="The last three hypotheses are the conclusions of hidden.lemma-9.convexity and hidden.lemma-9.saddle, written "
     "in coordinates. Safety enters as the weights v and w being positive. Undefined functions are infinitely "
     "differentiable, which the review does not ask.",
+    printed=printed.lemma_9,
 )
 
 slope = Claim(

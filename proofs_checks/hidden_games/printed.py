@@ -7,14 +7,6 @@ _SAFE = r"(\theta(0), \phi(0)) \text{ safe for } (p, q)"
 _DISTANCE = r"r(t) = \|F(\theta(t)) - p\|^2 + \|G(\phi(t)) - q\|^2"
 _REGULARISED = r"L'(x, y) = L(x, y) + \frac{\lambda}{2}\|x\|^2 - \frac{\lambda}{2}\|y\|^2"
 
-thm_5 = {
-    "given": r"(\theta(t), \phi(t)) \text{ solves (1)}",
-    "for some C¹ functions X": r"\theta_i(t) = X_{\theta_i(0)}(f_i(t)), \quad \phi_j(t) = X_{\phi_j(0)}(g_j(t))",
-    "and (2)": [
-        r"\dot{f}_i = -\|\nabla_{\theta_i} f_i(X_{\theta_i(0)}(f_i))\|^2 \frac{\partial L}{\partial f_i}(F, G)",
-        r"\dot{g}_j = \|\nabla_{\phi_j} g_j(X_{\phi_j(0)}(g_j))\|^2 \frac{\partial L}{\partial g_j}(F, G)",
-    ],
-}
 lemma_9 = {
     "given": [_CONVEX_CONCAVE, _SOLUTION, _SAFE],
     "where": (

@@ -2,6 +2,7 @@
 
 from sympy import Derivative, Function, Integral, Ne, symbols
 
+from proofs_checks.hidden_games import printed
 from verify import Claim, Equal, ForAll
 from verify.flows import H0, ForSafeStarts, K, r
 
@@ -15,6 +16,7 @@ theorem = Claim(
     ForSafeStarts(always=[r <= 2 * K * H0]),
     uses=["hidden.lemma-9", "hidden.thm-8"],
     enough="observed",
+    printed=printed.thm_10,
 )
 
 slope = Claim(

@@ -2,6 +2,7 @@
 
 from sympy import And, Eq, Function, symbols
 
+from proofs_checks.hidden_games import printed
 from proofs_checks.hidden_games.notation import phi, theta, x, y
 from verify import Claim, Equal, ForAll
 from verify.flows import H0, ForSafeStarts, HiddenGame, K, Lyapunov, drift, kappa, logit, sigmoid
@@ -16,6 +17,7 @@ theorem = Claim(
     ForSafeStarts(activations=[f], always=[drift <= 2 * K * H0 / kappa]),
     uses=["hidden.thm-10"],
     enough="observed",
+    printed=printed.thm_11,
 )
 
 derivative = Claim("hidden.thm-11.sigmoid", "σ′ = σ(1 − σ)", Equal(f.diff(theta), f * (1 - f)), step_of="hidden.thm-11")

@@ -5,7 +5,7 @@
 
 from sympy import Abs, And, Eq, Integral, Min, symbols
 
-from proofs_checks.hidden_games import mistakes
+from proofs_checks.hidden_games import mistakes, printed
 from proofs_checks.hidden_games.notation import theta, xi
 from verify import Claim, Equal, ForAll, NotChecked
 from verify.flows import H0, ForSafeStarts, H, K, kappa, r, r0
@@ -23,6 +23,7 @@ theorem = Claim(
     ),
     uses=["hidden.lemma-9"],
     enough="observed",
+    printed=printed.thm_12,
 )
 
 inside = Claim(

@@ -8,6 +8,7 @@ from typing import Final
 
 from sympy import Derivative, Function, Integral, exp, oo
 
+from proofs_checks.hidden_games import printed
 from proofs_checks.hidden_games.notation import phi, theta, x, y
 from verify import Claim, Equal, ForAll, NotChecked
 from verify.flows import BlowsUp, Diverges, ForSafeStarts, HiddenGame, Lyapunov, along, p, residual, w, z
@@ -22,6 +23,7 @@ theorem = Claim(
     note="The gradient flows of f and g exist for all time, as Definition 4 presupposes. The theorem needs that: see "
     "hidden.thm-14.blow-up.",
     enough="observed",
+    printed=printed.thm_14,
 )
 
 one_point = NotChecked(
@@ -84,4 +86,5 @@ corollary = Claim(
     ForSafeStarts(payoffs=strict, all_safe=True, complete=True, converges={residual: 0}),
     uses=["hidden.thm-14"],
     enough="observed",
+    printed=printed.cor_15,
 )

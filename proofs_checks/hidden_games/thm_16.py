@@ -2,6 +2,7 @@
 
 from sympy import Derivative, Matrix, hessian, symbols
 
+from proofs_checks.hidden_games import printed
 from proofs_checks.hidden_games.notation import generic, outputs, payoff, phi, theta, x, y
 from verify import Claim, Equal
 from verify.flows import EquilibriumLimit, HiddenGame, lam
@@ -22,6 +23,7 @@ theorem = Claim(
     EquilibriumLimit(quadratic.regularised(lam).payoff, of=quadratic.payoff, variables=outputs, parameter=lam),
     uses=["hidden.implicit-function"],
     note="The paper assumes throughout that L has a solution.",
+    printed=printed.thm_16,
 )
 
 a, b = symbols("a b", real=True)

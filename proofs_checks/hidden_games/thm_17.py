@@ -5,6 +5,7 @@ L′ is λ-strongly convex-concave, and (p, q) is its equilibrium.
 
 from sympy import And, Derivative, Eq, Function, Ge, Symbol, exp, symbols
 
+from proofs_checks.hidden_games import printed
 from proofs_checks.hidden_games.notation import F, G, L, p, q
 from verify import Claim, ConvexConcave, Every, ForAll, Inequality, Stationary, dot, norm2
 from verify.flows import H0, ForSafeStarts, H, K, kappa, lam, r, t
@@ -16,6 +17,7 @@ theorem = Claim(
     uses=["hidden.lemma-9", "hidden.thm-14.claim-1", "hidden.thm-12.integrand", "hidden.thm-12.integrals"],
     note="κ and K exist by Claim 1. Given them, hidden.thm-17.rate proves the bound.",
     enough="observed",
+    printed=printed.thm_17,
 )
 
 strong = [ConvexConcave(L, lam, lam), Stationary(L, p, q)]
