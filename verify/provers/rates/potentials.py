@@ -129,8 +129,9 @@ def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     own = [algebra.term(algebra(state.content(weight) * k**power) / lead) for power in range(degree + 1)]
     own += [r**-1] if "unknown" in r.ops | low.ops else []
     stated = {(factor, error): 0.5 for factor in own}
-    if growth.powers and () in gram(limit := rebuilt(high, lambda same: same, dict.fromkeys(growth.powers, ZERO))):
-        stated[algebra.term(gram(limit)[()] / rate), ONE] = 0.5
+    # The part of the bound that is a plain number and does not die away, such as a noise floor.
+    if floor := gram(rebuilt(rebuilt(high, so_far), lambda same: same, dict.fromkeys(growth.powers, ZERO))).get(()):
+        stated[algebra.term(floor / rate), ONE] = 0.5
 
     def conditions(terms: Sequence[Term], timing: Timing) -> Iterator[Condition]:
         invariants = [run.potential(term, timing, growth) for term in terms]
