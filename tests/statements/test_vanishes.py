@@ -105,7 +105,7 @@ def test_a_vector_outside_the_state_is_not_taken_for_zero(term, verdict):
 
 def test_the_stationary_point_is_not_taken_for_the_origin():
     strong = replace(statement(eg), given=[*given, ConvexConcave(f, L / 2, L / 2)])
-    assert examine(replace(strong, term=norm2(x - p, y - q)), Effort()).verdict is Verdict.TESTED
+    assert examine(replace(strong, term=norm2(x - p, y - q)), Effort()).verdict.holds
     assert examine(replace(strong, term=norm2(x, y)), Effort()).verdict is Verdict.UNDECIDED
 
 

@@ -46,6 +46,7 @@ from verify.provers.gram.prover import Hint
 from verify.provers.rates.induction import Induction, Outline
 from verify.provers.rates.lemmas import Lemmas
 from verify.provers.rates.members import Update, as_variables, is_member, members, place_of, places
+from verify.provers.work import patience
 from verify.statements.inequality import Inequality, constants, lowered, projections, read_hint, require_linear, tables
 from verify.statements.proving import goal_of, proved
 from verify.typeset import math
@@ -54,6 +55,7 @@ from verify.witnesses.vectors.draws import parameter_samples
 
 _FOLDS = ("sum", "product")
 _ALLOWED = ("unknown", *_FOLDS)
+_SECONDS = 15  # of processor time, for a proof
 _FURTHEST = 200  # the last index to which a run is written out
 
 
@@ -168,7 +170,7 @@ class Iteration:
         laws = [name for part in self.given if isinstance(part, FunctionClass) for name in part.laws()]
         lemmas, failures = Lemmas(self.k, partial(parameter_samples, seed=seed), laws), []
         run = Induction(meaning(goal), lemmas, number(self.first), start, constants(self.given))
-        with suppress(NoProof, Rejected):  # the search for a potential may give up
+        with suppress(NoProof, Rejected), patience(_SECONDS):  # the search for a potential may give up
             for prove, how, shown, V in outlines(run):
                 lemmas.sums.clear()
                 try:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from verify.kernel.gram import Form
 from verify.provers.gram.problem import Problem
+from verify.provers.work import seconds_left
 
 _FEASIBLE = 2e-7  # a slack below this may be zero
 _NUDGE = 1e-5  # what a coefficient costs, beside the slack
@@ -89,6 +90,7 @@ class Coefficients:
 
     def _solve(self, cost: np.ndarray | None = None, fixed: dict[int, Fraction] | None = None) -> np.ndarray | None:
         """The coefficients of least cost. With no cost, any at all. None if the slack stays."""
+        seconds_left()
         n, fixed = self.count, self.fixed | (fixed or {})
         known = np.zeros(self.matrix.shape[1])
         known[[0, *(j + 1 for j in fixed)]] = 1, *map(float, fixed.values())

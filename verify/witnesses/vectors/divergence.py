@@ -133,7 +133,7 @@ class Recurrence:
                 if refutation := self._refutation(Layer.RANDOM, *suspect):
                     return refutation
                 doubtful = doubtful or self._settles(*suspect) is False
-            ordinary = islice(draws.instances(np.ones(draws.count, bool), "any"), effort.pick(quick=4, full=25))
+            ordinary = islice(draws.instances(), effort.pick(quick=4, full=25))
             outcomes = list(map(self._settles, ordinary, cycle(self._repeats[:3])))
             decided, doubtful = decided + outcomes.count(True), doubtful or False in outcomes
         used = applications(*self.phases[0].step, self.phases[0].term, *model.premises.definitions.values())

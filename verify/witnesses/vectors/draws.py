@@ -1,22 +1,23 @@
 """Concrete quadratic games and vectors for a statement about an objective: thousands screened in floats at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
 from itertools import islice
-from typing import Literal
+from random import Random
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from verify.evidence import Evidence, Layer, abstention
+from verify.exact.numbers.convert import rational
 from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
-from verify.kernel.terms import Term, equal, every
-from verify.language.from_sympy import symbol_of
-from verify.language.to_sympy import to_sympy
+from verify.kernel.meaning import meaning
+from verify.kernel.terms import ONE, TRUE, Term, every, substituted, subterms
 from verify.provers.gram.faces import simple_fraction
-from verify.provers.gram.premises import Sample
+from verify.provers.gram.premises import Premises, Sample
 from verify.witnesses import parameters
 from verify.witnesses.vectors.quadratics import SIZES, Quadratics
 from verify.witnesses.vectors.refutation import refutation
@@ -26,19 +27,77 @@ DRAWS = 2000
 _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 # Parts of a Lipschitz constant or a modulus. 3/5 and 4/5 let a row of the Hessian attain the constant.
 _SHARES = tuple(share * sign for share in (0, 0, 1, 1, 0.6, 0.8, 0.5, 2) for sign in (1, -1))
+_POINTS = 64  # of the parameters, for so many draws
+_DEEPEST = 30  # of a definition that is put into the conditions for the sampler
+_CHOICES = 2000  # of values, in all the points together
+
+
+@lru_cache(maxsize=256)
+def _points(given: tuple[Term, ...], names: tuple[Term, ...], count: int, seed: int) -> list[Sample]:
+    """Values of the names that satisfy hypotheses on parameters. Floats tell little at an extreme one."""
+    premises, values, random = Premises(given), dict[Term, Term](), Random(seed)
+    for name, value in premises.definitions.items():
+        values |= {name: whole} if (whole := substituted(value, values)).depth <= _DEEPEST else {}
+    conditions = [part for c in premises.conditions if (part := substituted(c, values)).free <= set(names)]
+    count = min(count, _CHOICES // len(names)) if names else 1
+
+    def choose(options: Sequence[Any]) -> Any:
+        """The simplest come again, so that coincidences such as L_x = L_y are drawn."""
+        return random.choice(options[: random.choice((8, 32, 100))])
+
+    # Only the last of a relation's names goes to its edge, so their order changes.
+    drawn = (parameters.choose_point(choose, random.sample(names, len(names)), conditions) for _ in range(count))
+    points = [
+        {name: rational(point[name]) for name in names}
+        for point in drawn
+        if all(parameters.satisfies(part, point) for part in conditions)
+    ]
+    return [point for point in points if all(not x or 1e-12 < abs(float(x)) < 1e12 for x in point.values())] or points
+
+
+def _typical(points: Iterable[Sample]) -> list[Sample]:
+    """For a prover. The first few have short, distinct values other than 0 and 1, and the others are as drawn."""
+
+    def oddness(point: Sample) -> int:
+        ties = len(point) + 2 - len({0, 1, *map(abs, point.values())})
+        return ties + sum(max(abs(value.p), value.q) > 12 for value in point.values())
+
+    distinct = list({tuple(point.values()): point for point in points}.values())
+    generic = sorted(distinct, key=oddness)[:6]
+    return generic + [point for point in distinct if point not in generic][:10]
+
+
+def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
+    """Values of a goal's parameters that satisfy the conditions on them alone."""
+    given = meaning(Goal(tuple(filter(is_parameter, goal.given)), TRUE)).given
+    names = filter(is_parameter, every(*goal.terms).free - Premises(given).definitions.keys())
+    return _typical(_points(given, tuple(sorted(names, key=name_of)), _POINTS, seed))
 
 
 class Draws:
     """Instances in dimension ``size`` + ``size`` that satisfy the hypotheses in floats.
 
-    Parameters, then vectors, then the game are drawn. The game's entries are shares of 1 and of the ``constants``.
+    The parameters come from the sampler, and are ``mixed`` for a search. Then vectors and the game are drawn. Its
+    entries are shares of 1 and of the classes' constants.
     """
 
-    def __init__(self, model: Quadratics, constants: Sequence[Term], size: int, count: int, seed: int) -> None:
-        self.model, self.size, self.count = model, size, count
-        self._random = np.random.default_rng([seed % 2**63, size])
-        self.arrays: Arrays = {}
-        self._draw_parameters()
+    def __init__(self, refuter: "Refuter", size: int, count: int, seed: int, mixed: bool = True) -> None:
+        model = self.model = refuter.model
+        self.size, self._random = size, np.random.default_rng([seed % 2**63, size])
+        given, number = tuple(filter(is_parameter, model.classical.given)), _POINTS * max(1, count * size**2 // DRAWS)
+        self._points = _points(given, tuple(model.parameters), number, seed)
+        self.count = len(self._points)
+        self.arrays: Arrays = {
+            name_of(name): np.reshape([float(point[name]) for point in self._points], (-1, 1, 1))
+            for name in model.parameters
+        }
+        self._keep(np.arange(self.count), count)
+        for name in model.parameters if mixed else ():
+            # The points are few. So half the draws trade values, and move some by decades to reach other ratios.
+            half = self.arrays[name_of(name)][self.count // 2 :]
+            moved = (self._random.random(half.shape) < 0.3) & (name.sort == "real")
+            half[:] = self._random.permutation(half) * 10.0 ** (moved * self._random.integers(-4, 5, half.shape))
+        self._keep(np.flatnonzero(self.where(model.premises.conditions)), count)
         for name, shape in model.shapes(size).items():
             if name in self.arrays or name in model.matrices:
                 continue
@@ -46,57 +105,36 @@ class Draws:
             if name not in map(name_of, model.free):
                 self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0
         if model.matrices and self.count:
-            self._draw_game(list(model.matrices), constants)
+            self._draw_game(list(model.matrices), refuter.constants)
+            # Each game that was kept has many copies. They get other vectors.
+            fixed = {*model.parameters, *subterms(*model.premises.laws)}
+            for name in (name for name in model.free if name not in fixed):
+                self.arrays[name_of(name)] = self._random.permutation(self.arrays[name_of(name)])
         if self.count:
             with np.errstate(all="ignore"):
                 model.solved(self.floats())
         self._keep(np.flatnonzero(self.where([*model.premises.equations, *model.premises.relations])))
 
-    def _draw_parameters(self) -> None:
-        conditions = self.model.premises.conditions
-        extra = parameters.landmarks(map(to_sympy, conditions))
-        for name in self.model.parameters:
-            pool = [v for v in parameters.values(symbol_of(name), extra) if max(abs(v.p), v.q) <= 10**6 or v in extra]
-            # The simplest come again, so that coincidences such as L_x = L_y are drawn.
-            floats = [v.p / v.q for v in pool[:4] + pool[:8] + pool]
-            self.count *= bool(floats)
-            values = self._random.choice(floats or [0.0], (self.count, 1, 1))
-            # Some move by a few decades, and so reach other ratios between the parameters.
-            moved = (self._random.random(values.shape) < 0.3) & (name.sort == "real")
-            self.arrays[name_of(name)] = values * 10.0 ** (moved * self._random.integers(-5, 4, values.shape))
-        wanted = self.count
-        self._keep(np.flatnonzero(self.where(conditions)))
-        if not self.count:
-            return
-        # Half the draws go to parameters near a joint bound such as η < 1/L. Most survivors lie far inside it.
-        weights = np.full(self.count, 1e-12)
-        for part in conditions:
-            if part.op in ("<", "<=") and len(part.free) > 1:
-                with np.errstate(all="ignore"):
-                    ratio = abs(np.divide(*map(self.floats(), part.args)))[:, 0, 0]
-                    weights += np.nan_to_num(np.minimum(ratio, 1 / ratio)) ** 2
-        self._keep(self._random.choice(self.count, wanted, p=(weights / weights.sum() + 1 / self.count) / 2))
+    @property
+    def points(self) -> list[Sample]:
+        """The sampler's points at which some draw is left."""
+        left = set(zip(*(self.arrays[name_of(name)].flat for name in self.model.parameters), strict=True))
+        return [point for point in self._points if not point or tuple(map(float, point.values())) in left]
 
     def _draw_game(self, blocks: list[str], constants: Sequence[Term]) -> None:
         """Few random matrices lie in a class. So start from multiples of I that do, and then change a few entries."""
-        laws, size, wanted = self.model.premises.laws, self.size, self.count
+        laws, size = self.model.premises.laws, self.size
 
         def entries(*shape: int) -> np.ndarray:
-            units = [
-                np.ones(self.count),
-                *(np.resize(self.floats()(c), self.count) for c in dict.fromkeys(constants)),
-            ]
+            units = np.array([np.resize(self.floats()(c), self.count) for c in dict.fromkeys([ONE, *constants])])
             picks = self._random.integers(len(units), size=(self.count, *shape))
-            return np.array(units)[picks, np.arange(self.count)[:, None, None]] * self._random.choice(
-                _SHARES, picks.shape
-            )
+            return units[picks, np.arange(self.count)[:, None, None]] * self._random.choice(_SHARES, picks.shape)
 
         self.arrays |= {block: entries(1, 1) * np.eye(size) for block in blocks}
         for block in blocks if size == 2 else ():
             if self.model.matrices[block] == "matrix":  # an operator is at its worst when it turns
                 self.arrays[block] += entries(1, 1) * np.array([[0, 1], [-1, 0]])
-        self._keep(np.flatnonzero(self.where(laws)))
-        self._keep(np.resize(np.arange(self.count), wanted if self.count else 0))
+        self._keep(np.flatnonzero(self.where(laws)), self.count)
         for _ in range(2 if size > 1 and self.count else 0):
             before = dict(self.arrays)
             for block in blocks:
@@ -106,7 +144,9 @@ class Draws:
             good = self.where(laws)[:, None, None]
             self.arrays |= {block: np.where(good, self.arrays[block], before[block]) for block in blocks}
 
-    def _keep(self, rows: np.ndarray) -> None:
+    def _keep(self, rows: np.ndarray, count: int | None = None) -> None:
+        """These draws, over and over until there are ``count``."""
+        rows = np.resize(rows, count) if count and len(rows) else rows
         self.arrays, self.count = {name: array[rows] for name, array in self.arrays.items()}, len(rows)
 
     def floats(self) -> Example:
@@ -119,22 +159,16 @@ class Draws:
         except (Inconclusive, KeyError):  # with no draw left, the game has no entries
             return np.zeros(self.count, bool)
 
-    def instances(self, chosen: np.ndarray, first: Literal["simple", "generic", "any"] = "simple") -> Iterator[Example]:
-        """The chosen draws in exact values. A generic one has moderate, distinct parameters other than 0 and 1."""
-        rows = np.flatnonzero(chosen)
-        if not len(rows):
-            return
-        names = list(map(name_of, self.model.parameters)) if first == "generic" else self.arrays
-        ones = np.ones((len(rows), 1))
-        values = abs(np.hstack([ones, *(self.arrays[name][rows].reshape(len(rows), -1) for name in names)]))
-        if first == "generic":
-            ties = np.diff(np.sort(np.hstack([values, 0 * ones])), axis=1) == 0
-            cost = ties.sum(axis=1) + (abs(np.log(values + 1e-9)) > 2.5).sum(axis=1)
-        else:
+    def instances(self, chosen: np.ndarray | None = None) -> Iterator[Example]:
+        """In exact values: all as they were drawn, or the chosen ones with the simplest first."""
+        rows = np.arange(self.count) if chosen is None else np.flatnonzero(chosen)
+        if chosen is not None and len(rows) and self.arrays:
+            values = abs(np.hstack([array[rows].reshape(len(rows), -1) for array in self.arrays.values()]))
             digits = sum(2 * ~np.isclose(scale * values, np.round(scale * values)) for scale in (1, 60, 60_000))
-            cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + digits).sum(axis=1) * (first == "simple")
+            cost = np.where(values == 0, 0, 1 + abs(np.log(values + 1e-300)) + digits).sum(axis=1)
+            rows = rows[np.argsort(cost, kind="stable")]
         exact = np.frompyfunc(cache(lambda value: simple_fraction(value, 1e-14 * abs(value))), 1, 1)
-        for row in rows[np.argsort(cost, kind="stable")]:
+        for row in rows:
             if all(np.isfinite(array[row]).all() for array in self.arrays.values()):
                 arrays = {name: exact(array[row : row + 1]) for name, array in self.arrays.items()}
                 yield self.model.solved(Example(self.model, self.size, arrays))
@@ -148,7 +182,7 @@ class Refuter:
         self.classical = self.model.classical
 
     def draws(self, count: int, seed: int) -> Iterator[Draws]:
-        return (Draws(self.model, self.constants, size, count // size**2, seed) for size in SIZES)
+        return (Draws(self, size, count // size**2, seed) for size in SIZES)
 
     def search(self, count: int, seed: int) -> Evidence:
         """For a draw that falsifies the conclusion."""
@@ -166,28 +200,13 @@ class Refuter:
         zero = {name: np.full((1, *(shape or (1, 1))), fmpq(0)) for name, shape in model.shapes(1).items()}
         if not names and Example(model, 1, zero).is_instance():
             return [{}]
-        for size, count in ((1, 2000 if names else 40), (2, 2000), (1, 100_000)):
-            draws = Draws(model, self.constants, size, count, seed)
-            kept = np.ones(draws.count, bool)
-            found = [*islice(draws.instances(kept, "generic"), 6), *islice(draws.instances(kept, "any"), 10)]
-            if any(example.is_instance() for example in found):
-                found = [example for example in found if example.satisfies(*model.premises.conditions)]
-                distinct = dict.fromkeys(tuple(example(name).item() for name in names) for example in found)
-                return [dict(zip(names, values, strict=True)) for values in distinct]
+        for size, count in ((1, DRAWS if names else 40), (2, DRAWS // 4), (1, 50 * DRAWS)):
+            draws = Draws(self, size, count, seed, mixed=False)
+            if any(example.is_instance() for example in islice(draws.instances(), 16)):
+                return _typical(draws.points)
         return []
 
     def largest(self, term: Term, seed: int) -> float | None:
         """About the largest value that a term takes on the draws."""
         values = [value for draws in self.draws(DRAWS, seed) if draws.count for value in draws.floats()(term).flat]
         return max(filter(np.isfinite, values), default=None)
-
-
-@lru_cache(maxsize=256)
-def _sampled(numbers: Goal, seed: int) -> list[Sample]:
-    return Refuter(numbers, ()).samples(seed)
-
-
-def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
-    """Values of a goal's parameters that satisfy the conditions on them alone."""
-    names = sorted(filter(is_parameter, every(*goal.terms).free), key=lambda name: name.labels)
-    return _sampled(Goal(tuple(filter(is_parameter, goal.given)), every(*(equal(name, name) for name in names))), seed)

@@ -19,15 +19,13 @@ from scipy import special
 from verify.errors import InputError
 from verify.evidence import Values
 from verify.exact.numbers.convert import rational
-from verify.kernel.algebra import Algebra
-from verify.kernel.balls import SIGNS, Evaluation, Inconclusive
-from verify.kernel.evident import evident
+from verify.exact.numbers.evaluate import AtPoint
+from verify.kernel.balls import SIGNS, Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import HALF, Term, as_term, subterms
-from verify.language.from_sympy import symbol_of
 from verify.language.to_sympy import to_sympy
 from verify.provers.gram.premises import Premises, applications, is_name, opened
 from verify.witnesses import parameters
@@ -103,17 +101,6 @@ class Model(ABC):
             yield Example(self, size, {name: exact(np.atleast_2d(text)[None]) for name, text in texts.items()})
 
 
-class _Signs(Evaluation):
-    def sign(self, term: Term, real: bool = True) -> int:
-        """A tie between roots is settled by algebra."""
-        try:
-            return super().sign(term, real)
-        except Inconclusive:
-            if Algebra(evident(()).knows)(term):
-                raise
-        return 0
-
-
 def _padded(a: np.ndarray, rows: int, columns: int) -> np.ndarray:
     if a.shape[1:] == (rows, columns):
         return a
@@ -143,7 +130,7 @@ class Example:
     def __init__(self, model: Model, size: int, arrays: Arrays, exact: bool = True) -> None:
         self.model, self.size, self.arrays, self.exact = model, size, arrays, exact
         self.known: dict[Term, np.ndarray] = {}
-        self._signs = _Signs()
+        self._signs = AtPoint({})
 
     def having(self, known: Mapping[Term, np.ndarray]) -> "Example":
         other = Example(self.model, self.size, self.arrays, self.exact)
@@ -271,7 +258,7 @@ class Example:
     def is_instance(self) -> bool:
         """Whether an exact example is shown to satisfy the hypotheses."""
         model = self.model
-        if not all(parameters.admits(symbol_of(name), self.plain(name)) for name in model.parameters):
+        if not all(parameters.admits(name, self.plain(name)) for name in model.parameters):
             return False
         if not self.satisfies(*model.classical.given):
             return False
