@@ -141,6 +141,12 @@ TRUE = {
         then=f(w[k]) - f(s) <= L * D / (2 * k),
         potential=L * norm2(z[k + 1] - s) + 2 * (k + 1) * (f(w[k + 1]) - f(s)),
     ),
+    "subgradients": Rate(
+        on=k,
+        steps=[Eq(z[k + 1], z[k] - h(k) * f.grad(z[k])), norm2(f.grad(z[k])) <= L**2],
+        given=[Convex(f)],
+        then=Sum(h(i) * (f(z[i]) - f(s)), (i, 0, k)) <= D / 2 + L**2 * Sum(h(i) ** 2, (i, 0, k)) / 2,
+    ),
     "a norm": replace(halving, then=norm(z[k]) <= norm(z[0]) / 2**k),
     "two conclusions": replace(halving, then=And(halving.then, norm2(z[k + 1]) <= norm2(z[k]))),
     "a hypothesis for all k": Rate(on=k, given=[V(k + 1) <= V(k)], then=V(k) <= V(0)),
@@ -292,6 +298,12 @@ def test_hypotheses_that_no_endless_run_meets_prove_nothing(given):
 )
 def test_hypotheses_that_can_hold_for_ever_are_no_obstacle(given):
     assert check(replace(halving, given=given)).verdict == "proved"
+
+
+def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
+    monkeypatch.setattr("verify.statements.iteration._SECONDS", 0)
+    evidence = descent.prove(0)
+    assert (evidence.verdict, "out of time" in evidence.scope) == ("undecided", True)
 
 
 def test_a_positive_index_starts_at_one():

@@ -1,7 +1,6 @@
 """A run as hypotheses: some hold once, and the steps hold for every k. ``Rate`` and ``Vanishes`` both speak of one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -170,17 +169,20 @@ class Iteration:
         laws = [name for part in self.given if isinstance(part, FunctionClass) for name in part.laws()]
         lemmas, failures = Lemmas(self.k, partial(parameter_samples, seed=seed), laws), []
         run = Induction(meaning(goal), lemmas, number(self.first), start, constants(self.given))
-        with suppress(NoProof, Rejected), patience(_SECONDS):  # the search for a potential may give up
-            for prove, how, shown, V in outlines(run):
-                lemmas.sums.clear()
-                try:
-                    proof = prove()
-                except (NoProof, Rejected) as failure:
-                    failures += [] if V is None else [f"with the potential {_written(V)}, {failure}"]
-                    continue
-                formulas = [Formula(label, _written(term)) for label, term in shown]
-                scope = f"every {self.k} and every dimension{how}"
-                return proved(goal, proof, scope, formulas, tables(lemmas.certificates))
+        try:
+            with patience(_SECONDS):
+                for prove, how, shown, V in outlines(run):
+                    lemmas.sums.clear()
+                    try:
+                        proof = prove()
+                    except (NoProof, Rejected) as failure:
+                        failures += [] if V is None else [f"with the potential {_written(V)}, {failure}"]
+                        continue
+                    formulas = [Formula(label, _written(term)) for label, term in shown]
+                    scope = f"every {self.k} and every dimension{how}"
+                    return proved(goal, proof, scope, formulas, tables(lemmas.certificates))
+        except (NoProof, Rejected) as failure:
+            failures.insert(0, f"no potential was found to serve: {failure}")
         return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, next(iter(failures), "no potential was found"))
 
     def locates(self, then: Term) -> bool:

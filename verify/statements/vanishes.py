@@ -33,6 +33,7 @@ from verify.language.from_sympy import sign_of, symbol_of
 from verify.language.operator_classes import Noise
 from verify.language.vectors import require, space_of
 from verify.provers.gram.premises import Premises
+from verify.provers.rates.induction import Induction, Outline
 from verify.provers.rates.lemmas import changed
 from verify.provers.rates.limits import Descent, Telescope
 from verify.provers.rates.members import members
@@ -116,12 +117,11 @@ class Vanishes(Statement):
         k, premises = self._index[0], Premises(conjuncts(given))
         for name, value in premises.definitions.items():
             moving += [name] if name.op == "variable" and not value.free.isdisjoint((*moving, k)) else []
-        fixed, restricted = every(*premises.laws, *premises.equations).free, every(*premises.relations).free
+        fixed = every(*premises.laws, *premises.equations).free
+        restricted = fixed | every(*premises.relations).free | (self._step.keys() & premises.definitions)
         taken = {member.labels[0] for member in members(given, term_of(self.term), *self._step.values())}
         for name in moving:
-            if name.sort in VECTOR and (
-                name in fixed | restricted or (name in self._step and name in premises.definitions)
-            ):
+            if name in restricted and name.sort in VECTOR:
                 raise InputError("the hypotheses of Vanishes restrict the objective and the parameters, not the state")
             if name in fixed:
                 raise InputError(f"{name} cannot vary: it must be a free parameter of the step")
@@ -133,10 +133,8 @@ class Vanishes(Statement):
     def _index(self) -> tuple[Term, int]:
         if self.on is not None:
             return index_of(self.on)
-        names = every(*map(term_of, self.given)).free.union(
-            term_of(self.term).free, *(new.free for new in self._step.values()), self._step
-        )
-        taken = {name.labels[0] for name in names}
+        terms = *self._step, *self._step.values(), *map(term_of, (self.term, *self.given))
+        taken = {name.labels[0] for term in terms for name in term.free}
         return variable("k" + "'" * max(map(len, taken)) * ("k" in taken), "integer", "integer,nonnegative"), 0
 
     def _moved(self, term: Term) -> Term:
@@ -172,9 +170,8 @@ class Vanishes(Statement):
     def _descent(self) -> Descent | None:
         if self.potential is None:
             return None
-        V, weight = (
-            self._moved(term_of(authoring.expression(p, "a potential"))) for p in (self.potential, self.weight)
-        )
+        parts = (authoring.expression(part, "a potential") for part in (self.potential, self.weight))
+        V, weight = map(self._moved, map(term_of, parts))
         if V.sort not in REAL or weight.sort not in REAL:
             raise InputError("a potential and its weight must be real numbers")
         once = [self._moved(term_of(part)) for part in self.once]
@@ -188,10 +185,8 @@ class Vanishes(Statement):
         again = [substituted(part, later) for part in map(term_of, self.given) if not part.free.isdisjoint(later)]
         first = Phase(list(self._step.values()), term_of(self.term))
         second = Phase([substituted(new, later) for new in first.step], substituted(first.term, later))
-        named = every(
-            *(equal(part, part) for part in (*self._step, *first.step, first.term, *second.step, second.term))
-        )
-        refuter = Inequality(named, given=[*self.given, *again]).refuter
+        parts = *self._step, *first.step, first.term, *second.step, second.term
+        refuter = Inequality(every(*map(equal, parts, parts)), given=[*self.given, *again]).refuter
         return Recurrence(refuter, list(self._step), [first, second] if later else [first], self.typeset()[-1].body)
 
     def typeset(self) -> tuple[Formula, ...]:
@@ -219,10 +214,10 @@ class Vanishes(Statement):
         yield drawn
 
     def prove(self, seed: int) -> Evidence:
-        run = self._iteration
-        return run.prove(
-            self.goal, number(run.first), lambda one: Telescope(one, self._term).outlines(self._descent), seed
-        )
+        def outlines(run: Induction) -> Iterator[Outline]:
+            return Telescope(run, self._term).outlines(self._descent)
+
+        return self._iteration.prove(self.goal, number(self._iteration.first), outlines, seed)
 
     def _closed(self, length: int) -> Inequality | None:
         """That no run of this period has a term above 1 at its start; or throughout, unless the limit is claimed."""
@@ -238,9 +233,8 @@ class Vanishes(Statement):
             return None
         actual = f"the run has period {length}, and the term is positive on it"
         found = replace(found, witness=replace(found.witness, predicted=self.typeset()[-1].body, actual=actual))
-        return marked(
-            found, f"an exact run is a cycle of length {length}, {found.scope.partition(', ')[2]}", cycle=str(length)
-        )
+        where = found.scope.partition(", ")[2]
+        return marked(found, f"an exact run is a cycle of length {length}, {where}", cycle=str(length))
 
     def draw(self, effort: Effort) -> Evidence:
         if self.on is not None:

@@ -24,12 +24,12 @@ from verify.witnesses.vectors.refutation import refutation
 from verify.witnesses.vectors.values import Arrays, Example, name_of
 
 DRAWS = 2000
+_POINTS = 64  # of the parameters, for that many draws
 _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 # Parts of a Lipschitz constant or a modulus. 3/5 and 4/5 let a row of the Hessian attain the constant.
 _SHARES = tuple(share * sign for share in (0, 0, 1, 1, 0.6, 0.8, 0.5, 2) for sign in (1, -1))
-_POINTS = 64  # of the parameters, for so many draws
 _DEEPEST = 30  # of a definition that is put into the conditions for the sampler
-_CHOICES = 2000  # of values, in all the points together
+_CHOICES = 1200  # of values, in all the points together
 
 
 @lru_cache(maxsize=256)
@@ -83,21 +83,8 @@ class Draws:
 
     def __init__(self, refuter: "Refuter", size: int, count: int, seed: int, mixed: bool = True) -> None:
         model = self.model = refuter.model
-        self.size, self._random = size, np.random.default_rng([seed % 2**63, size])
-        given, number = tuple(filter(is_parameter, model.classical.given)), _POINTS * max(1, count * size**2 // DRAWS)
-        self._points = _points(given, tuple(model.parameters), number, seed)
-        self.count = len(self._points)
-        self.arrays: Arrays = {
-            name_of(name): np.reshape([float(point[name]) for point in self._points], (-1, 1, 1))
-            for name in model.parameters
-        }
-        self._keep(np.arange(self.count), count)
-        for name in model.parameters if mixed else ():
-            # The points are few. So half the draws trade values, and move some by decades to reach other ratios.
-            half = self.arrays[name_of(name)][self.count // 2 :]
-            moved = (self._random.random(half.shape) < 0.3) & (name.sort == "real")
-            half[:] = self._random.permutation(half) * 10.0 ** (moved * self._random.integers(-4, 5, half.shape))
-        self._keep(np.flatnonzero(self.where(model.premises.conditions)), count)
+        self.size, self.count, self._random = size, 0, np.random.default_rng([seed % 2**63, size])
+        self._draw_parameters(count, seed, mixed)
         for name, shape in model.shapes(size).items():
             if name in self.arrays or name in model.matrices:
                 continue
@@ -114,6 +101,22 @@ class Draws:
             with np.errstate(all="ignore"):
                 model.solved(self.floats())
         self._keep(np.flatnonzero(self.where([*model.premises.equations, *model.premises.relations])))
+
+    def _draw_parameters(self, count: int, seed: int, mixed: bool) -> None:
+        model, number = self.model, _POINTS * max(1, count * self.size**2 // DRAWS)
+        given = tuple(filter(is_parameter, model.classical.given))
+        self._points = _points(given, tuple(model.parameters), number, seed)
+        self.arrays: Arrays = {
+            name_of(name): np.reshape([float(point[name]) for point in self._points], (-1, 1, 1))
+            for name in model.parameters
+        }
+        self._keep(np.arange(len(self._points)), count)
+        for name in model.parameters if mixed else ():
+            # The points are few. So half the draws trade values, and move some by decades to reach other ratios.
+            half = self.arrays[name_of(name)][self.count // 2 :]
+            moved = (self._random.random(half.shape) < 0.3) & (name.sort == "real")
+            half[:] = self._random.permutation(half) * 10.0 ** (moved * self._random.integers(-4, 5, half.shape))
+        self._keep(np.flatnonzero(self.where(model.premises.conditions)), count)
 
     @property
     def points(self) -> list[Sample]:
