@@ -11,11 +11,12 @@ from flint import fmpq
 
 from verify.evidence import Evidence, Layer, abstention
 from verify.exact.numbers.convert import rational
+from verify.exact.numbers.evaluate import satisfies
 from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.meaning import meaning
-from verify.kernel.terms import ONE, TRUE, Term, every, substituted, subterms
+from verify.kernel.terms import ONE, TRUE, ZERO, Term, equal, every, substituted, subterms
 from verify.provers.gram.faces import simple_fraction
 from verify.provers.gram.premises import Premises, Sample
 from verify.witnesses import parameters
@@ -55,23 +56,30 @@ def _points(given: tuple[Term, ...], names: tuple[Term, ...], count: int, seed: 
     return [point for point in points if all(not x or 1e-12 < abs(float(x)) < 1e12 for x in point.values())] or points
 
 
-def _typical(points: Iterable[Sample]) -> list[Sample]:
-    """For a prover. The first few have short, distinct values other than 0 and 1, and the others are as drawn."""
+def _typical(points: Iterable[Sample], given: Sequence[Term]) -> list[Sample]:
+    """For a prover: first short, distinct values other than 0 and 1, and some on a bound. The others are as drawn.
+
+    A long value often lies just beside a bound, where floats cannot tell whether a tight certificate exists.
+    """
 
     def oddness(point: Sample) -> int:
         ties = len(point) + 2 - len({0, 1, *map(abs, point.values())})
-        return ties + sum(max(abs(value.p), value.q) > 12 for value in point.values())
+        return ties + sum(value.height_bits() // 4 for value in point.values())
 
     distinct = list({tuple(point.values()): point for point in points}.values())
-    generic = sorted(distinct, key=oddness)[:6]
-    return generic + [point for point in distinct if point not in generic][:10]
+    generic = sorted(distinct, key=oddness)
+    bounds = [equal(*part.args) for part in given if part.op == "<=" and ZERO not in part.args]
+    edge = islice((point for point in generic[6:] if any(satisfies(bound, point) for bound in bounds)), 2)
+    first = [*generic[:6], *edge]
+    first += [point for point in generic if point not in first][: 8 - len(first)]
+    return first + [point for point in distinct if point not in first][:8]
 
 
 def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
     """Values of a goal's parameters that satisfy the conditions on them alone."""
     given = meaning(Goal(tuple(filter(is_parameter, goal.given)), TRUE)).given
     names = filter(is_parameter, every(*goal.terms).free - Premises(given).definitions.keys())
-    return _typical(_points(given, tuple(sorted(names, key=name_of)), _POINTS, seed))
+    return _typical(_points(given, tuple(sorted(names, key=name_of)), _POINTS, seed), given)
 
 
 class Draws:
@@ -206,7 +214,7 @@ class Refuter:
         for size, count in ((1, DRAWS if names else 40), (2, DRAWS // 4), (1, 50 * DRAWS)):
             draws = Draws(self, size, count, seed, mixed=False)
             if any(example.is_instance() for example in islice(draws.instances(), 16)):
-                return _typical(draws.points)
+                return _typical(draws.points, model.premises.conditions)
         return []
 
     def largest(self, term: Term, seed: int) -> float | None:
