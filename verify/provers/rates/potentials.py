@@ -54,6 +54,7 @@ def families(state: State, constants: Sequence[Term], scale: Term, degree: int, 
     seen = []
     plain, rich = [ONE], state.ratios(constants)
     for wide, mixed, ratios, top in [
+        (False, False, plain, 0),
         (False, False, plain, degree),
         (False, True, plain, degree),
         (False, True, rich, degree),
