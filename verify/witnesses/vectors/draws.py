@@ -48,7 +48,7 @@ def _points(given: tuple[Term, ...], names: tuple[Term, ...], count: int, seed: 
 
     # Only the last of a relation's names goes to its edge, so their order changes.
     drawn = (parameters.choose_point(choose, random.sample(names, len(names)), conditions) for _ in range(count))
-    points = [
+    points: list[Sample] = [
         {name: rational(point[name]) for name in names}
         for point in drawn
         if all(parameters.satisfies(part, point) for part in conditions)
@@ -103,8 +103,8 @@ class Draws:
             self._draw_game(list(model.matrices), refuter.constants)
             # Each game that was kept has many copies. They get other vectors.
             fixed = {*model.parameters, *subterms(*model.premises.laws)}
-            for name in (name for name in model.free if name not in fixed):
-                self.arrays[name_of(name)] = self._random.permutation(self.arrays[name_of(name)])
+            for name in (name_of(vector) for vector in model.free if vector not in fixed):
+                self.arrays[name] = self._random.permutation(self.arrays[name])
         if self.count:
             with np.errstate(all="ignore"):
                 model.solved(self.floats())
