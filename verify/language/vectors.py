@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import neg
 from typing import Any, Literal
 
 import sympy
@@ -33,7 +34,7 @@ class Opaque(sympy.Expr):
     """What SymPy can tell nothing about."""
 
     def __sub__(self, other: Any) -> sympy.Expr:
-        found = super().__sub__(other)
+        found = sympy.Add(self, *map(neg, other.args)) if isinstance(other, sympy.Add) else super().__sub__(other)
         return Add._from_args(found.args) if type(found) is sympy.Add and self in found.args else found
 
 
@@ -59,7 +60,9 @@ class Operation(Opaque):
     """
 
     is_commutative = is_finite = True
-    is_zero = is_extended_real = None  # every product asks, and SymPy would try to deduce them
+    # Products, powers and comparisons ask for these, and SymPy would try to deduce each from all the others.
+    is_zero = is_extended_real = is_complex = is_imaginary = is_algebraic = is_rational = is_integer = is_even = None
+    is_positive = is_extended_positive = is_extended_negative = is_extended_nonnegative = is_extended_nonpositive = None
     text: str
     latex: str
 
