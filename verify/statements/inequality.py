@@ -45,10 +45,11 @@ def lowered(value: sympy.Basic | Term, allowed: tuple[str, ...] = ()) -> Term:
     """A part of a statement about vectors as a term. Its roots and logarithms are the real ones."""
     if not isinstance(value, Term):
         value.validate() if isinstance(value, FunctionClass) else space_of(value)
-        if value.has(sympy.I, sympy.oo, -sympy.oo):
+        if not (atoms := value.atoms()).isdisjoint((sympy.I, sympy.oo, -sympy.oo)):
             raise InputError("the numbers in an Inequality must be real and finite")
-        if unreal := [symbol.name for symbol in value.free_symbols if not space_of(symbol) and not symbol.is_real]:
-            raise InputError(f"{min(unreal)} must be a vector, or a symbol that is declared real or positive")
+        unreal = {atom for atom in atoms if atom.is_Symbol and not space_of(atom) and not atom.is_real}
+        if unreal and (unreal := unreal & value.free_symbols):
+            raise InputError(f"{min(map(str, unreal))} must be a vector, or a symbol that is declared real or positive")
         value = to_term(value)
     if refused := value.ops.intersection(_UNDRAWN).difference(allowed):
         node = next(node for node in subterms(value) if node.op in refused)
@@ -219,7 +220,7 @@ class Inequality(Statement):
         failing = next(((problem, k) for problem, k in tried if not problem.seems_certified(k)), None)
         problem, k = failing or tried[0]
         says = "does not follow from the pairs of points that were tried" if failing else "holds, or very nearly"
-        factor = None if problem.goal.then.args[0].sort in VECTOR else problem.least_factor(k)
+        factor = None if problem.goal.then.args[0].sort in VECTOR else problem.factor(k).value
         if factor is not None and (factor > 1 or not failing):
             says += f"; the worst case is at most {factor:.7g} times the bound"
         at = ", ".join(f"{name.labels[0]} = {value}" for name, value in samples[k].items())

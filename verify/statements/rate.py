@@ -195,7 +195,7 @@ class Rate(Statement):
             if instance and last and last[0].op in ("<", "<=") and not is_parameter(last[0]):
                 problem = instance.prover(samples).problem(instance.refuter.classical)
                 claimed = [abs(problem.field.floats(c)[0]) for _, c in leading(problem.gram(problem.goal.then.args[1]))]
-                if claimed and claimed[0] > 0 and (factor := problem.least_factor(0)) is not None:
+                if claimed and claimed[0] > 0 and (factor := problem.factor(0).value) is not None:
                     yield _Worst(index, float(claimed[0]), factor)
 
     def _plot(self, worst: Sequence[_Worst]) -> Plot:

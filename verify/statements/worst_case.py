@@ -22,16 +22,15 @@ from verify.statements import authoring
 from verify.statements.inequality import Inequality, lowered
 from verify.statements.proving import proved
 
-_SLACKS = (4e-7, 9e-7, 1e-5, 1e-3)
+_SLACKS = {4e-7: 8, 9e-7: 8, 1e-5: 7, 1e-3: 5}  # each with the decimals of its bound
 _MOST_POINTS = 100  # of one map, for a program that holds every pair
 _SCOPE = "every dimension: nonnegative multiples of true relations leave a form that is exactly semidefinite"
 
 
 def _beside(value: float | None, side: int) -> Iterator[sympy.Rational]:
     """Short decimals on one side of a float, the nearest first."""
-    for slack in () if value is None else _SLACKS:
-        unit = Fraction(f"{slack:.0e}") / 40
-        yield sympy.Rational(unit * round(Fraction((value or 0) + side * slack) / unit))
+    for slack, decimals in _SLACKS.items() if value is not None else ():
+        yield sympy.Rational(round(Fraction((value or 0) + side * slack) * 10**decimals), 10**decimals)
 
 
 class WorstCase:

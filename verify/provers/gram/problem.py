@@ -166,10 +166,7 @@ class Problem:
         solution = (program := pairs.program(pairs.within(MOST_POINTS))) and program.interior()
         return bool(solution and solution.margin >= INFEASIBLE)
 
-    def least_factor(self, sample: int) -> float | None:
-        return self.factor(sample, MOST_POINTS).value
-
-    def factor(self, sample: int, most_points: int) -> Factor:
+    def factor(self, sample: int, most_points: int = MOST_POINTS) -> Factor:
         """For a goal a ≤ b, about the least c for which a ≤ c·b has a certificate at one sample."""
         low, high = (combined([(-self.gram.one, self.gram(side))]) for side in self.goal.then.args)
         return Factor(self.pairs(low, sample, Candidate(self.goal.then, high, "=", "the factor")), most_points)

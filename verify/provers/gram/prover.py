@@ -50,7 +50,8 @@ class GramProver:
     def prepared(self, goal: Goal) -> Draft:
         """With each defined parameter replaced by its value."""
         draft, self._definitions = Draft(goal, self._show), []
-        for name, value in Premises(goal.given).definitions.items():
+        numbers = any(part.op == "=" and part.args[0].sort in REAL for part in goal.given)
+        for name, value in Premises(goal.given).definitions.items() if numbers else ():
             if name.sort in REAL:
                 value = self._resolved(value)
                 draft.step("rewrite", equal(name, value))

@@ -111,7 +111,9 @@ class Program:
             values, vectors = np.linalg.eigh(stacked.reshape(-1, count).T @ stacked.reshape(-1, count))
             if (null := vectors[:, values <= 1e-13 * values[-1]]).size:
                 degrees = np.bincount(numbered(i * count + j)[0] // count, minlength=count)
-                kept[linalg.qr(null.T * degrees, mode="r", pivoting=True)[1][: null.shape[1]]] = False
+                kept[linalg.qr(null.T * degrees, mode="r", pivoting=True, check_finite=False)[1][: null.shape[1]]] = (
+                    False
+                )
         return kept
 
     def remainder(self, weights: np.ndarray) -> np.ndarray:
