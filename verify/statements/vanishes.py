@@ -221,6 +221,8 @@ class Vanishes(Statement):
 
     def _closed(self, length: int) -> Inequality | None:
         """That no run of this period has a term above 1 at its start; or throughout, unless the limit is claimed."""
+        if self.varying:  # no number changes in a cycle, and a sequence would not keep a declaration such as integer
+            return replace(self, varying=())._closed(length)
         start, *later = (substituted(self._term, {self._iteration.k: number(i)}) for i in range(length))
         return self._iteration.until(start <= 1, *(term >= 1 for term in later if self.sense != "limit"), period=length)
 
