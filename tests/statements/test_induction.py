@@ -1,7 +1,7 @@
 import pytest
-from sympy import Function, Product, Rational, Sum, log, sqrt, symbols
+from sympy import Function, Product, Rational, Sum, Symbol, log, sqrt, symbols
 
-from verify import InputError
+from verify import ForAll, InputError, check
 from verify.effort import Effort
 from verify.statements.forall import Induction
 from verify.suite.checking import examine
@@ -60,3 +60,10 @@ def test_a_start_above_the_hypotheses_proves_nothing():
 def test_bad_input_is_refused(on, start):
     with pytest.raises(InputError):
         Induction([n, x], on=on, start=start, then=n > x)
+
+
+def test_a_sum_or_product_has_the_sign_of_its_terms_wherever_it_stands():
+    f, g, u = Function("f"), Function("g", positive=True), Symbol("u", real=True)
+    j, m = symbols("j m", integer=True, positive=True)
+    assert check(ForAll([m, u], given=[u >= Sum(f(j) ** 2, (j, 1, m))], then=u >= 0)).verdict == "proved"
+    assert check(ForAll([m], then=1 / Product(1 + g(j), (j, 1, m)) <= 1)).verdict == "proved"

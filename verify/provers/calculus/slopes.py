@@ -10,7 +10,6 @@ from itertools import takewhile
 
 from flint import arb, ctx, fmpq
 
-from verify.kernel.algebra import Algebra
 from verify.kernel.balls import SIGNS
 from verify.kernel.derivatives import derivative
 from verify.kernel.enclosures import PRECISION, Over
@@ -20,7 +19,6 @@ from verify.kernel.meaning import paths
 from verify.kernel.refusal import Rejected
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import (
-    FALSE,
     ZERO,
     Term,
     bind,
@@ -29,16 +27,14 @@ from verify.kernel.terms import (
     fresh,
     negated,
     number,
-    product,
     substituted,
     subterms,
 )
 from verify.provers.calculus import limits
 from verify.provers.calculus.survey import Survey, nearly, sign
 from verify.provers.draft import Draft, NoProof, Prover, first
-from verify.provers.real.arithmetic import abstractly, arithmetic, bearing_on, by_signs_of, side_condition
+from verify.provers.real.arithmetic import abstractly, arithmetic, bearing_on, side_condition
 from verify.provers.real.asking import Asking
-from verify.provers.real.equations import equation
 from verify.provers.real.lemmas import is_transcendental
 from verify.provers.real.search import BUDGETS
 from verify.provers.work import patience, seconds_left
@@ -84,20 +80,6 @@ def _signed(term: Term, way: int, strictly: bool) -> Term:
     return Term("<" if strictly else "<=", *(ZERO, term)[::way])
 
 
-def _functions(term: Term) -> int:
-    return sum(p.op == "call" or (p.op == "pow" and p.args[1].value is None) for p in subterms(term) if p.free)
-
-
-def _factored(draft: Draft) -> tuple[fmpq, list[tuple[Term, int]]]:
-    """The left side less the right, as a number and powers."""
-    algebra = Algebra(Asking(draft, side_condition).knows)
-    with suppress(Rejected):
-        if gap := algebra(draft.goal.then.args[0] - draft.goal.then.args[1]):
-            content, factors = algebra.factors(gap)
-            return content, [(algebra.term(factor), k) for factor, k in factors]
-    return fmpq(0), []
-
-
 class _Inequality:
     """That f, the right side less the left, is positive or not negative."""
 
@@ -114,8 +96,6 @@ class _Inequality:
         signs = survey.signs(self.f) - {None}
         if not {-sign for sign in signs if sign is not None} <= SIGNS[then.op] or not self.depth:
             return
-        if signs == {0}:
-            yield partial(_by_vanishing, self.goal)
         if len(survey.names) == 1 and signs and 0 not in signs:
             yield self._by_balls
         if ask_z3:
@@ -128,17 +108,9 @@ class _Inequality:
         if tests := [part.args[0] for part in subterms(then) if part.op == "cases"]:
             yield partial(self._by_cases, tests[0])
             return
-        draft = Draft(self.goal, self.inner)
-        content, factors = _factored(draft)
-        # To clear a denominator is no gain in itself: log x + 1/x has a simpler derivative than x·log x + 1.
-        sizes = [_functions(term) for term, _ in factors]
-        gain = sum(k > 0 for _, k in factors) > 1 or max(sizes, default=0) < _functions(self.f)
-        by_factors = [partial(self._by_factors, draft, content, factors)] * ([k for _, k in factors] not in ([], [1]))
-        yield from by_factors if gain else ()
         for x in (name for name in survey.names if name in then.free):
             with suppress(Rejected):
                 yield from self._along(x)
-        yield from () if gain else by_factors
 
     def _along(self, x: Term) -> Iterator[Callable[[], Proof]]:
         survey, slope = self.survey, derivative(self.f, x)
@@ -199,17 +171,6 @@ class _Inequality:
 
         return Draft(self.goal, case).close("cases", test)
 
-    def _by_factors(self, draft: Draft, content: fmpq, terms: list[tuple[Term, int]]) -> Proof:
-        claims = []
-        for term, k in terms:
-            signs, strictly = self.survey.signs(term) - {None}, self.strict or k < 0
-            if k % 2 and signs >= {-1, 1}:
-                raise NoProof("a factor changes its sign")
-            claims += [_signed(term, -1 if -1 in signs else 1, strictly)] if k % 2 or strictly else []
-        for claim in claims:
-            draft.have(claim)
-        return by_signs_of(draft, product([number(content), *(term**k for term, k in terms)]))
-
     def _from(self, x: Term, anchor: Term, way: int) -> Proof:
         """f grows as x moves away from the anchor, upwards (1) or downwards (−1)."""
         draft = Draft(self.goal, self.inner)
@@ -222,7 +183,7 @@ class _Inequality:
             inner = Draft(goal, self.inner)
             inner.have(equal(x, anchor), by=side_condition)
             inner.step("rewrite", equal(x, anchor))
-            return inner.finish(partial(_at_the_anchor, prover=self.inner))
+            return inner.finish()
 
         if anchor.sort == "infinite" or Asking(draft, side_condition).knows(off := _beyond(x, anchor, way)):
             return draft.finish(away)
@@ -247,7 +208,7 @@ class _Inequality:
             outline, opaque = [draft.goal.given[-1], _beyond(x, anchor, way)], [start]
         touches, slope = self.survey.signs(start) == {0}, derivative(f, s)
         claims = [_signed(start, 1, self.strict and not touches), _signed(slope, way, self.strict and touches)]
-        draft.have(claims[0], by=partial(_at_the_anchor, prover=self.inner))
+        draft.have(claims[0])
         draft.have(claims[1], by=partial(self._on_the_way, x, s, anchor, way, outline[0]))
         known = [part for part in (*outline, *claims) if part in draft.goal.given]
         abstractly(draft, known, goal.then, [self.low, self.high, slope, *opaque])
@@ -264,16 +225,3 @@ class _Inequality:
             any(map(known.knows, (Term("<", *part.args), part) if part.op == "<=" else (part,)))
         draft.step("keep", *(part for part in draft.goal.given if x not in part.free))
         return draft.finish(self.inner)
-
-
-def _by_vanishing(goal: Goal) -> Proof:
-    draft = Draft(goal, equation)
-    draft.have(equal(*goal.then.args))
-    return draft.close("evident")
-
-
-def _at_the_anchor(goal: Goal, prover: Prover) -> Proof:
-    if FALSE in goal.given or evident(goal.given).knows(goal.then):
-        return side_condition(goal)
-    draft = _elementary_part(goal)
-    return *draft.steps, *first((partial(way, draft.goal) for way in (_by_vanishing, prover)), "no value at an end")
