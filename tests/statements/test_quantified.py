@@ -3,7 +3,7 @@
 import pytest
 from sympy import Derivative, Eq, Function, Lambda, Rational, Sum, Symbol, exp, symbols
 
-from verify import Every, ForAll, Induction, InputError, check
+from verify import Equal, Every, ForAll, Induction, InputError, Notation, check
 from verify.witnesses.snippet import confirms
 
 V, f, a = symbols("V f a", cls=Function)
@@ -68,9 +68,10 @@ def test_a_sequence_that_breaks_a_law_only_late_refutes_nothing():
 
 
 def test_laws_that_contradict_each_other_only_late_prove_nothing():
-    given = [Every([k], then=V(k) >= k), Every([k], then=V(k) <= 1000)]
+    given = [Every([k], then=V(k) >= k), Every([k], then=V(k) <= 10**6)]
     assert fails(ForAll([n], given=given, then=V(n) >= 0), "example")
     assert fails(ForAll([n], given=given, then=V(n) >= 0, example={V: Lambda(k, k)}), "example")
+    assert fails(Equal(V(n) ** 2 - 1, (V(n) - 1) * (V(n) + 1), given=given), "no point was found")
 
 
 def test_a_witness_against_a_law_is_replayed_and_rechecked():
@@ -91,6 +92,12 @@ def test_sums_are_matched_term_by_term():
 def test_hypotheses_that_nothing_satisfies_prove_nothing():
     absurd = [Every([k], then=V(k) >= 1), Every([k], then=V(k) <= 0)]
     assert fails(ForAll([n], given=absurd, then=V(n) <= -1), "example")
+
+
+def test_the_derivative_of_an_example_is_not_the_example():
+    read = Notation(t, T, V)
+    absurd = [Every([t], then=read("V(t) = 1")), Every([t], then=read("V'(t) = 1"))]
+    assert fails(ForAll([T], given=absurd, then=V(T) >= 1), "example")
 
 
 def test_an_example_shows_that_the_hypotheses_can_hold():

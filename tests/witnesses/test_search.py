@@ -16,3 +16,11 @@ def test_the_projects_modules_are_not_searched_for_constants(monkeypatch):
     monkeypatch.setattr(providers, "_get_local_constants", harvest)
     assert search(strategies.integers(0, 10**9), lambda _: True, draws=200, seed=0).draws == 200
     assert providers._get_local_constants is harvest
+
+
+def test_the_calls_are_bounded():
+    calls = []
+    assert search(strategies.integers(0, 99), calls.append, draws=5, seed=0, attempts=7).failure is None
+    assert len(calls) == 7
+    first = search(strategies.integers(0, 99), lambda n: calls.append(n) or n < 17, draws=50, seed=0, shrinks=0)
+    assert first.failure == calls[-1] > 17

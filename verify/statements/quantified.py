@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import sympy
@@ -13,7 +12,7 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Layer, Verdict
 from verify.kernel.meaning import meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import TRUE, ZERO, Term, every, number, rebuilt, substituted, subterms, variable
+from verify.kernel.terms import TRUE, ZERO, Term, every, number, substituted, subterms
 from verify.language.from_sympy import to_term
 from verify.language.variables import as_real
 from verify.provers.draft import NoProof, Prover
@@ -21,7 +20,7 @@ from verify.provers.work import patience
 from verify.statements import authoring
 from verify.statements.proving import proved
 from verify.statements.scalar import Problem
-from verify.witnesses.points import Assignment, Points, prove_closed, put_in
+from verify.witnesses.points import Assignment, Points, prove_closed, put_in, with_functions
 
 SECONDS = 20
 DRAWS = 4
@@ -41,34 +40,30 @@ def validate(example: Any, variables: Sequence[sympy.Symbol]) -> None:
             raise InputError(f"an example gives a variable a rational value and a function a Lambda, unlike {name}")
 
 
-def _applied(call: Term, functions: Mapping[str, sympy.Lambda], constant: int) -> Term:
-    """A function without an example is a constant of its declared sign."""
-    if call.op != "unknown":
-        return call
+def _function(call: Term, example: Mapping[Any, Any], constant: int) -> tuple[list[Term], Term]:
+    """The arguments and the body of a function. Without an example it is a constant of its declared sign."""
     name, _, sign = call.labels
-    if name not in functions:
-        return number((-1 if "<" in sign else 1) * (1 if sign in ("<", ">", "!=") else constant))
-    slots = [sympy.Dummy(real=True) for _ in call.args]
-    if len(slots) != len(functions[name].variables):
+    slots = [sympy.Symbol(f"argument {k}", real=True) for k in range(len(call.args))]
+    chosen = [value for f, value in example.items() if isinstance(f, UndefinedFunction) and f.__name__ == name]
+    if chosen and len(slots) != len(chosen[0].variables):
         raise Rejected(f"the example of {name} takes another number of arguments")
-    return substituted(to_term(functions[name](*slots)), dict(zip(map(to_term, slots), call.args, strict=True)))
+    height = (-1 if "<" in sign else 1) * (1 if sign in ("<", ">", "!=") else constant)
+    return list(map(to_term, slots)), to_term(chosen[0](*slots)) if chosen else number(height)
 
 
 def _can_hold(problem: Problem, example: Mapping[Any, Any]) -> bool:
     """Whether the hypotheses are proved at the example, with what it leaves open drawn."""
-    functions = {f.__name__: value for f, value in example.items() if isinstance(f, UndefinedFunction)}
+    calls = {call.labels[0]: call for call in subterms(*problem.goal.terms) if call.op == "unknown"}
+    choices = [{name: _function(call, example, constant) for name, call in calls.items()} for constant in (0, 1)]
     fixed = {to_term(x): to_term(sympy.S(value)) for x, value in example.items() if isinstance(x, sympy.Symbol)}
     fixed = {as_real(name, fixed): value for name, value in fixed.items()}
     given = [substituted(part, fixed) for part in problem.goal.given]
-    for call in subterms(*problem.goal.terms):
-        if call.op == "unknown" and call.labels[2]:
-            given.append(Term(call.labels[2], call.with_args(variable(f"u{k}") for k in range(len(call.args))), ZERO))
 
     def serves(point: Assignment) -> bool:
-        for constant in (0, 1):
-            change = partial(_applied, functions=functions, constant=constant)
+        for functions in choices:
+            signs = (Term(call.labels[2], functions[name][1], ZERO) for name, call in calls.items() if call.labels[2])
             with suppress(NoProof):
-                prove_closed(rebuilt(put_in(every(*given), point), change))
+                prove_closed(with_functions(put_in(every(*given, *signs), point), functions))
                 return True
         return False
 

@@ -6,11 +6,6 @@ from verify.evidence import Math
 from verify.typeset import math
 
 
-def declared(symbol: sympy.Symbol, fact: str) -> sympy.Symbol:
-    """The symbol with one more assumption. It prints as before, so a Dummy stays apart from its namesake."""
-    return sympy.Symbol(str(symbol), **(symbol.assumptions0 | {fact: True}))
-
-
 def domain(symbol: sympy.Symbol) -> Math:
     """A symbol with the range that its SymPy assumptions give it."""
     parts = [math(symbol), Math("∈ ℤ", r"\in \mathbb{Z}") if symbol.is_integer else Math("∈ ℝ", r"\in \mathbb{R}")]

@@ -8,27 +8,15 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
-from verify.kernel.goals import Goal
-from verify.kernel.meaning import between, meaning
-from verify.kernel.refusal import Rejected
+from verify.kernel.meaning import between
 from verify.kernel.sorts import SIGNATURES
 from verify.kernel.terms import INFINITY, TRUE, ZERO, Term, body_at, conjuncts, every, fresh, substituted, subterms
 from verify.language.from_sympy import declared_signs, sign_of
 from verify.language.variables import variables_of
-from verify.provers.draft import NoProof
-from verify.provers.real.search import BUDGETS
-from verify.provers.scalars import Scalars
+from verify.provers.real.solver import follows
 from verify.typeset import math
 
 _MOVERS = ("limit", "order", "sum", "product", "integral")
-
-
-def follows(given: Sequence[Term], then: Term) -> bool:
-    try:
-        Scalars(BUDGETS[:2])(meaning(Goal((*declared_signs(*given, then), *given), then)))
-    except (NoProof, Rejected):
-        return False
-    return True
 
 
 def _approach(binder: Term) -> tuple[Term, str]:

@@ -109,7 +109,7 @@ class Scalar(Statement):
         search = self.problem.counterexamples
         draws = search.drawn(effort, persistence=1 / 3)
         if not draws.witness:
-            proof = self._proved(inhabited=bool(draws.counts.get("admitted")))
+            proof = self._proved(inhabited=bool(draws.counts.get("admitted")) and not self.problem.has_laws)
             if proof.verdict is Verdict.UNDECIDED:
                 draws = search.drawn(effort, persistence=12 if search.points.is_slow else 60)
                 # A failed proof does not abstain, so that draws alone never make a statement hold.

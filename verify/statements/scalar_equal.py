@@ -1,6 +1,6 @@
 """An identity between numbers, or between tuples of them. Users reach it as ``Equal``."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -9,18 +9,18 @@ import sympy
 
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Verdict
-from verify.kernel.derivatives import is_delicate
 from verify.kernel.sorts.signature import EXTENDED
-from verify.kernel.terms import Term, equal, every, is_bound, subterms
+from verify.kernel.terms import Term, equal, every
 from verify.language.branches import with_branches
 from verify.language.from_sympy import symbol_of, to_term
 from verify.language.orders import has_remainder, order_relation
 from verify.language.to_sympy import as_limits, to_sympy
 from verify.language.variables import implied, redeclared
+from verify.provers.real.solver import follows
 from verify.simulation.agreement import agree
 from verify.statements import authoring
+from verify.statements.provisos import provisos
 from verify.statements.ranges import domain
-from verify.statements.readings import follows
 from verify.statements.scalar import Problem, Scalar
 from verify.statements.statement import Role
 from verify.typeset import math
@@ -45,21 +45,6 @@ def _side(value: Any, what: str) -> Any:
         if to_term(entry).sort not in EXTENDED:
             raise InputError(f"{what} must be a scalar or a tuple of scalars, not {math(entry)}")
     return side
-
-
-def _must_be_shown(term: Term) -> bool:
-    """That a limit or a series exists, or a kink is missed, is part of what an identity says."""
-    explicit_integral = term.op == "integral" and "unknown" not in term.ops
-    return explicit_integral or is_delicate(term) or term.op in ("limit", "order", "sum", "product", "infinity")
-
-
-def _assumed(term: Term) -> Iterator[Term]:
-    """The largest parts that an identity takes to have a value."""
-    if term.sort in EXTENDED and not any(map(is_bound, term.free)) and not any(map(_must_be_shown, subterms(term))):
-        yield from [Term("defined", term)] if term.args else []
-    else:
-        for part in term.args if term.op != "cases" else ():
-            yield from _assumed(part)
 
 
 def _in_sympy(relation: Term, sides: Sequence[Any]) -> sympy.Basic:
@@ -134,7 +119,7 @@ class ScalarEqual(Scalar):
             remainder = order_relation(left, right, self._sides) if has_remainder(equal(left, right)) else None
             relations.append(with_branches(equal(left, right)) if remainder is None else remainder)
             written.append(_in_sympy(relations[-1], pair))
-        where = list(dict.fromkeys(part for relation in relations for part in _assumed(relation)))
+        where = list(dict.fromkeys(part for relation in relations for part in provisos(relation)))
         given = list(map(self._term, self.given))
         return Problem(given, every(*relations), [*self.given, sympy.And(*written)], self._shown, where=where)
 

@@ -15,7 +15,7 @@ from verify.kernel import checker, terms
 from verify.kernel.balls import Inconclusive
 from verify.kernel.derivatives import derivative
 from verify.kernel.goals import Goal
-from verify.kernel.meaning import Meaning, meaning
+from verify.kernel.meaning import meaning
 from verify.kernel.refusal import Rejected
 from verify.kernel.terms import (
     FALSE,
@@ -38,10 +38,9 @@ from verify.provers.calculus.operators import resolve
 from verify.provers.calculus.survey import Survey
 from verify.provers.chains import prover as chains
 from verify.provers.draft import NoProof
-from verify.provers.real.arithmetic import Candidate, arithmetic
+from verify.provers.real import solver
 from verify.provers.real.lemmas import BINDERS
 from verify.provers.real.search import BUDGETS
-from verify.provers.real.solver import value_in
 from verify.provers.scalars import Scalars
 from verify.provers.work import patience
 from verify.witnesses import parameters
@@ -80,6 +79,20 @@ def _template(call: Term, degree: int, decays: bool) -> tuple[list[Term], Term]:
     if sign:
         body = body**2 if "=" in sign and sign != "!=" else body**2 + fmpq(1, 4)
     return slots, -body if "<" in sign else body
+
+
+def with_functions(term: Term, functions: Mapping[str, tuple[Sequence[Term], Term]]) -> Term:
+    """Each unknown function, and each of its derivatives, written out from its arguments and its body."""
+
+    def applied(call: Term) -> Term:
+        if call.op != "unknown":
+            return call
+        slots, body = functions[call.labels[0]]
+        for slot, count in zip(slots, call.labels[1].split(","), strict=True):
+            body = reduce(derivative, [slot] * int(count), body)
+        return substituted(body, dict(zip(slots, call.args, strict=True)))
+
+    return rebuilt(term, applied) if "unknown" in term.ops else term
 
 
 def opened(formula: Term, at: Term | str) -> Term:
@@ -131,20 +144,13 @@ class Points:
         calls = {part.labels[0]: part for part in subterms(*given, then) if part.op == "unknown"}
         decays = any("forall" in part.ops for part in given)
         self.functions = {name: _template(call, _degree(name, [*given, then]), decays) for name, call in calls.items()}
-        *given, then = (rebuilt(part, self._with_polynomial) if calls else part for part in (*given, then))
+        *given, then = (with_functions(part, self.functions) for part in (*given, then))
         self._laws = [part for part in given if "forall" in part.ops]
-        instances = (opened(part, number(k)) for part in given for k in (_INSTANCES if part in self._laws else (0,)))
-        self.conditions = [*(part for part in instances if "forall" not in part.ops), then]
+        instances = (opened(law, number(k)) for law in self._laws for k in _INSTANCES)
+        cheap = (part for part in instances if part.ops.isdisjoint(("forall", "sum", "product", "integral")))
+        self.conditions = [*(part for part in given if part not in self._laws), *cheap, then]
         self.variables = list(dict.fromkeys([*variables, *variables_of(*given, then)]))
         self._wasted = 0.0
-
-    def _with_polynomial(self, term: Term) -> Term:
-        if term.op != "unknown":
-            return term
-        slots, body = self.functions[term.labels[0]]
-        for slot, count in zip(slots, term.labels[1].split(","), strict=True):
-            body = reduce(derivative, [slot] * int(count), body)
-        return substituted(body, dict(zip(slots, term.args, strict=True)))
 
     @cached_property
     def _operators(self) -> list[frozenset[str]]:
@@ -269,18 +275,10 @@ class Points:
         return filter(self.admits, points)
 
     def _guess(self, then: Term, fixed: Assignment, seconds: float = SECONDS) -> Assignment | None:
-        """Where z3 expects the hypotheses to hold and ``then`` to fail; None if it shows that they cannot."""
-        given = (*declared_signs(*self.conditions), *self.conditions[:-1])
         real = [terms.equal(Term("im", name), 0) for name in self.variables if name.sort == "complex"]
-        try:
-            goal = meaning(Goal(tuple(put_in(part, fixed) for part in (*given, *real)), TRUE))
-            with patience(seconds):
-                arithmetic(goal.assuming(Meaning().false(put_in(then, fixed))).showing(FALSE), BUDGETS[:2])
-        except Candidate as candidate:
-            return {name: value_in(candidate.model, name) for name in self.variables} | dict(fixed)
-        except (NoProof, Rejected):
-            return {}
-        return None
+        given = (*declared_signs(*self.conditions), *self.conditions[:-1], *real)
+        goal = Goal(tuple(put_in(part, fixed) for part in given), put_in(then, fixed))
+        return (found := solver.guess(goal, self.variables, seconds)) and found | dict(fixed)
 
     def _descents(self) -> Iterator[Assignment]:
         """Where an inequality that z3 cannot look into comes closest to failing."""

@@ -65,3 +65,7 @@ def test_balls_order_transcendental_numbers():
 
 def test_infinity_equals_no_number():
     assert not truth(Eq(x, oo, evaluate=False), at(x=1))
+
+
+def test_a_tie_among_many_roots_is_settled():
+    assert sign(Sum(1 / (sqrt(j) + sqrt(j + 1)), (j, 1, n)) - sqrt(n + 1) + 1, at(n=7)) == 0

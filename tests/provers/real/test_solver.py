@@ -7,7 +7,7 @@ from verify.kernel.meaning import meaning
 from verify.kernel.terms import variable
 from verify.language.from_sympy import to_term
 from verify.provers.real import search
-from verify.provers.real.solver import entails, prove
+from verify.provers.real.solver import entails, satisfy
 
 x, y = symbols("x y", real=True)
 n = Symbol("n", integer=True)
@@ -15,20 +15,20 @@ n = Symbol("n", integer=True)
 
 @pytest.mark.parametrize("then", [Eq(1 / x, 1 / x, evaluate=False), Ge(sqrt(x), 0, evaluate=False)])
 def test_a_quotient_or_root_must_have_a_value(then):
-    assert prove([], then).status == "candidate"
-    assert prove([x > 0], then).status == "proved"
+    assert not entails([], then)
+    assert entails([x > 0], then)
 
 
 def test_contradictory_hypotheses_prove_nothing():
-    assert prove([x > 1, x < 0], x > 5).status == "vacuous"
+    assert satisfy([x > 1, x < 0]).status == "vacuous"
 
 
 def test_a_real_model_does_not_show_that_an_integer_exists():
-    assert prove([n**2 > 5, n**2 < 8], n < 3).status == "valid"
+    assert satisfy([n**2 > 5, n**2 < 8]).status == "unknown"
 
 
 def test_fractions_stay_exact():
-    assert prove([x <= Rational(1, 3)], 3 * x < 1).point == {x: Rational(1, 3)}
+    assert satisfy([x <= Rational(1, 3), 3 * x >= 1]).point == {x: Rational(1, 3)}
 
 
 def test_assumptions_reach_the_solver():
@@ -37,7 +37,7 @@ def test_assumptions_reach_the_solver():
 
 
 def test_an_algebraic_model_is_the_right_root():
-    assert prove([Eq(x**2, 2)], x > 0).point == {x: -sqrt(2)}
+    assert satisfy([Eq(x**2, 2), x <= 0]).point == {x: -sqrt(2)}
 
 
 def test_an_exhausted_budget_is_no_proof():
@@ -54,9 +54,9 @@ def test_a_high_degree_is_kept_from_the_linearisation_which_cannot_be_interrupte
 
 
 def test_earlier_queries_do_not_change_a_model():
-    first = prove([x**2 + y**2 < 7, x * y > 2], x < y).point
+    first = satisfy([x**2 + y**2 < 7, x * y > 2, x >= y]).point
     assert entails([y > 3 * x, x * y**2 > 1], y > 0)
-    assert prove([x**2 + y**2 < 7, x * y > 2], y > x).point == first
+    assert satisfy([x**2 + y**2 < 7, x * y > 2, y <= x]).point == first != {}
 
 
 def test_roots_are_compared_without_losing_signs():
@@ -69,4 +69,4 @@ def test_a_complex_root_in_an_equation_is_not_assumed_real():
 
 
 def test_a_huge_exponent_is_not_multiplied_out():
-    assert prove([], Le(1, x ** (10**9), evaluate=False)).status != "proved"
+    assert not entails([], Le(1, x ** (10**9), evaluate=False))

@@ -1,36 +1,34 @@
-"""Questions about real numbers in SymPy's terms, for the layers that work in those. The kernel checks each proof."""
+"""Two questions for the layers that need no certificate: what follows from hypotheses, and what satisfies them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import inf
 from typing import Literal
 
 import sympy
 import z3
 
 from verify.errors import InputError
-from verify.exact.numbers.evaluate import Undefined, algebraic, truth
+from verify.exact.numbers.evaluate import satisfies
 from verify.kernel import checker, oracle
-from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
-from verify.kernel.meaning import meaning
-from verify.kernel.terms import FALSE, Term
-from verify.language.from_sympy import declared_signs, symbol_term, to_term
+from verify.kernel.meaning import Meaning, meaning
+from verify.kernel.terms import FALSE, TRUE, Term
+from verify.language.from_sympy import declared_signs, to_term
 from verify.language.variables import as_real
 from verify.provers.draft import NoProof
 from verify.provers.real.arithmetic import Candidate, arithmetic
-from verify.provers.real.search import BUDGETS as BUDGETS
+from verify.provers.real.search import BUDGETS
 from verify.provers.scalars import Scalars
+from verify.provers.work import patience
 
 
 @dataclass(frozen=True)
 class Answer:
-    """``candidate`` comes with a point to recheck exactly.
+    """Whether anything satisfies some hypotheses: it is ``proved`` by the point, or they are ``vacuous``."""
 
-    ``valid`` means that the conclusion follows, but that no point was found to satisfy the hypotheses.
-    """
-
-    status: Literal["proved", "valid", "candidate", "vacuous", "unknown"]
+    status: Literal["proved", "vacuous", "unknown"]
     point: dict[sympy.Symbol, sympy.Expr] = field(default_factory=dict)
 
 
@@ -43,58 +41,60 @@ def value_in(model: z3.ModelRef, name: Term) -> sympy.Expr:
     return sympy.rootof(sympy.Poly(coefficients, sympy.Symbol("x")), value.index() - 1)
 
 
+def guess(goal: Goal, names: Iterable[Term], seconds: float = inf) -> dict[Term, sympy.Expr] | None:
+    """Where z3 expects a statement to be false; None if it shows that there is no such place. It may know of none."""
+    try:
+        classical = meaning(goal.showing(TRUE)).assuming(Meaning().false(goal.then))
+        with patience(seconds):
+            arithmetic(classical.showing(FALSE), BUDGETS[:2])
+    except Candidate as candidate:
+        return {name: value_in(candidate.model, name) for name in names}
+    except (NoProof, InputError):
+        return {}
+    return None
+
+
+def _goal(given: Sequence[Term], then: Term) -> Goal:
+    return Goal((*declared_signs(*given, then), *given), then)
+
+
+@lru_cache(maxsize=4096)
+def _is_valid(goal: Goal) -> bool:
+    try:
+        checker.check(goal, Scalars(BUDGETS[:2])(meaning(goal)))
+    except (NoProof, InputError):
+        return False
+    return True
+
+
+def follows(given: Sequence[Term], then: Term) -> bool:
+    """Whether the kernel accepts a proof that ``then`` is true wherever ``given`` is, which may be nowhere."""
+    return _is_valid(_goal(given, then))
+
+
 def _real(node: sympy.Basic) -> Term:
     term = to_term(node)
     return as_real(term, term.free)
 
 
-def _goal(given: Sequence[sympy.Basic], then: sympy.Basic) -> Goal:
-    """Every symbol is read as real."""
-    *hypotheses, conclusion = map(_real, (*given, then))
-    return Goal((*declared_signs(*hypotheses, conclusion), *hypotheses), conclusion)
-
-
-def _point(model: z3.ModelRef, *parts: sympy.Basic) -> dict[sympy.Symbol, sympy.Expr]:
-    symbols = sympy.ordered(sympy.Tuple(*parts).free_symbols)
-    return {symbol: value_in(model, _real(symbol)) for symbol in symbols}
-
-
-@lru_cache(maxsize=4096)
-def _attempt(given: tuple[sympy.Basic, ...], then: sympy.Basic, budgets: tuple[int, ...]) -> Answer:
+def entails(given: Sequence[sympy.Basic], then: sympy.Basic) -> bool:
+    """The same for SymPy's relations, in which every symbol is read as real."""
     try:
-        goal = _goal(given, then)
-        checker.check(goal, Scalars(budgets)(meaning(goal)))
-    except Candidate as candidate:
-        return Answer("candidate", _point(candidate.model, *given, then))
-    except (NoProof, InputError):
-        return Answer("unknown")
-    return Answer("valid")
-
-
-def entails(given: Sequence[sympy.Basic], then: sympy.Basic, budgets: Sequence[int] = BUDGETS[:2]) -> bool:
-    """Whether ``then`` is proved to be true wherever ``given`` is, which may be nowhere."""
-    return _attempt(tuple(given), then, tuple(budgets)).status == "valid"
+        return follows(list(map(_real, given)), _real(then))
+    except InputError:
+        return False
 
 
 def satisfy(given: Sequence[sympy.Basic]) -> Answer:
-    """Whether anything satisfies ``given``: ``proved`` if so, with the point."""
+    """Every symbol is read as real, and z3's point is checked exactly."""
     try:
-        goal = meaning(_goal(given, sympy.true)).showing(FALSE)
-        arithmetic(goal, BUDGETS[:2])
-    except Candidate as candidate:
-        point = _point(candidate.model, *given)
-        values = {symbol_term(symbol): algebraic(number) for symbol, number in point.items()}
-        try:
-            exact = all(number.is_integer for symbol, number in point.items() if symbol.is_integer)
-            return Answer("proved" if exact and all(truth(part, values) for part in given) else "valid", point)
-        except (Undefined, Inconclusive):
-            return Answer("valid", point)
-    except (NoProof, InputError):
-        return Answer("valid")
-    return Answer("vacuous")
-
-
-def prove(given: Sequence[sympy.Basic], then: sympy.Basic) -> Answer:
-    """Whether ``then`` is true for all real values that satisfy ``given``, and some do."""
-    answer = _attempt(tuple(given), then, BUDGETS)
-    return satisfy(given) if answer.status == "valid" else answer
+        names = {symbol: _real(symbol) for symbol in sympy.ordered(sympy.Tuple(*given).free_symbols)}
+        found = guess(_goal(list(map(_real, given)), FALSE), names.values())
+    except InputError:
+        return Answer("unknown")
+    if found is None:
+        return Answer("vacuous")
+    point = {symbol: found[name] for symbol, name in names.items() if name in found}
+    whole = all(number.is_integer for symbol, number in point.items() if symbol.is_integer)
+    holds = len(point) == len(names) and whole and all(satisfies(part, point) for part in given)
+    return Answer("proved", point) if holds else Answer("unknown")

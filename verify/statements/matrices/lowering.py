@@ -1,6 +1,6 @@
 """A statement about matrices as a goal for the kernel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import sympy
 
@@ -8,14 +8,12 @@ from verify.games.conditions import Condition
 from verify.kernel.goals import Goal
 from verify.kernel.meaning import is_whole
 from verify.kernel.sorts import SIGNATURES
-from verify.kernel.sorts.signature import NUMBER
-from verify.kernel.terms import BOUND, Term, every, is_bound, some, substituted, subterms, unequal, variable
+from verify.kernel.terms import BOUND, Term, every, some, substituted, subterms, variable
 from verify.language.branches import with_branches
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.setting import is_definition
 from verify.statements.matrices.arguments import Hypotheses
-
-_LEAVES = ("matrix", "identity", "zeros")
+from verify.statements.provisos import MATRIX_LEAVES, provisos
 
 
 def _quality(matrix: Term, quality: str) -> Term:
@@ -29,33 +27,6 @@ def _term(value: sympy.Basic | Term) -> Term:
 def _game_formula(condition: Condition) -> Term:
     whole = every(*(some(*(_quality(to_term(p.matrix), p.quality) for p in clause)) for clause in condition.clauses))
     return Term("not", whole) if condition.negated else whole
-
-
-def _provisos(term: Term, bound: frozenset[Term]) -> Iterator[Term]:
-    """That the parts without the statement's own variable have a value, sizes aside. Inner parts come first."""
-    fixed = term.free.isdisjoint(bound) and not any(map(is_bound, term.free))
-    if term.sort in NUMBER and term.ops.isdisjoint(_LEAVES) and fixed:
-        if not term.ops <= {"add", "mul", "number", "variable"}:
-            yield Term("defined", term)
-        return
-    for part in term.args if term.op not in _LEAVES else ():
-        yield from _provisos(part, bound)
-    if term.op == "pow" and fixed and (k := term.args[1].value) is not None and k < 0:
-        base = term.args[0]
-        if base.sort == "matrix":
-            yield _quality(base, "invertible")
-        else:
-            yield from (_quality(matrix, "invertible") for matrix in _vanishing_with(base))
-            yield unequal(base, 0)
-
-
-def _vanishing_with(term: Term) -> Iterator[Term]:
-    """The matrices whose determinants are factors of a number."""
-    if term.op == "det":
-        yield term.args[0]
-    elif term.op == "mul" or (term.op == "pow" and term.args[1].value is not None and term.args[1].value > 0):
-        for part in term.args:
-            yield from _vanishing_with(part)
 
 
 def _conclusion(relation: str, symbol: sympy.Symbol | None, sides: Sequence[Term]) -> Term:
@@ -82,7 +53,7 @@ class Lowering:
         for equation in self._definitions:
             if not equation.free.isdisjoint(self._bound | {part.args[0] for part in self._abbreviations}):
                 self._abbreviations.append(equation)
-        self._leaves = [part for part in subterms(*self._sides, *self._given) if part.op in _LEAVES]
+        self._leaves = [part for part in subterms(*self._sides, *self._given) if part.op in MATRIX_LEAVES]
         names = {x for leaf in self._leaves for size in leaf.args for x in size.free if x.sort != "integer"}
         self._sizes = {x: variable(x.labels[0], "integer", x.labels[2]) for x in names}
 
@@ -115,8 +86,8 @@ class Lowering:
     @property
     def inverses(self) -> list[Term]:
         """The matrices that the goal takes to be invertible because of how it is written."""
-        provisos = (part for term in self._written for part in _provisos(term, self._bound))
-        return list(dict.fromkeys(part.args[0] for part in provisos if part.op == "is"))
+        needs = (part for term in self._written for part in provisos(term, self._bound))
+        return list(dict.fromkeys(part.args[0] for part in needs if part.op == "is"))
 
     def goal(self, relation: str, symbol: sympy.Symbol | None) -> Goal:
         sides = self._written[-len(self._sides) :]
@@ -127,6 +98,6 @@ class Lowering:
             *(fact for size in sizes for fact in (is_whole(size), size >= 0)),
             *(_quality(self.as_side(leaf), "symmetric") for leaf in self._leaves if "symmetric" in leaf.labels[1:]),
             *(with_branches(substituted(part, self._sizes)) for part in given),
-            *(part for term in self._written for part in _provisos(self.as_side(term), self._bound)),
+            *(part for term in self._written for part in provisos(self.as_side(term), self._bound)),
         )
         return Goal(tuple(dict.fromkeys(hypotheses)), _conclusion(relation, symbol, list(map(self.as_side, sides))))
