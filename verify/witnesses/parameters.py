@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import isfinite
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
@@ -262,12 +262,15 @@ def choose_point(
     """
     point = dict(known or {})
 
-    def move(name: Node, skip: int) -> bool:
-        """Whether the new value fits those of the others. If none does, it at least fits the relations on it alone."""
-        offer = partial(options, name, short=name in short, height=height, visiting=visiting)
-        value = next(offer(relations, point, skip), None)
-        point[name] = next(offer(relations, {}, skip), sympy.S.One) if value is None else value
-        return value is not None
+    def move(name: Node, skip: int, least: Sequence[Node] = ()) -> bool:
+        """Whether the new value fits all the relations. Else it fits the ``least``, or those on this variable alone."""
+        offer = partial(options, name, known=point, skip=skip, short=name in short, height=height, visiting=visiting)
+        if (value := next(offer(relations), None)) is not None:
+            point[name] = value
+            return True
+        own = [part for part in relations if _free(part) == {name}]
+        point[name] = next(chain(offer([*own, *least]) if least else (), offer(own)), sympy.S.One)
+        return False
 
     skips = [choose(among) for _ in names]
     fitted = list(map(move, names, skips))
@@ -277,5 +280,6 @@ def choose_point(
     for _ in range(0 if all(fitted) else 2 * len(names)):
         if (broken := next((part for part in mendable if not satisfies(part, point)), None)) is None:
             break
-        move(random.choice([name for name in names if name in _free(broken)]), random.randrange(reach))
+        name = random.choice([name for name in names if name in _free(broken)])
+        move(name, random.randrange(reach), mendable[: mendable.index(broken) + 1])
     return point

@@ -55,7 +55,7 @@ def _power(base: Any, exponent: fmpq) -> fmpq | fmpq_mat | None:
 
 
 # What rational arithmetic makes of rational numbers and matrices.
-_RATIONAL: dict[str, Callable[..., Any]] = {
+_RATIONAL: dict[str, Any] = {
     "add": lambda *parts: reduce(add, parts),
     "mul": lambda *parts: reduce(mul, parts),
     "pow": _power,
@@ -234,12 +234,6 @@ def prepared(node: sympy.Basic | Term, point: Point) -> tuple[AtPoint, Term, Ter
         numbers = {name: number(z) for name in term.free if isinstance(z := at.rational(name), fmpq)}
         reading = _reading(substituted(term, numbers))
     return at, *reading
-
-
-def has_value(node: sympy.Basic | Term, point: Point) -> bool:
-    """Whether a number has a value at the point, or a formula is either true or false there."""
-    at, first, second = prepared(node, point)
-    return (first.sort == "truth" and at.truth(first)) or at.truth(second)
 
 
 def _with_value(node: sympy.Expr | Term, point: Point) -> tuple[AtPoint, Term]:

@@ -111,9 +111,9 @@ class Survey:
         for step in (fmpq(1, 2**k) for k in range(16) for _ in range(2) if self.points):
             for x in (name for name in self.names if name.sort == "real"):
                 best = min(
-                    [best, *(AtPoint(best.point | {x: best.point[x] + move}) for move in (step, -step))], key=height
+                    [best, *(AtPoint({**best.point, x: best.point[x] + move}) for move in (step, -step))], key=height
                 )
-        return best.point
+        return dict(best.point)
 
     def end(self, x: Term, way: int) -> Term:
         """The nearest mark above (1) or below (−1) all the points."""
