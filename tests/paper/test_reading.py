@@ -8,7 +8,7 @@ from verify.suite.text import advice, describe
 NAMES = r"""% verify: vector u, v, y, z, \theta, \mathbf{b}_k^F, \mathbf{b}_k^G
 % verify: vector \phi: y
 % verify: real s, t, D, \mathscr D, \mathcal D, \mathsf D, \mathfrak D, \check D, X_{s(0)}, H_\alpha^\pi, H_\alpha^\nu
-% verify: positive \epsilon
+% verify: positive \epsilon, E
 % verify: integer k, n
 % verify: objective f, g(\theta, \phi), h(y, x), f_i, p
 % verify: function r_i
@@ -31,6 +31,8 @@ NAMES = r"""% verify: vector u, v, y, z, \theta, \mathbf{b}_k^F, \mathbf{b}_k^G
         (r"\mathfrak D^2 + \check D^2 \ge X_{s(0)} - X_{s(0)}", r"\mathfrak D^2 \ge \check D^2"),
         (r"H_{\alpha}^{\pi} - H^\pi_\alpha = 0", r"H_\alpha^\pi - H_\alpha^\nu = 0"),
         (r"\label{a} \begin{cases} s^2 \ge 0 \end{cases}", r"\label{b} \begin{cases} s^3 \ge 0 \end{cases}"),
+        (r"(2u, 2\phi) = 2(u, \phi)", r"\|(u, v)\|^2 = \|u\|^2"),
+        (r"D(2s)^2 = D(-2s)^2", r"D(s + t) = Ds"),
         (r"\forall 0 < s < 1 : s^2 \le s", r"\forall 0 < s < 2 : s^2 \le s"),
     ],
 )
@@ -51,6 +53,14 @@ def test_a_true_link_is_proved_and_its_neighbour_refuted(verdicts, true, false):
         r"u v u v \ge 0",
         r"u \times u \ge 0",
         r"u(u) \ge 0",
+        r"u(k + 1) - u(k) = u",
+        r"\|u[k + 1]\| \ge 0",
+        r"u^t u \ge 0",
+        r"|u_i| \le \|u\|",
+        r"|(u, v)| \le \|u\| \|v\|",
+        r"(2u, 2v) = 2(u, v)",
+        r"D(2s) = 2D(1 + s)",
+        r"E\|u\|^2 \ge 0",
         r"\forall s : s > 0, s^3 > 0",
         r"\sum_{i=1}^n r_i'(s) = n r_i'(s)",
     ],

@@ -29,7 +29,7 @@ _KINDS = ("objective", "operator", "matrix", "curve", "vector", "function", "int
 def _kind(name: str, before: str, after: str) -> str:
     letter = spelling(name).stem[0]
     bars = len(re.findall(r"\\(?:\||[lr]?Vert)", before)) % 2 or before.count(r"\langle") > before.count(r"\rangle")
-    applied = re.match(r"\s*\([^()+-]*\)", after)
+    applied = re.match(r"\s*\((?:[^()+-]|\([^()]*\))*\)", after)
     if re.search(r"\\nabla\s*$", before):
         return "objective"
     if applied and letter in "ABFGPT":

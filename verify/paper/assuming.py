@@ -15,15 +15,17 @@ from verify.language.printing import text
 from verify.language.signs import spellings
 from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Objective, Operator
+from verify.paper.advice import scan
 from verify.paper.chains import Chain
 from verify.paper.declaring import abbreviate, new_name
 from verify.paper.dependence import refuse_moving, refuse_tied
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in
-from verify.paper.members import flattened, members_of
+from verify.paper.members import flattened, index_of, is_member, members_of
 from verify.paper.pieces import Piece, last_text, outermost, split, written
 from verify.paper.reading import read, with_indices
 from verify.paper.scope import Scope
-from verify.paper.tidying import CHECKED, DEFINED, DEFINING, FOR_ALL, GAP, tidied
+from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, RELATIONS, tidied
+from verify.statements.readings import follows
 
 _CLASSES = {
     **{name: getattr(function_classes, name) for name in ("Smooth", "Convex", "Stationary")},
@@ -32,6 +34,9 @@ _CLASSES = {
     **{name: getattr(operator_classes, name) for name in ("Comonotone", "WeakMinty")},
 }
 _QUALITIES = {name: name.lower() for name in ("Symmetric", "Invertible", "Orthogonal", "Diagonal")}
+# A range that is a list or a set, and the number that it starts at. ℕ starts at 0, and [K] at 1.
+_LISTED = re.compile(r"\w\s*(?:(?:=|\\in\s*\\\{)\s*(\d+)|\\in\s*(?:\\mathbb\W*N\b|(\[)))")
+_BELOW_ZERO = re.compile(r"(?:^|[>(\[]|\\geq?)\s*-")
 _QUALITIES["PositiveDefinite"] = "positive definite"
 
 
@@ -83,15 +88,12 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
             hypothesis = replace(hypothesis, formula=for_all(name, hypothesis.formula))
         elif name is not None and name in indices:
             hypothesis = replace(hypothesis, index=name)
-        elif first is not None and first in indices:
-            relations = {piece.text for _, piece in outermost(condition)}
-            if relations & spellings(">", ">="):
-                within = read(condition, with_indices(scope.names))
-                hypothesis = replace(hypothesis, index=first, within=within)
-            elif relations & {"=", r"\in"} and (len(conditions) > 1 or r"\in" in relations):
-                break  # as in k = 0, 1, …: it is taken for this k alone
-            else:
-                raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
+        elif first is None or first not in indices or hypothesis.within is not None:
+            raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
+        elif {piece.text for _, piece in outermost(condition)} & spellings(">", ">="):
+            hypothesis = replace(hypothesis, index=first, within=read(condition, with_indices(scope.names)))
+        elif (listed := _LISTED.match(written(condition))) and (len(conditions) > 1 or r"\in" in listed[0]):
+            return replace(hypothesis, index=first, within=first >= int(listed[1] or bool(listed[2])), listed=True)
         else:
             raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
     return hypothesis
@@ -119,17 +121,34 @@ def _assume(
     scope.hypotheses += tuple(parts)
 
 
-def _supersede(scope: Scope, count: int, together: Collection[str]) -> None:
-    """The last hypotheses replace earlier definitions of their names, but for those at the places ``together``.
+def _are_rivals(old: Hypothesis, new: Hypothesis) -> bool:
+    """Whether they define one name or one step, or are the two sides of a split into cases."""
+    if old.flat is new.flat:
+        return False
+    if old.defines is not None and new.defines is not None:
+        steps = [part.formula.args[0] for part in (old, new)]
+        if old.index is new.index is None or not all(is_member(step) and step.free for step in steps):
+            return old.defines is new.defines
+        apart = index_of(steps[0]) - index_of(steps[1])
+        return steps[0].labels == steps[1].labels and apart.subs(dict.fromkeys(apart.free_symbols, 0)).is_integer
+    if not (old.flat.op[0] in "<>" and new.flat.op[0] in "<>" and names_in(old.flat) == names_in(new.flat)):
+        return False
+    smaller, larger = old.flat.args[:: 1 if old.flat.op[0] == "<" else -1]
+    return follows([new.flat], larger <= smaller)
 
-    Two algorithms' steps, both taken to hold, would prove what neither does.
+
+def _supersede(scope: Scope, earlier: Sequence[Hypothesis], together: Collection[str] = ()) -> None:
+    """What was added to the ``earlier`` hypotheses replaces its rivals, but for those at the places ``together``.
+
+    Two algorithms' steps, or two cases, both taken to hold, would prove what neither does.
     """
-    for new in scope.hypotheses[-count:]:
-        for old in scope.hypotheses if new.defines is not None else ():
-            if old.defines is new.defines and old.flat is not new.flat and old.place not in together:
-                scope.hypotheses = tuple(part for part in scope.hypotheses if part is not old)
-                why = f"{old} was replaced at {new.place}; give each definition an environment of its own"
-                scope.doubts += (Doubt(names_in(old.flat.args[0]), why),)
+    for new in scope.hypotheses[len(earlier) :]:
+        for old in (old for old in earlier if old.place not in together and _are_rivals(old, new)):
+            scope.hypotheses = tuple(part for part in scope.hypotheses if part is not old)
+            why = f"{old} was replaced at {new.place}; give each definition or case an environment of its own"
+            scope.add_doubts(
+                Doubt(names_in(old.flat.args[0] if together and old.defines is not None else old.formula), why)
+            )
 
 
 def assume_all(scope: Scope, pieces: Sequence[Piece], place: str) -> None:
@@ -140,39 +159,55 @@ def assume_all(scope: Scope, pieces: Sequence[Piece], place: str) -> None:
     if last_text(pieces) == ",":
         raise InputError("it ends in a comma; each line of a comment needs its own % verify: assume")
     *others, last = [part for part in split(first, ",") if part] or [[]]
+    earlier = scope.hypotheses
     for part in others:
         _assume(scope, part, place)
     _assume(scope, last, place, split(quantified[0], ",") if quantified else (), general=True)
+    _supersede(scope, earlier)
 
 
 def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], chain: Chain, places: set[str]) -> None:
     if chain.doubt or chain.arrow:
         raise InputError(chain.doubt or "an implication cannot be a hypothesis here; write it after % verify: assume")
     left, right = (right, left) if sign.text == DEFINED else (left, right)
-    is_equation, earlier = sign.text in ("=", DEFINING, DEFINED), len(scope.hypotheses)
+    is_equation, earlier = sign.text in ("=", DEFINING, DEFINED), scope.hypotheses
     plain = all(scope.quantified(condition) is not None for condition in chain.conditions)
     if not (is_equation and plain and abbreviate(scope, left, right, sign.place)):
         pieces = [*left, sign.saying("=") if is_equation else sign, *right]
         _assume(scope, pieces, sign.place, chain.conditions, chain.general)
-        added = scope.hypotheses[earlier:]
+        added = scope.hypotheses[len(earlier) :]
         if sign.text in (DEFINING, DEFINED) and any(
             h.defines is None and h.flat.args[0].op not in ("map", "unknown") for h in added
         ):
-            scope.hypotheses = scope.hypotheses[:earlier]
+            scope.hypotheses = earlier
             raise InputError("what := defines is a name that does not stand on the other side")
-        _supersede(scope, len(added), places)
+        _supersede(scope, earlier, places)
 
 
-def _release(scope: Scope, condition: Sequence[Piece]) -> None:
-    """The y of "for all y" is any one, whatever was said of a y before. An index keeps the steps that it numbers."""
-    sides = (scope.quantified(side) for side in split(condition, *CHECKED))
-    if (name := next((name for name in sides if name is not None), None)) is None or name.sort == "integer":
-        return
-    if r"\in" in written(condition) and any(True for _ in declared_signs(name)):
-        raise InputError(f"{text(name)} is declared with a sign, and here it is any number")
-    dropped = [part for part in scope.hypotheses if name in part.formula.free]
-    scope.hypotheses = tuple(part for part in scope.hypotheses if part not in dropped)
-    scope.add_doubts(*(part.lapsed(f"was not assumed of every {text(name)}") for part in dropped))
+def _ranging(scope: Scope, condition: Sequence[Piece]) -> list[Term]:
+    """What "for all" is of: the first name that stands alone, or else any name, as in (u, v) or ‖u‖ ≤ 1."""
+    sides = (scope.quantified(side) for side in split(condition, *RELATIONS))
+    if alone := [name for name in sides if name is not None]:
+        return alone[:1]
+    values = (x.alone if isinstance(x, Map) else x for x in scan(condition, scope.names)[0])
+    return [x for x in values if x is not None and x.op in ("variable", "matrix")]
+
+
+def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
+    """The y of "for all y" is any one, whatever was said of a y before.
+
+    An index keeps the steps that it numbers, and its bounds if the display gives none.
+    """
+    is_bare, typed = scope.quantified(condition) is not None, written(condition)
+    if ((is_bare and r"\in" in typed) or _BELOW_ZERO.search(typed)) and any(True for _ in declared_signs(name)):
+        raise InputError(f"{text(name)} is declared with a sign, and here it may have another")
+
+    def lapses(part: Hypothesis) -> bool:
+        is_step = part.index is not None or (part.defines is not None and is_member(part.formula.args[0]))
+        is_bound = part.flat.op[0] in "<>" and not members_of(part.formula)
+        return name in part.formula.free and not (name.sort == "integer" and (is_step or (is_bound and is_bare)))
+
+    scope.drop(lapses, f"was not assumed of every {text(name)}")
 
 
 def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[Scope, list[str]]:
@@ -181,11 +216,14 @@ def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[
     If one condition cannot be read, none is assumed: the k = 0 of "k = 0, 1, …" is not a hypothesis.
     """
     scope, doubts = copy(outer), [chain.doubt] * bool(chain.doubt)
-    for condition in chain.conditions if chain.general else ():
-        _release(scope, condition)
+    for condition in chain.quantified:
+        for name in _ranging(scope, condition):
+            _release(scope, name, condition)
     outer = copy(scope)
     if chain.arrow and not premises:
         doubts.append("it is said to follow from something before the display")
+    if any(other.general for other in premises):
+        doubts.append("its premise was assumed of one value, and not of all")
     conditions = [*chain.conditions, *(part for other in premises for part in (other.pieces, *other.conditions))]
     for k, condition in enumerate(conditions):
         try:
@@ -195,6 +233,7 @@ def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[
                 doubts.append(f"{written(condition)} may share the condition beside it; write each one whole")
         except InputError:
             return copy(outer), [*doubts, f"its condition {written(condition)} could not be read"]
+    _supersede(scope, outer.hypotheses)
     return scope, doubts
 
 

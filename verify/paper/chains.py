@@ -6,8 +6,22 @@ from dataclasses import dataclass, field, replace
 
 from verify.errors import InputError
 from verify.language.signs import KINDS, is_function, spellings
-from verify.paper.pieces import Piece, last_text, outermost, stripped, written
-from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, REASON, RELATIONS, ROW, TAB, TENDS, WORDS
+from verify.paper.pieces import Piece, last_text, outermost, stripped, typed, written
+from verify.paper.tidying import (
+    DEFINED,
+    DEFINING,
+    FOR_ALL,
+    GAP,
+    NOTE,
+    PROVISO,
+    REASON,
+    RELATIONS,
+    ROW,
+    TAB,
+    TENDS,
+    WORDS,
+    is_reason,
+)
 
 # It stands where two parts of a display may be one expression, or two.
 UNCLEAR = "\N{BROKEN BAR}"
@@ -16,24 +30,22 @@ OPERATORS = spellings("-") | {"+", "/", r"\cdot", r"\times", r"\pm", r"\mp"}
 _AS_WORDS = {sign: KINDS[sign] for sign in spellings("and", "or", "implies", "iff")}
 _AS_WORDS |= dict.fromkeys(FOR_ALL, "for all") | {r"\exists": "exists", r"\because": "since", r"\therefore": "so"}
 _AS_WORDS |= dict.fromkeys((r"\Leftarrow", r"\Longleftarrow", r"\impliedby", "⇐", "⟸"), "only if")
-_PROVISO = re.compile(
-    r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.(?:h\.)?p)\b.*"
-    r"|.*\b(?:mod(?:ulo)?|probability|almost|up to|asymptotically|approximately)\b.*"
-    r"|(?!\W*(?:by|since|because|using)\b).*\b(?:for|where)\b.*|\W*(?:at|on|in)\b.*"
-)
 # What words do to the formulas around them. The first that fits counts.
 _ROLES = {
-    "logic": r"(?:or|either|not|unless|only if|otherwise|s\.? ?t|subject to|such that|for some|(?:there )?exists?)\b.*",
+    "logic": r"(?:or|either|not|unless|only if|otherwise|else|s\.? ?t|subject to|such that|for some)\b.*"
+    r"|(?:there )?exists?\b.*",
     "iff": "iff|if and only if",
     "implies": "implies(?: that)?",
     "all": "for (?:all|any|every|each)",
     "condition": "if|for|when|whenever|where|with|provided(?: that)?|given|assuming|as long as",
     "as": "as",
     "and": r"and|(?:and )?(?:so|hence|thus|therefore|then)(?: that)?|i\.e|that is",
-    "proviso": _PROVISO.pattern,
+    "proviso": PROVISO.pattern,
     "remark": ".*",
 }
 _REASON = re.compile(r"[(\[]|(?:by|since|because|using|from|due)\b", re.IGNORECASE)
+_EVERY = re.compile(r"\b(?:all|any|every|each|arbitrary)\b|\\forall|∀", re.IGNORECASE)
+_NUMERAL = re.compile(r"(?:\\[dt]?frac|[\d{}/. ])+")
 _ELSEWHERE = "a condition elsewhere in the display may be meant for it too"
 _TAG = re.compile(r"\(\s*(?:[\d.]*|i[ivx]*|vi*|\*+|\\star|\\ast|\\dagger)\s*\)|\\square|\\blacksquare|\\Box")
 
@@ -41,6 +53,7 @@ _TAG = re.compile(r"\(\s*(?:[\d.]*|i[ivx]*|vi*|\*+|\\star|\\ast|\\dagger)\s*\)|\
 @dataclass
 class Chain:
     """``conditions`` follow "if" or "for all" in the display; after the latter, ``general`` is set.
+    ``quantified`` is all that follows a word like "all" anywhere in the display, whether it is understood or not.
 
     ``approach`` is the "n → ∞" of its O(·). ``arrow`` ties it to the chain before. ``doubt`` says why a link that is
     false as it stands may yet be what the author means. ``reasons`` are the relations that are given for a link's sign.
@@ -51,6 +64,7 @@ class Chain:
     stops: list[int] = field(default_factory=list)  # how many links stand before each condition
     reasons: dict[Piece, str] = field(default_factory=dict)
     general: bool = False
+    quantified: list[list[Piece]] = field(default_factory=list)
     approach: list[Piece] = field(default_factory=list)
     arrow: str = ""
     doubt: str = ""
@@ -204,12 +218,22 @@ def _is_range(chain: Chain) -> bool:
         side for left, sign, right in chain.links() if sign.text not in (DEFINING, DEFINED) for side in (left, right)
     )
     bounds = (side for left, sign, right in chain.links() if sign.text != "=" for side in (left, right))
-    return any(name.fullmatch(written(side)) for side in sides) or any(written(side).isdigit() for side in bounds)
+    return any(name.fullmatch(written(side)) for side in sides) or any(
+        _NUMERAL.fullmatch(written(side)) for side in bounds
+    )
+
+
+def _is_about_index(pieces: Sequence[Piece], chain: Chain) -> bool:
+    """Whether it is like the "k ≥ 1" of a chain with x_k in it."""
+    k = re.match(r"[a-z](?![a-z]|\s*[_^('])", written(pieces))
+    return bool(k and re.search(rf"[_^][{{(\s]*{k[0]}(?![a-z])", written(chain.pieces)))
 
 
 class _Chains:
-    def __init__(self, one_formula: bool) -> None:
-        self.one_formula = one_formula
+    def __init__(self, one_formula: bool, defines: bool) -> None:
+        self.one_formula, self.defines = one_formula, defines
+        self.quantified: list[list[Piece]] = []
+        self.every = False  # whether the last words have one like "all"
         self.found: list[Chain] = []
         self.ranges: list[Chain] = []
         self.aside = Chain([])  # what the words before any formula say
@@ -228,14 +252,20 @@ class _Chains:
             self._words(part)
         elif self.role:
             self._aside(part)
+        elif self.defines and self.in_row and not self.closed and _is_about_index(part.pieces, self.last):
+            self.role = "condition"
+            self._aside(part)
         else:
             self._formula(part)
 
     def _words(self, part: _Part) -> None:
         words, role = part.pieces[0].text.removeprefix(WORDS).rstrip("}").strip(), part.role
+        self.every = bool(_EVERY.search(words)) or (self.every and role == "and")
+        if self.every and role == "proviso":  # as in \text{for all u}
+            self.quantified.append(typed(words.split()[-1].strip(".,)")))
         if role == "logic":
             raise InputError(f"{words!r} makes it more than a chain of relations")
-        if role == "proviso" and (self.in_row or not self.found or _PROVISO.fullmatch(words.lower())):
+        if role == "proviso" and (self.in_row or not self.found or PROVISO.fullmatch(words.lower())):
             self.last.doubt = f"the display says {words!r}, which was not read"
         if role in ("implies", "iff"):
             self.role, self.arrow, self.closed = "", role, True
@@ -252,6 +282,7 @@ class _Chains:
 
     def _aside(self, part: _Part) -> None:
         chain, tends = self.last, any(piece.text in TENDS for piece in part.pieces)
+        self.quantified += [part.pieces] * self.every
         if tends:
             chain.approach = part.pieces
         elif self.role not in ("all", "condition"):
@@ -261,6 +292,7 @@ class _Chains:
         elif not (chain.conditions and part.breaks & {GAP, TAB} and _signs(part.pieces)):
             chain.add_condition(part.pieces)
         elif not self.found:
+            self.quantified = self.quantified[: -1 if self.every else None]
             self._formula(part)
         elif _is_range(Chain(part.pieces)):
             chain.add_condition(part.pieces)
@@ -286,16 +318,29 @@ class _Chains:
 
 
 def _without_reasons(pieces: Sequence[Piece]) -> tuple[list[Piece], dict[Piece, str]]:
-    """Each reason belongs to the sign before it, or else to the first."""
+    """Each reason belongs to the sign before it, or else to the first. A note belongs to the next."""
     reasons, signs = {}, _signs(pieces)
     for k, piece in enumerate(pieces):
         if signs and piece.text.startswith(REASON):
             reasons[pieces[max((at for at in signs if at < k), default=signs[0])]] = piece.text[len(REASON) : -1]
-    return [piece for piece in pieces if not piece.text.startswith(REASON)], reasons
+        elif piece.text.startswith(NOTE) and is_reason(note := piece.text[len(NOTE) : -1]):
+            reasons |= {pieces[at]: note for at in [at for at in signs if at > k][:1]}
+    return [piece for piece in pieces if not piece.text.startswith((REASON, NOTE))], reasons
+
+
+def _refuse_cases(chains: Sequence[Chain]) -> None:
+    """Rows that say different things of one left side, each with something beside it, do not hold together."""
+    lefts = [written(left) for chain in chains if not chain.beside for left, _, _ in list(chain.links())[:1]]
+    twice = [left for left in lefts if lefts.count(left) > 1 and not _NUMERAL.fullmatch(left)]
+    if twice and any(chain.beside or chain.conditions for chain in chains):
+        raise InputError(rf"its rows may be cases of {twice[0]}; write {twice[0]} = \begin{{cases}} … \end{{cases}}")
 
 
 def _doubt_arrows(chains: Sequence[Chain]) -> None:
-    """In "A and B ⇒ C and D", A may be a premise and D a conclusion."""
+    """In "A and B ⇒ C and D", A may be a premise and D a conclusion. In "a < b → c < d", the arrow may be ⇒."""
+    for chain in chains:
+        if any(sign.text in (*TENDS, r"\longrightarrow") for _, sign, _ in list(chain.links())[1:-1]):
+            chain.doubt = chain.doubt or r"the arrow in it may be an implication; if it is one, write \implies"
     if {"implies", "iff"} <= {chain.arrow for chain in chains}:
         for chain in chains:
             chain.doubt = chain.doubt or "it is not clear which arrow in the display binds more tightly"
@@ -314,21 +359,26 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
             raise InputError(f"the {piece.text} at line {piece.line}, column {piece.column} closes no bracket")
     if depth:
         raise InputError("a bracket in it is never closed")
-    chains = _Chains(one_formula=environment.startswith(("multline", "dmath")))
+    chains = _Chains(one_formula=environment.startswith(("multline", "dmath")), defines=defines)
     pieces, reasons = _without_reasons(pieces)
     for part in _parts(_after_quantifier(_unwrapped(pieces))):
         chains.add(part)
     for chain in chains.found:
-        chain.reasons |= reasons
+        chain.reasons, chain.quantified = chain.reasons | reasons, chains.quantified
     if not chains.found and any(map(_signs, chains.aside.conditions)):
         raise InputError(r"nothing shows where its conditions end; put \quad after them")
     if len(chains.found) > 1 and not all(_signs(chain.pieces) for chain in chains.found):
         raise InputError("words or connectives in it join formulas that are not all relations")
-    if defines:  # all of it holds
-        return chains.found
-    for chain in chains.ranges:
+    if defines:
+        _refuse_cases(chains.found)
+    for chain in () if defines else chains.ranges:
         chain.doubt = rf"{written(chain.pieces)} may be a condition; if it is one, put \text{{for}} before it"
-    if other := next((chain for chain in chains.found if any(map(_signs, chain.conditions)) or chain.doubt), None):
+
+    def has_condition(chain: Chain) -> bool:
+        """The range of one step's index leaves the other steps as they are."""
+        return any(_signs(part) and not (defines and _is_about_index(part, chain)) for part in chain.conditions)
+
+    if other := next((chain for chain in chains.found if has_condition(chain) or chain.doubt), None):
         for chain in chains.found:
             if chain is not other and not chain.conditions and not chain.doubt:
                 chain.doubt = other.doubt or _ELSEWHERE

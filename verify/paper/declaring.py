@@ -73,20 +73,18 @@ def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> Non
             meaning = family(name, "real", kind)
         else:
             meaning = _scalar(scope, name, kind)
-        scope.bind(name, _joined(scope, name, meaning), origin)
+        meaning, is_new = _joined(scope, name, meaning)
+        scope.bind(name, meaning, origin, is_new)
 
 
-def _joined(scope: Scope, name: str, meaning: Declared) -> Declared:
-    """η and η_k may both be declared, in either order."""
+def _joined(scope: Scope, name: str, meaning: Declared) -> tuple[Declared, bool]:
+    """η and η_k may both be declared, in either order. Neither then makes the other a new name."""
     for old in scope.names.meanings(name):
         sequence, alone = (old, meaning) if isinstance(old, Map) else (meaning, old)
         numbers = isinstance(sequence, Map) and sequence.indexed and sequence.sort == "real"
         if numbers and isinstance(sequence, Map) and isinstance(alone, Term) and alone.sort in REAL:
-            joined = replace(sequence, alone=alone)
-            if sequence.alone is None:  # nothing is declared again
-                scope.names = scope.names.including(name, joined)
-            return joined
-    return meaning
+            return replace(sequence, alone=alone), sequence.alone is not None
+    return meaning, True
 
 
 def _scalar(scope: Scope, name: str, kind: str) -> Term:

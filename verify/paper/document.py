@@ -19,6 +19,7 @@ MAX_FILES = 1000
 _DISPLAY = re.compile(rf"\\begin\{{({DISPLAYS}|(?:sub)?numcases|aligned(?:at)?|gathered)\}}")
 _BARE = re.compile(rf"\\(end)?({DISPLAYS})")  # as in the definition of an environment
 _HEADING = re.compile(r"\\(?:chapter|(?:sub)*section)")
+_EMPHASES = (r"\paragraph", r"\textbf", r"\textit", r"\textsc", r"\emph")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
 _GROUPS = {"{": True, r"\begingroup": True, r"\bgroup": True, "}": False, r"\endgroup": False, r"\egroup": False}
 _INPUTS = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
@@ -192,8 +193,9 @@ class Document:
     def _begin(self, name: str) -> None:
         stream, title = self._stream, ""
         self._macros.enter()
-        if name.rstrip("*").lower() in PROOFS:
-            title = written(self._macros.expanded(stream.option() or []))
+        if PROOFS.fullmatch(name):
+            typed = stream.option() or (stream.argument() if stream.peek() == "{" and name != "proof" else [])
+            title = written(self._macros.expanded(typed))
         elif name.rstrip("*") == "restatable":
             _, _, title = stream.option(), stream.argument(), "\\" + written(stream.argument())
         self._environments.begin(name, title)
@@ -232,6 +234,13 @@ class Document:
                 _, _, title = stream.accept("*"), stream.option(), stream.argument()
                 stream.push(title)
                 environments.heading(written(title))
+            elif text == r"\proof":
+                environments.run_in("")
+            elif text in _EMPHASES and stream.peek() == "{":
+                opener, title = stream.take(), stream.until("}")
+                stream.push([opener, *title, opener.saying("}")])
+                if written(title).startswith("Proof"):
+                    environments.run_in(written(title))
             elif text == r"\label":
                 environments.label(written(stream.argument()))
             elif text == r"\newtheorem":

@@ -11,11 +11,11 @@ from verify.paper.hypotheses import Doubt, Hypothesis
 from verify.paper.pieces import Piece
 from verify.paper.scope import Scope
 
-PROOFS = ("proof", "pf", "ieeeproof")
+PROOFS = re.compile(r".*proof.*|pf\*?", re.IGNORECASE)
 # By the start of an environment's heading, or else of its name.
 _ROLES = {
     "premise": "assum|asm|defin|defn|hypoth|condition|algorithm",
-    "result": "theorem|thm|lem|prop|cor|claim|fact|observation|restatable",
+    "result": ".*(?:theo|thm|lemma|propos|coroll)|lem|prop|cor|claim|fact|observation|restatable",
     "layout": "(?:subequations|center|minipage|widetext|fleqn|(?:footnote|script)size|small)$",
 }
 _REFERENCE = re.compile(r"\\(?:auto|[cCv]|name)?ref\*?\s*\{([^{}]*)\}")
@@ -58,6 +58,7 @@ class Environments:
         self.names: list[str] = []  # of those that are open
         self._open = [Environment(Scope())]
         self._announced: list[Environment] = []  # the results that the section is headed as the proof of
+        self._earlier: Sequence[Hypothesis] = ()  # those from before the last heading
         self._reach = 1  # in how many of the open environments a change holds
 
     @property
@@ -70,7 +71,7 @@ class Environments:
         return next((place.label for place in reversed(self._open) if place.label), "")
 
     def _role(self, name: str) -> str:
-        if name.rstrip("*").lower() in PROOFS:
+        if PROOFS.fullmatch(name):
             return "proof"
         texts = (self.headings.get(name, name), name)
         return next((role for text in texts for role in _ROLES if re.match(_ROLES[role], text, re.IGNORECASE)), "")
@@ -86,6 +87,7 @@ class Environments:
             self.labelled[title] = self.here
 
     def _begin_proof(self, outer: Environment, title: str) -> None:
+        title = re.split(r"\b(?:using|via|by|from)\b", title)[0]
         labels = _REFERENCE.findall(title)
         if outer.role == "result" and not (labels or outer.due):
             outer.proved = True
@@ -99,7 +101,14 @@ class Environments:
                 self.here.scope.add_doubts(Doubt(frozenset(), why))
             return
         outer.unproved = [other for other in outer.unproved if other is not result]
-        self.here.label = result.label
+        self.here.label, granted = result.label, result.scope.hypotheses
+
+        def is_foreign(part: Hypothesis) -> bool:
+            """A section between a result and its proof may name things, and may not assume more."""
+            names = part.defines is not None and not any(part.defines in old.flat.free for old in granted)
+            return part in self._earlier and part not in granted and not names
+
+        self.here.scope.drop(is_foreign, "came after the result that is proved here; if it is meant, assume it again")
         for step in result.steps:
             with suppress(InputError):  # it was reported where it stands
                 step(self.here.scope)
@@ -115,10 +124,20 @@ class Environments:
             why = "ended with its environment; if it is meant here, put its comment before that"
             doubts = *closed.scope.doubts[len(self.here.scope.doubts) :], *(part.lapsed(why) for part in closed.own)
             self.change(lambda scope: scope.add_doubts(*doubts))
+        elif closed.own:  # it may be a result under a name that we do not know
+            self.here.due, self.here.unproved = None, [*self.here.unproved, closed]
         return self.names.pop()
 
     def heading(self, title: str) -> None:
+        self._earlier = self.here.scope.hypotheses
         self.announce(_REFERENCE.findall(title) if "proof" in title.lower() else [])
+
+    def run_in(self, title: str) -> None:
+        """A word such as "Proof." begins one that has no environment."""
+        if labels := _REFERENCE.findall(title):
+            self.announce(labels)
+        elif self.here.due:
+            self._announced = [self.here.due]
 
     def announce(self, labels: Sequence[str]) -> None:
         """The next proof is of none but these results."""

@@ -44,13 +44,17 @@ def names_in(term: Term, sizes: bool = True) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """A formula, which may be that of a class. It holds for every value of ``index`` that is ``within`` a range."""
+    """A formula, which may be that of a class. It holds for every value of ``index`` that is ``within`` a range.
+
+    A range that is ``listed``, as k = 1, …, K is, is known only by its start. It is then taken at k alone.
+    """
 
     formula: Term
     place: str
     function_class: FunctionClass | None = None
     index: Term | None = None
     within: Term | None = None
+    listed: bool = False
 
     @cached_property
     def flat(self) -> Term:
@@ -100,8 +104,16 @@ def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypo
     """Whether its range holds this index. k itself is in the range, unless the others say where k begins."""
     if hypothesis.index is not k or (within := hypothesis.within) is None:
         return hypothesis.index is k
-    starts = [part.flat for part in others if _bounds_below(part.flat, k)]
+    if hypothesis.listed and value is not k:
+        return False
+    starts = _starts(k, within, others)
     return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
+
+
+def _starts(k: Term, within: Term, hypotheses: Sequence[Hypothesis]) -> list[Term]:
+    """What is known of k that may put it inside or outside this range."""
+    about = (part.flat for part in hypotheses if k in part.flat.free)
+    return [*declared_signs(k), *(part for part in about if _bounds_below(part, k) or part.free <= within.free)]
 
 
 def _bounds_below(formula: Term, k: Term) -> bool:
@@ -171,7 +183,13 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
             if at_names and not is_member(node) and any(other.labels[0] == node.labels[0] for other in applications):
                 yield rf"{part} may be meant at other points too; if it is, say so with \forall or with a class"
     constrained = frozenset().union(*(flattened(formula).free for formula in formulas))
-    for first, second in may_coincide(members_of(*formulas), constrained):
+    for part in every:
+        if (k := part.index) is None or part.within is None or k not in constrained:
+            continue
+        if sequences(part.formula) & sequences(*formulas) and not _starts(k, part.within, every):
+            yield f"{text(part.within)} was not assumed outside {part}; if it is meant, assume it"
+    tied = (part.flat.free for part in every if part.flat.op == "=")
+    for first, second in may_coincide(members_of(*formulas), constrained.union(*tied)):
         yield f"{text(first)} and {text(second)} were taken as unrelated, and may be one member"
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,19 +13,19 @@ from verify.kernel.terms import ZERO, Term
 from verify.language import printing
 from verify.language.limits import excerpt
 from verify.paper import ids
-from verify.paper.advice import REMAINDER, Advice, approaches
+from verify.paper.advice import REMAINDER, Advice, approaches, scan
 from verify.paper.assuming import assume_all, conditional, define
 from verify.paper.chains import Chain, chains_of
 from verify.paper.declaring import KINDS, declare
 from verify.paper.document import Display, Document
 from verify.paper.environments import Comment, Environments, Step
-from verify.paper.hypotheses import Doubt, names_in
+from verify.paper.hypotheses import Doubt, Hypothesis, names_in
 from verify.paper.members import flattened
-from verify.paper.pieces import Piece, written
+from verify.paper.pieces import Piece, split, typed, written
 from verify.paper.reading import read
 from verify.paper.scope import Scope
 from verify.paper.stating import Stated, Unread, stated
-from verify.paper.tidying import ASKED, CHECKED, DEFINED, DEFINING, WORDS, tidied
+from verify.paper.tidying import ASKED, CHECKED, DEFINED, DEFINING, GAP, NOTE, RELATIONS, ROW, TAB, WORDS, tidied
 
 _MARKS = ("define", "skip", "skip-first", "continue")
 
@@ -48,16 +49,21 @@ class Link:
         return self.written if self.formula is None else printing.text(flattened(self.formula))
 
 
+def _is_name(flat: Term) -> bool:
+    return flat.op in ("variable", "matrix") or (
+        flat.op in ("map", "unknown") and all(x.op == "variable" for x in flat.args)
+    )
+
+
 def _seems_defined(link: Term, scope: Scope) -> Term | None:
     """The name alone on the left of an equation, if nothing else gives it a value."""
     if (flat := flattened(link)).op != "=":
         return None
     left, right = flat.args
-    is_name = left.op in ("variable", "matrix") or (
-        left.op in ("map", "unknown") and all(x.op == "variable" for x in left.args)
-    )
     equations = [part.flat for part in scope.hypotheses if part.flat.op == "=" or part.function_class]
-    return left if is_name and not any(left.labels[0] in names_in(term) for term in (right, *equations)) else None
+    return (
+        left if _is_name(left) and not any(left.labels[0] in names_in(term) for term in (right, *equations)) else None
+    )
 
 
 class _Paper:
@@ -96,6 +102,26 @@ class _Paper:
         except InputError as error:
             self._unread(at, pieces, error, formula)
 
+    def _may_define(self, name: Term, at: Piece, stale: Sequence[Hypothesis] = ()) -> None:
+        def step(scope: Scope) -> None:
+            why = f"{at.place} may define {printing.text(name)}, and was not assumed"
+            scope.add_doubts(Doubt(frozenset(name.labels[:1]), why))
+            scope.drop(lambda part: part in stale and part.defines is name, f"was replaced at {at.place}")
+
+        self.environments.change(step)
+
+    def _passed_over(self, pieces: Sequence[Piece], at: Piece, stale: Sequence[Hypothesis] = ()) -> None:
+        """Text that is not checked may give a meaning to the name that it begins with, unless it only bounds that.
+
+        It replaces the definitions of that name which are ``stale``.
+        """
+        for row in split([piece for piece in pieces if piece.text != TAB], ROW, GAP, ","):
+            sides = [side for side in split(row, *RELATIONS - (CHECKED - {"="})) if side]
+            for side in sides[:1] + sides[-1:] * any(piece.text in (DEFINED, r"\equiv") for piece in row):
+                with suppress(InputError):
+                    if _is_name(name := flattened(read(side, self.scope.names))):
+                        self._may_define(name, at, stale)
+
     def comment(self, comment: Comment) -> None:
         verb, at, body = comment.verb, comment.start, comment.body
 
@@ -122,10 +148,12 @@ class _Paper:
             for comment in local:
                 self.comment(comment)
             first, pieces, verb = len(self.links), display.body, mark.verb if mark else ""
-            before, self.last_side = self.last_side, []
+            before, self.last_side, earlier = self.last_side, [], self.scope.hypotheses
             labels: list[ids.Label] = []
             try:
                 pieces, labels = ids.without_labels(tidied(pieces))
+                for note in (piece for piece in pieces if piece.text.startswith(NOTE)):
+                    self._passed_over(tidied(typed(note.text[len(NOTE) : -1])), note)
                 chains = [] if verb == "skip" else chains_of(pieces, display.environment, verb == "define")
                 if chains and (display.adjacent or verb == "continue") and chains[0].pieces[0].text in CHECKED:
                     chains[0].pieces = [*before, *chains[0].pieces]
@@ -140,6 +168,9 @@ class _Paper:
                     self._unread(display.start, pieces, error)
             if mark and verb == "skip":
                 self._add(display.start, pieces, written(mark.body) or "skipped")
+            if any(link.formula is None for link in self.links[first:]):
+                defines = verb == "define" or any(piece.text in (DEFINING, DEFINED) for piece in pieces)
+                self._passed_over(pieces, display.start, earlier if defines else ())
         for k, name in enumerate(ids.from_labels([link.source.line for link in self.links[first:]], labels), first):
             self.links[k] = replace(self.links[k], id=name)
 
@@ -192,6 +223,9 @@ class _Paper:
         scope.add_doubts(*(part.lapsed("holds only in a proof environment") for part in self.environments.missed()))
         if self.environments.here.role == "premise":
             doubts.append("it stands in an assumption or a definition; if it is one, write % verify: define before it")
+            if scan(pieces, scope.names)[0]:
+                why = f"{sign.place} may be a hypothesis, and is not marked as one"
+                self.environments.change(partial(Scope.doubt, pieces=pieces, why=why))
         approach = (chain.approach or scope.approach_in(pieces)) if REMAINDER.search(written(pieces)) else ()
         if chain.approach and not approach:
             doubts.append(f"it is said to hold as {written(chain.approach)}")
@@ -207,8 +241,7 @@ class _Paper:
             doubts.append("it looks like an equation to solve; if it is one, write % verify: skip-first before it")
         if is_first and not premises and (name := _seems_defined(link, scope)) is not None:
             doubts.append("it looks like a definition; if it is one, write % verify: define before the display")
-            doubt = Doubt(frozenset(name.labels[:1]), f"{sign.place} may define a name, and is not marked as doing so")
-            self.environments.change(lambda scope: scope.add_doubts(doubt))
+            self._may_define(name, sign)
         self._add(sign, pieces, outcome._replace(doubt=next(iter(doubts), outcome.doubt)))
         self.links[-1] = replace(self.links[-1], formula=link)
         return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NoReturn
 
 import sympy
 
@@ -30,6 +31,9 @@ ONE_NAME = re.compile(rf"\s*\(\s*(?:{STEM}|0)\s*\)")
 _BRACKETED_SUPERSCRIPT = r"(?=\^\s*\{\s*\([^()+-]*(?:[+-]\s*1\s*)?\)\s*\})"
 _BY_NAME = rf"_\s*(?:\{{\s*(?P<braced>{STEM})\s*\}}|(?P<bare>{LETTER}|(?=\\){STEM}))"
 _BY = "grad in "  # and the name in its subscript
+_COORDINATE = re.compile(rf"\s*{STEM}_(?:[ij]|\{{[ij]\}})\s*(?:\\r|\|)")
+_EXPECTATION = re.compile(r"(?:\\\w+\W*)?E\b")
+_PAIR = r"(u, v) may be a pair or an inner product; write \langle u, v \rangle, or declare 'vector v: y' for a pair"
 _UNCLEAR = (
     "it is ambiguous whether a new formula begins here; end the one before with a comma and give each a relation, "
     "or put an operator between them, or write % verify: skip"
@@ -67,6 +71,11 @@ def _positions(stem: str, players: Sequence[str], args: Sequence[Term]) -> list[
     return holders if all(_stem(args[k]) == stem for k in holders) else []
 
 
+def _is_one_space(pair: Sequence[Term]) -> bool:
+    """Whether two vectors have an inner product."""
+    return len(pair) == 2 and pair[0].sort == pair[1].sort in VECTOR
+
+
 class PaperParser(Parser):
     _inner_product = staticmethod(linear.inner_product)
 
@@ -74,12 +83,17 @@ class PaperParser(Parser):
         super().__init__(text, names, declared_sides)
         self.is_latex, self._in_index = True, False
         self._juxtaposed: list[int] = []  # where a vector stands right after another
+        self._after_value: dict[int, Token] = {}  # the name of a number or a matrix that stands right before a place
 
     def whole(self) -> Term:
         """Vectors side by side are an inner product only where a number is called for."""
         term = super().whole()
         if self._juxtaposed and not self._needs_number():
             self.refuse(building.TWO_VECTORS, self._juxtaposed[0])
+        for column, link in self.relations:
+            of_operator = any(part.op == "map" and part.labels[1] in COMPONENTS for part in subterms(link))
+            if link.op == "and" and _is_one_space([part.args[0] for part in link.args]) and not of_operator:
+                self.refuse(_PAIR, column - 1)
         return term
 
     def _needs_number(self) -> bool:
@@ -91,9 +105,8 @@ class PaperParser(Parser):
         return link.op in ("<", "<=", ">", ">=") or (link.op == "=" and any(side.sort in REAL for side in others))
 
     def _side_by_side(self, left: Term, right: Term, start: int) -> Term:
-        """Within brackets or before a third, the product may be by coordinates; w(z) may be a value of a map."""
-        applied = self.text[start] in "([" and not self.text[:start].rstrip().endswith((")", "]"))
-        if self._depth or applied or self._starts_factor() or self.follows("*"):
+        """Within brackets or before a third, the product may be by coordinates; the t of u^t v may transpose."""
+        if self._depth or re.search(r"\^\{?t\}?\s*$", self.text[:start]) or self._starts_factor() or self.follows("*"):
             return super()._side_by_side(left, right, start)
         self._juxtaposed.append(start)
         return linear.inner_product([left, right])
@@ -157,10 +170,39 @@ class PaperParser(Parser):
     def _begun_by(self, token: Token) -> Term:
         term = super()._begun_by(token)
         is_value = isinstance(token.meaning, Term) or token.kind in ("e", "pi")
-        if is_value and term.sort in (*NUMBER, "matrix") and ONE_NAME.match(self.text, self.place):
-            self.refuse(rf"{token.text}(…) is ambiguous; declare it a function, or write \cdot", token.start)
+        following = self.peek()
+        if is_value and term.sort in (*NUMBER, "matrix"):
+            self._after_value[following.start] = token
+            if ONE_NAME.match(self.text, self.place) or (
+                _EXPECTATION.match(token.text) and following.kind[:1] in [*"[‖"]
+            ):
+                self._refuse_applied(token)
+        is_vector = token.kind == "name" and term.sort in VECTOR and self.text[self.place - 1] != ")"
+        if is_vector and following.kind in ("(", "["):
+            self._refuse_applied(token)
         if token.kind in ("name", "grad") and self.match(_BRACKETED_SUPERSCRIPT):
             self.refuse("a bracketed superscript is ambiguous: it may be an index or a power", token.start)
+        return term
+
+    def _refuse_applied(self, name: Token) -> NoReturn:
+        self.refuse(rf"{name.text}(…) is ambiguous; declare it a function or a curve, or write \cdot", name.start)
+
+    def _bracket(self, token: Token) -> Term:
+        """Brackets that a product does not need, as in ρ(AB) or E[g], may hold an argument."""
+        negative, term = self.peek().kind == "-", super()._bracket(token)
+        needed = negative or term.op in ("add", "list", "blocks") or self.peek().kind in ("^", "raised", "ᵀ", "!")
+        if token.kind in "([" and token.start in self._after_value and not needed:
+            self._refuse_applied(self._after_value[token.start])
+        return term
+
+    def _bars(self, token: Token) -> Term:
+        """Single bars may be those of a number."""
+        term = super()._bars(token)
+        if token.kind[0] == "|" and term.op == "norm":
+            if _is_one_space(term.args):
+                self.refuse(_PAIR, token.start)
+            if _COORDINATE.match(self.text, token.end):
+                self.refuse(r"this may be a coordinate; write the norm of a vector with \|", token.start)
         return term
 
     def _member(self, sequence: Map, part: str) -> Term:

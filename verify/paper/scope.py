@@ -1,7 +1,7 @@
 """What is in force at a place in a paper: the names that are declared or defined, and the hypotheses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from verify.kernel.terms import Term
@@ -35,6 +35,12 @@ class Scope:
     def add_doubts(self, *doubts: Doubt) -> None:
         self.doubts += doubts
 
+    def drop(self, lapses: Callable[[Hypothesis], bool], why: str) -> None:
+        """Nothing is proved from these hypotheses any more, and nothing is refuted for want of them."""
+        dropped = list(filter(lapses, self.hypotheses))
+        self.hypotheses = tuple(part for part in self.hypotheses if part not in dropped)
+        self.add_doubts(*(part.lapsed(why) for part in dropped))
+
     def doubt(self, pieces: Sequence[Piece], why: str) -> None:
         """Something that may be a hypothesis about the names in these pieces is not in force."""
         meanings, _ = scan(pieces, self.names)
@@ -48,12 +54,16 @@ class Scope:
             approaches = [part for part, meanings in variables if any(x in used for x in meanings)]
         return approaches[0] if len(approaches) == 1 else ()
 
-    def bind(self, name: str, meaning: Declared, origin: str) -> None:
-        """A name that gets a new meaning loses what was said of the old one."""
-        if self.names.meanings(name) not in ([], [meaning]):
-            for old in (part for part in self.hypotheses if name in names_in(part.formula)):
-                self.doubts += (Doubt(frozenset({name}), f"{old} was dropped when {name} was declared again"),)
-            self.hypotheses = tuple(part for part in self.hypotheses if name not in names_in(part.formula))
+    def bind(self, name: str, meaning: Declared, origin: str, is_new: bool = True) -> None:
+        """A name that is declared again loses what was said of the old one. An integer stays an index and a size."""
+        earlier = self.names.meanings(name) if is_new else []
+        stays = earlier == [meaning] and meaning.sort == "integer"
+        if earlier:
+            self.drop(
+                lambda part: name in (names_in(part.flat, sizes=False) if stays else names_in(part.formula)),
+                f"was dropped when {name} was declared again",
+            )
+        if earlier not in ([], [meaning]):
             self.names = Names({key: old for key, old in self.names.exact.items() if name not in _mentions(old)})
         self.names = self.names.including(name, meaning)
         self.origins = (*(pair for pair in self.origins if pair[0] != name), (name, origin))

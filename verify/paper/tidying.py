@@ -27,12 +27,18 @@ RELATIONS = {*CHECKED, DEFINING, DEFINED, ASKED, *TENDS, *"≈∈≡≼≽"} | _
 ROW, TAB, GAP = "\\\\", "&", r"\quad"
 WORDS = r"\text{"
 REASON = r"\reason{"  # a relation that a tag, or a note on a sign, gives as the reason for a link
+NOTE = r"\note{"  # what stands under a brace, or between two rows; it may be the reason for the next link
+PROVISO = re.compile(
+    r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.(?:h\.)?p)\b.*"
+    r"|.*\b(?:mod(?:ulo)?|probability|almost|up to|asymptotically|approximately)\b.*"
+    r"|(?!\W*(?:by|since|because|using)\b).*\b(?:for|where)\b.*|\W*(?:at|on|in)\b.*"
+)
 
 # What only shapes the print, as macros: their names, how many arguments they take, and what is left of them.
 _SHAPERS = (
     ("coloneqq coloneq triangleq defeq eqdef", 0, DEFINING), ("eqqcolon", 0, DEFINED), ("vcentcolon colon", 0, ":"),
     ("qquad hfill eqno leqno", 0, GAP), ("hspace", 1, GAP),
-    ("cr newline", 0, ROW), ("intertext shortintertext", 1, ROW),
+    ("cr newline", 0, ROW),
     ("lbrace", 0, r"\{"), ("rbrace", 0, r"\}"), ("lbrack", 0, "["), ("rbrack", 0, "]"),
     ("cfrac nicefrac", 0, r"\frac"), ("pmb", 0, r"\bm"), ("!", 0, ""),
     (", ; : > / nonumber notag displaystyle textstyle scriptstyle limits nolimits qedhere qed", 0, " "),
@@ -55,6 +61,11 @@ _LAYOUT = re.compile(
 _GRID = re.compile(r"\\begin\{(array|matrix|smallmatrix|[dr]?cases)\}")
 _SIZE = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 _LOOSE = {"", "+", ",", ROW, TAB, GAP, *RELATIONS}
+
+
+def is_reason(note: str) -> bool:
+    """Whether a link may rest on what a note says."""
+    return any(piece.text in RELATIONS for piece in typed(note)) or bool(PROVISO.fullmatch(note.lower()))
 
 
 class _Tidier:
@@ -86,8 +97,12 @@ class _Tidier:
             kept.append(piece.saying(rf"\label{{{written(stream.argument())}}}"))
         elif text == r"\tag":
             stream.accept("*")
-            self._reason(piece, stream.argument())
+            self._reason(piece, stream.argument(), REASON)
             kept.append(piece.saying(" "))
+        elif text in (r"\intertext", r"\shortintertext"):
+            note = stream.argument()
+            self._reason(piece, note, *[REASON] * bool(PROVISO.fullmatch(written(note).lower())), NOTE)
+            kept.append(piece.saying(ROW))
         elif text == ROW:
             stream.accept("*")
             self._option(r"[-+\d. ]*(?:pt|e[mx]|[cm]m|in|\\[a-z]+)")
@@ -117,8 +132,9 @@ class _Tidier:
             inside = self._argument()
             note = stream.argument() if stream.accept("_" if text == r"\underbrace" else "^") else []
             if written(note) in _TEXT | _TAKERS:  # as in _\text{…}
-                stream.argument()
+                note = [*note, piece.saying("{"), *stream.argument(), piece.saying("}")]
             self._group(piece, inside)
+            self.kept.append(piece.saying(f"{NOTE}{written(note)}}}"))
         elif text in _SWITCHES:
             self.kept.append(piece.saying(_SWITCHES[text]))
             self._braced(piece, self._inner(list(stream)))
@@ -159,9 +175,8 @@ class _Tidier:
                 self.stream.argument()
         self.kept.append(piece.saying(" "))
 
-    def _reason(self, at: Piece, note: Sequence[Piece]) -> None:
-        if any(piece.text in RELATIONS for piece in note):
-            self.kept.append(at.saying(f"{REASON}{written(note)}}}"))
+    def _reason(self, at: Piece, note: Sequence[Piece], *kinds: str) -> None:
+        self.kept += [at.saying(f"{kind}{written(note)}}}") for kind in kinds if is_reason(written(note))]
 
     def _option(self, pattern: str) -> None:
         """Drop an option of this form. Any other bracket belongs to the formula."""
@@ -189,7 +204,7 @@ class _Tidier:
             self.kept.append(base[0].saying(DEFINING))
         else:
             self.kept.append(base[0].saying(ASKED) if written(note) in ("?", "!") else base[0])
-            self._reason(piece, note)
+            self._reason(piece, note, REASON)
 
     def _words(self, piece: Piece) -> None:
         """The formulas within words come out of them."""

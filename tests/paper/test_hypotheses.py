@@ -1,0 +1,134 @@
+"""A hypothesis proves nothing beyond its reach, and what was passed over bars an accusation."""
+
+import pytest
+
+NAMES = r"""% verify: real c, x, y, a_k, T_1
+% verify: positive \eta, L
+% verify: integer j, k
+% verify: vector u, v, z
+"""
+SMALL, CLAIM = "% verify: assume 0 \\le x \\le 1\n", "\\[ x^2 \\le x \\]\n"
+
+
+def assume(*hypotheses):
+    return "".join(f"% verify: assume {hypothesis}\n" for hypothesis in hypotheses)
+
+
+def define(*displays):
+    return "".join(f"% verify: define\n\\begin{{align}} {display} \\end{{align}}\n" for display in displays)
+
+
+def within(name, text, title=""):
+    return f"\\begin{{{name}}}{title}\n{text}\\end{{{name}}}\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"\forall u \in \mathcal{X}",
+        r"\forall (u, v)",
+        r"\forall \|u\| \le 2",
+        r"\text{holds for arbitrary } u",
+        r"\text{for all u}",
+        r"\text{and} \quad \|u\| \le 2 \quad \forall u",
+    ],
+)
+def test_for_all_sets_aside_what_was_assumed_of_one(verdicts, words):
+    bounded, link = NAMES + assume(r"\|u\| \le 1"), r"\[ \|u\|^2 \le 1"
+    assert verdicts(rf"{bounded}{link} \] {link} \quad {words} \]")[:2] == "pu"
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        (assume(r"k \ge 10"), r"k^2 \ge k \quad \forall k \ge 1", r"k^2 \ge 10k \quad \forall k \ge 1"),
+        (assume(r"a_k \le 1"), r"a_k \le 2", r"a_k \le 1 \quad \forall k \ge 0"),
+        ("", r"\log(1 + \eta) \ge 0 \quad \forall \eta > 0", r"\log(1 + \eta) \ge 0 \quad \forall \eta > -1"),
+        (assume(r"a_k \le 1 \forall k \ge 5"), r"a_k \le 1 \text{ for } k \ge 6", r"a_k \le 1 \text{ for } k \le 6"),
+        ("% verify: nonnegative k\n" + assume(r"a_k \le 1 \forall k \ge 5"), r"a_{k+5} \le 1", r"a_k \le 1"),
+        (define(r"a_k = 1, \quad k \ge 1"), r"a_k > 0 \quad \forall k \ge 1", r"a_k > 0 \quad \forall k \ge 0"),
+        (define(r"a_k = 1, \quad k = 1, 2, \dots"), r"a_k > 0 \text{ if } k > 0", r"a_k > 0 \text{ if } k \ge 0"),
+        (assume(r"x \ge 0", r"x \le 0"), "|x| = -x", "|x| = x"),
+        (assume(r"\eta \le 1/L", r"\eta L \ge 1"), r"2\eta L \ge 2", r"\eta L \le 1"),
+        (assume(r"\|u\| \le L", r"\|u\| \ge L"), r"\|u\|^2 \ge L^2", r"\|u\|^2 \le L^2"),
+        (assume("y = x", "y = 2x"), "y - x = x", "y - x = 0"),
+        (assume("y = x"), "y - x = 0", r"y^2 = 9x^2 \text{ where } y = 2x"),
+    ],
+)
+def test_a_false_link_is_not_proved_from_more_than_is_meant(verdicts, before, true, false):
+    assert verdicts(rf"{NAMES}{before}\[ {true} \] \[ {false} \]") == "pu"
+
+
+def test_two_methods_are_not_both_assumed_under_other_indices(verdicts):
+    steps = define(r"z_{k+1} = z_k - u \quad \forall k", r"z_j = z_{j-1} - v \quad \forall j")
+    assert verdicts(NAMES + steps + r"\[ z_k - z_{k+1} = v \] \[ z_k - z_{k+1} = u \]") in ("pr", "pu")
+
+
+def test_a_step_that_cannot_be_read_replaces_the_last(verdicts):
+    steps = define("z_{k+1} = z_k - u", r"z_{k+1} = \operatorname{prox}(z_k)")
+    assert verdicts(NAMES + steps + r"\[ z_k - z_{k+1} = u \]") == "uu"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        define(r"y &= x, & x &\ge 0 \\ y &= -x, & x &\le 0"),
+        define(r"y = 0 \text{ if } x > 0 \\ y = 0 \text{ else}"),
+        define(r"y = 0, \quad c = 2 \quad \text{if } x > 0"),
+        define(r"a_k = 0 \text{ if } k \in S") + assume("y = a_k"),
+        assume(r"a_j = a_k \forall j \ge k, k \ge 0", "y = a_j - a_k"),
+    ],
+)
+def test_what_is_defined_under_a_guard_is_not_assumed_without_it(verdicts, before):
+    assert set(verdicts(NAMES + before + r"\[ y^2 \le 0 \]")) == {"u"}
+
+
+def test_a_name_that_is_declared_alike_again_is_a_new_one(verdicts):
+    assert verdicts(NAMES + SMALL + within("lemma", "% verify: real x\n" + CLAIM) + CLAIM) == "up"
+    assert verdicts(NAMES + assume(r"a_k \le 1 \forall k") + "% verify: integer k\n\\[ a_{k+1} \\le 1 \\]") == "p"
+
+
+def test_a_later_section_adds_no_hypothesis_to_a_proof(verdicts):
+    later = within("theorem", "", r"\label{t}") + r"\section{A special case}" + "\n" + SMALL + define("y = x^2")
+    proof = within("proof", CLAIM + r"\[ y \ge 0 \]", r"[Proof of Theorem \ref{t}]")
+    assert verdicts(NAMES + later + r"\section{Proofs}" + proof) == "up"
+
+
+def test_a_proof_is_not_of_a_result_that_it_uses_or_that_came_before(verdicts):
+    lemma = NAMES + within("lemma", SMALL, r"\label{l}")
+    assert verdicts(lemma + within("mylemma", "") + within("proof", CLAIM)) == "r"
+    assert verdicts(lemma + within("theorem", "") + within("proof", CLAIM, r"[Proof, using \ref{l}]")) == "r"
+    assert verdicts(lemma + within("proofof", CLAIM, r"{Lemma \ref{l}}")) == "p"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        within("lemma", SMALL) + r"\textbf{Proof.}" + CLAIM,
+        within("lemma", SMALL) + r"\proof" + CLAIM,
+        within("lemma", SMALL, r"\label{l}") + r"\section{More} \paragraph{Proof of \ref{l}.}" + CLAIM,
+        within("satz", SMALL) + within("proof", CLAIM),
+        within("assumption", r"\[ 0 \le x \le 1 \]") + CLAIM,
+        assume(r"\eta L \le 1, L \ge 1") + "% verify: real L\n" + r"\[ \eta \le 1 \]",
+        assume("j = k + 1") + r"\[ a_j - a_{k+1} = 0 \]",
+        define(r"a_k = 1/k \quad \forall k \ge 1") + r"\[ a_k > 0 \]",
+        define(r"a_k = 1/(k+1) \quad \forall k \in \mathbb{N}") + r"\[ a_k > 0 \]",
+        r"\[ c = \max_k a_k^2 \] \[ c \ge 0 \]",
+        r"\[ x \in [0, 1] \]" + CLAIM,
+        "% verify: skip\n" + r"\[ c := \min_x x^2 \] \[ c \ge 0 \]",
+        r"\[ \underbrace{x^2}_{T_1} \] \[ T_1 \ge 0 \]",
+        r"\[ x + \underbrace{y}_{\le 0} \le x \]",
+        r"\[ x^2 \le x \tag{for small positive $x$} \]",
+        r"\[ \eta^2 L \le \eta, \quad \eta L \le \frac12 \]",
+        r"\[ \eta L \le 1 \longrightarrow \eta^2 L \le \eta \]",
+        r"\[ \langle v, u \rangle \ge 0 \ \forall u \implies \|v\|^2 \le 0 \]",
+        within("align", r"\eta^2 L &\le \eta \\ \intertext{provided that} \eta &\le 1/L"),
+    ],
+)
+def test_a_true_link_is_not_accused_for_want_of_what_was_passed_over(verdicts, text):
+    assert set(verdicts(NAMES + text)) == {"u"}
+
+
+def test_a_note_that_says_nothing_leaves_a_slip_to_be_found(verdicts):
+    rows = r"\underbrace{x + x}_{(a)} &= 3x \tag{Young} \\ \intertext{and so} &= 4x"
+    assert verdicts(NAMES + within("align", rows)) == "rr"
