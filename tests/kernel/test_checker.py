@@ -34,6 +34,7 @@ from verify.kernel.sorts import SIGNATURES
 from verify.kernel.terms import ONE, TRUE, Term, body_at, call, every, number, product, variable
 from verify.provers import scalars, tactics
 from verify.provers.blocks.prover import BlockProver
+from verify.provers.chains import prover as chains
 from verify.provers.gram.prover import GramProver
 from verify.provers.spectral import regions
 from verify.witnesses.points import Points
@@ -228,7 +229,7 @@ GAP = (s - NEEDLE) ** 2 - Rational(1, 10**30)
 PROVERS = {
     "real": (scalars, "prove", ForAll([s], then=GAP >= 0)),
     "induction": (tactics, "by_induction", Induction([n], on=n, start=1, then="n^2 != 1000003^2")),
-    "instance": (tactics, "by_instance", Instance([s], then=GAP >= 0, of=SQUARE, at={s: s})),
+    "instance": (chains, "prove", Instance([s], then=GAP >= 0, of=SQUARE, at={s: s})),
     "blocks": (BlockProver, "prove", Nonzero(det(GAP * W), given=[Q.invertible(W)])),
     "gram": (GramProver, "__call__", Inequality(GAP * norm2(a) >= 0)),
     "lyapunov": (tactics, "lyapunov", Lyapunov({x: -GAP * x}, x**2, at={x: 0})),

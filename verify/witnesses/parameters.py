@@ -74,26 +74,20 @@ _EXTREME = _signed("1/100 99/100 101/100 1000 1/1000 1000000 1/1000000 1e30 1e-3
 
 
 def _around(bounds: Iterable[fmpq]) -> tuple[sympy.Rational, ...]:
+    """Values on, near and between some bounds, so that a narrow range is reached."""
     bounds, nudge = sorted(set(bounds))[:8], fmpq(1, 1000)
     near = [value for bound in bounds for value in (bound, bound * (1 - nudge), bound * (1 + nudge), bound / 2)]
     return tuple(map(to_sympy, (*near, *((low + high) / 2 for low, high in pairwise(bounds)))))
 
 
-def landmarks(conditions: Iterable[sympy.Basic]) -> tuple[sympy.Rational, ...]:
-    """Values on, near and between the bounds that conditions set, so that a narrow range is reached."""
-    sides = (side for condition in conditions for relation in condition.atoms(sympy.Rel) for side in relation.args)
-    return _around(rational(side) for side in sides if side.is_Rational)
-
-
-def values(name: Node, extra: tuple[sympy.Rational, ...] = ()) -> tuple[sympy.Rational, ...]:
+def values(name: Node) -> tuple[sympy.Rational, ...]:
     """The values to try for a variable, simplest first, that agree with its SymPy assumptions."""
-    return _values(_nameless(name), extra)
+    return _values(_nameless(name))
 
 
 @lru_cache(maxsize=1024)
-def _values(symbol: sympy.Symbol, extra: tuple[sympy.Rational, ...]) -> tuple[sympy.Rational, ...]:
-    pool = dict.fromkeys([sympy.S.Zero, *_SIMPLE, *extra, *_EXTREME])
-    return tuple(value for value in pool if _admits(symbol, value))[:100]
+def _values(symbol: sympy.Symbol) -> tuple[sympy.Rational, ...]:
+    return tuple(value for value in (sympy.S.Zero, *_SIMPLE, *_EXTREME) if _admits(symbol, value))
 
 
 def admits(name: Node, value: sympy.Expr) -> bool:
