@@ -19,6 +19,7 @@ from verify.kernel.meaning import paths
 from verify.kernel.refusal import Rejected
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import (
+    FALSE,
     ZERO,
     Term,
     bind,
@@ -35,6 +36,7 @@ from verify.provers.calculus.survey import Survey, nearly, sign
 from verify.provers.draft import Draft, NoProof, Prover, first
 from verify.provers.real.arithmetic import abstractly, arithmetic, bearing_on, side_condition
 from verify.provers.real.asking import Asking
+from verify.provers.real.equations import equation
 from verify.provers.real.lemmas import is_transcendental
 from verify.provers.real.search import BUDGETS
 from verify.provers.work import patience, seconds_left
@@ -96,6 +98,8 @@ class _Inequality:
         signs = survey.signs(self.f) - {None}
         if not {-sign for sign in signs if sign is not None} <= SIGNS[then.op] or not self.depth:
             return
+        if signs == {0}:
+            yield partial(_by_vanishing, self.goal)
         if len(survey.names) == 1 and signs and 0 not in signs:
             yield self._by_balls
         if ask_z3:
@@ -183,7 +187,7 @@ class _Inequality:
             inner = Draft(goal, self.inner)
             inner.have(equal(x, anchor), by=side_condition)
             inner.step("rewrite", equal(x, anchor))
-            return inner.finish()
+            return inner.finish(partial(_at_the_anchor, prover=self.inner))
 
         if anchor.sort == "infinite" or Asking(draft, side_condition).knows(off := _beyond(x, anchor, way)):
             return draft.finish(away)
@@ -208,7 +212,7 @@ class _Inequality:
             outline, opaque = [draft.goal.given[-1], _beyond(x, anchor, way)], [start]
         touches, slope = self.survey.signs(start) == {0}, derivative(f, s)
         claims = [_signed(start, 1, self.strict and not touches), _signed(slope, way, self.strict and touches)]
-        draft.have(claims[0])
+        draft.have(claims[0], by=partial(_at_the_anchor, prover=self.inner))
         draft.have(claims[1], by=partial(self._on_the_way, x, s, anchor, way, outline[0]))
         known = [part for part in (*outline, *claims) if part in draft.goal.given]
         abstractly(draft, known, goal.then, [self.low, self.high, slope, *opaque])
@@ -225,3 +229,16 @@ class _Inequality:
             any(map(known.knows, (Term("<", *part.args), part) if part.op == "<=" else (part,)))
         draft.step("keep", *(part for part in draft.goal.given if x not in part.free))
         return draft.finish(self.inner)
+
+
+def _by_vanishing(goal: Goal) -> Proof:
+    draft = Draft(goal, equation)
+    draft.have(equal(*goal.then.args))
+    return draft.close("evident")
+
+
+def _at_the_anchor(goal: Goal, prover: Prover) -> Proof:
+    if FALSE in goal.given or evident(goal.given).knows(goal.then):
+        return side_condition(goal)
+    draft = _elementary_part(goal)
+    return *draft.steps, *first((partial(way, draft.goal) for way in (_by_vanishing, prover)), "no value at an end")
