@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from sympy import CRootOf, Gt, Rational, Symbol, sqrt
+from sympy import CRootOf, Gt, Rational, Symbol, pi, sqrt
 
-from verify import Game, InputError
+from verify import Game, InputError, check
 from verify.effort import Effort
 from verify.games import eta
 from verify.games.step_symbols import tau
@@ -59,3 +59,8 @@ def test_an_end_point_that_is_not_real_is_refused():
     complex_root = CRootOf(Symbol("t") ** 3 - 2, 1)
     with pytest.raises(InputError, match="real number"):
         StableExactly(stable=[("gda", Game([[1]], [[-1]], [[0]]), 1)], when=Gt(tau, complex_root, evaluate=False))
+
+
+def test_a_transcendental_end_point_is_named():
+    checked = check(StableExactly(stable=[("gda", DECOUPLED, 1)], when=eta < pi))
+    assert (checked.verdict, checked.reason) == ("undecided", "pi is not a real algebraic number")

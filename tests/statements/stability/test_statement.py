@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from sympy import Dummy, Eq, Rational, Symbol, sqrt
@@ -23,8 +24,11 @@ from verify.games import (
     norm_at_most,
     positive_semidefinite,
 )
+from verify.games.bounds import TIMESCALE
 from verify.games.step_symbols import L, rho, second_order_necessary, step_norm, strict_non_minimax, tau
 from verify.kernel.goals import Step
+from verify.kernel.terms import Term
+from verify.language.from_sympy import to_term
 from verify.provers.spectral import regions
 from verify.statements.stability.statement import Stability
 from verify.suite.checking import examine
@@ -346,3 +350,40 @@ def test_leading_terms_do_not_decide_a_range_that_is_open_or_unbounded(verdict, 
 def test_a_power_in_a_hypothesis_takes_short_exponents(verdict):
     b = Symbol("b", positive=True)
     assert verdict(Stability("gda", rho < 1, given=[*STRONGLY, eta < 1 / L, c**b < 2])) == "tested"
+
+
+IDLE = Method("idle", lambda f, eta, tau, x, y: (x, y))
+
+
+def test_leading_terms_do_not_decide_a_range_that_an_unbounded_parameter_leaves_open(verdict):
+    b = Symbol("b", positive=True)
+    build = partial(Stability, IDLE, rho < c * tau, on=[FLAT], uniformly_in=[b, c])
+    assert verdict(build(given=[b * c >= 1, c < 1, eta < 1])) == "undecided"
+    assert verdict(build(given=[b * c >= 1, c < 1, eta < 1, b < 9])) == "tested"
+
+
+def test_leading_terms_do_not_decide_across_a_pole():
+    a, t = map(to_term, (c, TIMESCALE))
+    matrix = Term("list", Term("list", a / 2))
+
+    def decides(radius):
+        formula = Term("eigenvalues", matrix, radius, labels=("open disc",))
+        return regions.by_leading_terms([a > 0, a < 1], formula, True, t)
+
+    assert decides(1 + (a - 2) ** -2)
+    assert not decides(1 + (2 * a - 1) ** -2)
+
+
+def test_a_power_of_0_is_not_continuous_in_its_exponent(verdict):
+    g = Symbol("g", nonnegative=True)
+    build = partial(Stability, IDLE, rho > g**c / 2 + Rational(3, 4), on=[FLAT], uniformly_in=[c])
+    assert verdict(build(given=[Eq(g, 0), c < 1])) == "undecided"
+
+
+def test_a_rule_that_ignores_an_entry_is_solved_for_a_counterexample(verdict):
+    assert verdict(Stability(IDLE, rho < 1 + (c - 7) ** 2)) == "refuted"
+
+
+def test_a_uniform_bound_that_fails_at_the_end_of_its_range_is_refuted(witness):
+    statement = Stability("gda", rho < 1, given=[eta < Rational(2001, 1000)], uniformly_in=[eta], on=[DECOUPLED])
+    assert 2 <= Rational(witness(statement).values["eta"]) < Rational(2001, 1000)

@@ -26,11 +26,7 @@ _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "=": "="}
 
 
 class Unsettled(NoProof):
-    """The oracle offers ``values`` at which the goal may fail."""
-
-    def __init__(self, values: dict[Term, fmpq]) -> None:
-        super().__init__("z3 does not prove the bound")
-        self.values = values
+    """The oracle has values at which the goal may fail."""
 
 
 def _ask(goal: Goal, budget: int = oracle.MAX_BUDGET) -> oracle.Answer:
@@ -60,7 +56,7 @@ def _prove(goal: Goal) -> Proof:
         for threshold in _THRESHOLDS:
             with suppress(Unsettled):
                 return _beyond(goal, threshold)
-        raise NoProof("no threshold was found")
+        raise Unsettled("no threshold was found")
     if then.op == "forall" or (then.op == "and" and "eventually" in then.ops):
         return draft.close("generalise" if then.op == "forall" else "split")
     if then.op == "or" and (bounds := [part for part in then.args if "eigenvalues" in part.ops]):
@@ -69,7 +65,7 @@ def _prove(goal: Goal) -> Proof:
         draft.step("Hurwitz", formula)
     answer = _ask(draft.goal)
     if not answer.unsatisfiable:
-        raise NoProof("z3 answered unknown") if answer.model is None else Unsettled(_values(answer.model, draft.goal))
+        raise NoProof("z3 answered unknown") if answer.model is None else Unsettled("z3 does not prove the bound")
     return draft.close("z3 by decomposition")
 
 
@@ -97,18 +93,22 @@ def by_leading_terms(given: Sequence[Term], formula: Term, wanted: bool, large: 
 
     ``given`` compares polynomials, so without its strict signs it describes a closed set. If that is bounded too, and
     the leading coefficients have their signs on all of it, then they decide. That question has one variable fewer.
+    It must be bounded in every variable: where ab ≥ 1 and a ≤ 1, a comes as near to 0 as one likes.
     """
     _, algebra, forms = _criterion([*given, large > 0], formula)
     leads = [algebra.term([algebra.zero, *coefficients(form, algebra(large))][-1]) for form in forms]
     closed = tuple(Term(_WEAK[part.op], *part.args) for part in given if part.op in _WEAK)
-    needs = [name**2 < _HUGE for name in formula.free - {large}]
+    needs = [name**2 < _HUGE for name in sorted(every(formula, *closed).free - {large}, key=oracle.name_of)]
     needs += [lead > 0 for lead in leads] if wanted else [some(*(lead < 0 for lead in leads))]
-    return all(_ask(meaning(Goal(closed, need))).unsatisfiable for need in needs)
+    entries = [formula.args[1], *(entry for row in formula.args[0].args for entry in row.args)]
+    has_value = Goal((*given, large > 0), every(*(Term("defined", entry) for entry in entries)))
+    return all(_ask(meaning(goal)).unsatisfiable for goal in (*(Goal(closed, need) for need in needs), has_value))
 
 
 def placements(
-    given: Sequence[Term], formula: Term, wanted: bool, large: Term | None, pins: Sequence[Term], budget: int
-) -> Iterator[dict[Term, fmpq]]:
+    given: Sequence[Term], formula: Term, wanted: bool, large: Term | None, pins: Sequence[Term] = (),
+    budget: int = oracle.MAX_BUDGET,
+) -> Iterator[dict[Term, fmpq]]:  # fmt: skip
     """Values that satisfy ``given``, and may give a formula about eigenvalues the ``wanted`` truth.
 
     If a variable is ``large``, that is for all its large values. Whoever asks must check them. Where z3 gives up,

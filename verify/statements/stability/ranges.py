@@ -116,6 +116,7 @@ class StableExactly(Statement):
     def check(self, effort: Effort) -> Iterator[Evidence]:
         solve = stable_timescales if self._variable == tau else stable_step_sizes
         try:
+            stated_ends = self._stated_ends
             sets = [solve(case.game, case.method, case.value) for case, _ in self._cases]
         except InputError as why:
             yield Evidence(Layer.EXACT, Verdict.UNDECIDED, str(why))
@@ -127,10 +128,10 @@ class StableExactly(Statement):
                 (point in found) == stable for found, (_, stable) in zip(sets, self._cases, strict=True)
             )
 
-        stated = self._stated_ends.items() if self.within else ()
-        margins = [(RealRoot.of(number - self.within), RealRoot.of(number + self.within)) for number, _ in stated]
+        stated = stated_ends if self.within else {}
+        margins = [(RealRoot.of(number - self.within), RealRoot.of(number + self.within)) for number in stated]
         ends = [*(end for part in (*(found.ends for found in sets), *margins) for end in part)]
-        cuts = sorted(cut for cut in dict.fromkeys([start, *ends, *self._stated_ends.values()]) if cut >= start)
+        cuts = sorted(cut for cut in dict.fromkeys([start, *ends, *stated_ends.values()]) if cut >= start)
         points = [point for _, point in cells(cuts) if point > 0]
         claimed = [point for point in points if not any(low <= point <= high for low, high in margins)]
         actual = StableSet.where(cuts, is_true, str(self._variable))

@@ -12,20 +12,18 @@ from typing import NamedTuple
 
 import sympy
 
-from verify.epsilon import eps
 from verify.errors import InputError
-from verify.exact.numbers.convert import to_sympy
 from verify.games.bounds import TIMESCALE, Curve
 from verify.games.conditions import Condition
 from verify.games.game import Game
 from verify.games.lipschitz import SLACK
 from verify.games.stability import StabilityProblem
-from verify.games.step_symbols import L, tau
+from verify.games.step_symbols import L
 from verify.games.symbols import A, B, B_pinv, C, H, S_res
 from verify.language.from_sympy import declared_signs, to_term
 from verify.provers.spectral.regions import placements
 from verify.witnesses import parameters
-from verify.witnesses.stability.instance import StabilityInstance
+from verify.witnesses.stability.instance import StabilityInstance, placed
 
 ENTRIES = a, b, c = sympy.symbols("a b c", real=True, cls=sympy.Dummy)
 _LEAST = a**2 + b**2 + 2 * c**2  # L_x² + L_y²
@@ -81,7 +79,7 @@ def _solved(
     def solutions(*more: sympy.Basic) -> Iterator[Curve]:
         stated = [*declared_signs(*map(to_term, names)), t >= 1, *map(to_term, (*given, *more))]
         for found in placements(stated, inside, wanted, None if problem.for_all_tau else t, pins, budget):
-            yield {**fixed, **{symbol: to_sympy(found.get(to_term(symbol), 1)) for symbol in names}}
+            yield {**fixed, **placed(found, names)}
 
     for values in solutions(*[L**2 >= _LEAST] * problem.has_L):
         yield _instance(problem, values)
@@ -96,5 +94,4 @@ def _solved(
 def _instance(problem: StabilityProblem, values: Curve, *factors: sympy.Rational) -> StabilityInstance:
     game = Game(*(sympy.diag(1, *factors) * values[entry] for entry in ENTRIES))
     point = {symbol: values[symbol] for symbol in (*[L] * problem.has_L, *problem.outer)}
-    timescale = values[TIMESCALE] ** problem.depth(values) if problem.for_all_tau else 1 / eps
-    return StabilityInstance(problem, game, point, {**{s: values[s] for s in problem.uniform}, tau: timescale})
+    return StabilityInstance(problem, game, point).suspecting(values)

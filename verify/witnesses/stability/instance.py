@@ -1,6 +1,6 @@
 """One game with values for the outer parameters: a curve along which the bound fails, and its witness."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
@@ -8,6 +8,7 @@ from math import lcm
 from typing import NamedTuple, Self
 
 import sympy
+from flint import fmpq
 
 from verify.epsilon import eps
 from verify.evidence import Evidence, Layer, Math, Witness
@@ -17,6 +18,7 @@ from verify.games.lipschitz import is_tight, squared_constants
 from verify.games.stability import StabilityProblem
 from verify.games.step_symbols import L, step_norm, tau
 from verify.kernel.meaning import meaning
+from verify.kernel.terms import Term
 from verify.language.from_sympy import to_term
 from verify.provers.draft import NoProof
 from verify.provers.real.solver import satisfy
@@ -31,6 +33,11 @@ _LARGE = Math("for all large τ", r"\quad\text{for all large }\tau")
 _PATHS = eps, sympy.sqrt(eps), eps**2
 _MAX_CURVES = 40
 _S = sympy.Dummy("s", positive=True)
+
+
+def placed(found: Mapping[Term, fmpq], symbols: Iterable[sympy.Symbol]) -> Curve:
+    """The values that z3 has found. One that it was not asked about is 1."""
+    return {symbol: to_sympy(found.get(to_term(symbol), fmpq(1))) for symbol in symbols}
 
 
 class Failure(NamedTuple):
@@ -90,11 +97,14 @@ class StabilityInstance(GameInstance[StabilityProblem]):
         admitted = all(parameters.admits(s, curve[s].xreplace({eps: sympy.S.Half})) for s in problem.uniform)
         if not admitted or not all(holds_near_zero(relation, curve) for relation in relations):
             return None
-        # τ^ε is no power of ε. But the radius is continuous in an exponent, so a strict failure at 0 is one near 0.
+        # τ^ε is no power of ε. But a power of a positive base is continuous, so a strict failure at 0 is one near 0.
         limits = tuple(s for s in problem.uniform if s in exponents(problem.bound.radius) and curve[s].has(eps))
         if limits and any(len(r.free_symbols) > 1 and r.has(*limits) for r in relations):
             return None
         curve = {**curve, **dict.fromkeys(limits, sympy.S.Zero)}
+        bases = (power.base for power in problem.bound.radius.atoms(sympy.Pow) if power.exp.has(*limits))
+        if not all(holds_near_zero(sympy.Gt(base, 0, evaluate=False), curve) for base in bases):
+            return None
         sign = problem.bound.sign(self.game, problem.method, curve)
         return None if problem.bound.allows(sign) or (limits and not sign) else Failure(curve, limits)
 
@@ -104,21 +114,28 @@ class StabilityInstance(GameInstance[StabilityProblem]):
         inner = [relation.xreplace(self.point) for relation in problem.inner]
         if exponents(bound.radius) & set(problem.uniform) or (inner and satisfy(inner).status != "proved"):
             return False
-        is_polynomial = all((r.lhs - r.rhs).is_polynomial(*problem.uniform) for r in problem.inner)
-        if is_polynomial and not problem.for_all_tau and bound.size != step_norm:
-            given, region = problem.hypotheses(self.point), problem.region(self.game, self.point)
-            if regions.by_leading_terms(given, region, bound.is_upper, to_term(TIMESCALE)):
-                return True
+        given, region, t = problem.hypotheses(self.point), problem.region(self.game, self.point), to_term(TIMESCALE)
+        is_rational = bound.radius.is_rational_function(*problem.uniform) and all(
+            (r.lhs - r.rhs).is_polynomial(*problem.uniform) for r in problem.inner
+        )
+        may_lead = is_rational and not problem.for_all_tau and bound.size != step_norm
         try:
-            regions.prove(meaning(problem.goal([self.game], self.point)))
-        except regions.Unsettled as offer:
-            guess = {s: to_sympy(offer.values.get(to_term(s), 1)) for s in (*problem.uniform, TIMESCALE)}
-            guess[tau] = sympy.Max(1, guess.pop(TIMESCALE)) ** problem.depth(self.point)
-            suspected = replace(self, suspect=guess)
-            return suspected if problem.for_all_tau and suspected.failure else False
+            if not (may_lead and regions.by_leading_terms(given, region, bound.is_upper, t)):
+                regions.prove(meaning(problem.goal([self.game], self.point)))
+        except regions.Unsettled:
+            large = None if problem.for_all_tau else t
+            offers = regions.placements([*given, t >= 1], region, not bound.is_upper, large)
+            suspected = (self.suspecting(placed(found, (*problem.uniform, TIMESCALE))) for found in offers)
+            return next((instance for instance in suspected if instance.failure), False)
         except NoProof:
             return False
         return True
+
+    def suspecting(self, values: Curve) -> Self:
+        """With these values of the uniform parameters, and of ``TIMESCALE`` if the bound is for every τ."""
+        problem = self.problem
+        timescale = values[TIMESCALE] ** problem.depth({**self.point, **values}) if problem.for_all_tau else 1 / eps
+        return replace(self, suspect={**{s: values[s] for s in problem.uniform}, tau: timescale})
 
     def refutation(self, layer: Layer, found_by: str = "") -> Evidence:
         """With no ``failure``, the bound holds for all large τ although the other side of the equivalence does not."""
