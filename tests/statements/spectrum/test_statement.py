@@ -207,3 +207,8 @@ def test_a_condition_with_no_value_is_named():
     b = Symbol("b", real=True)
     outcome = examine(Spectrum(PLAIN, ROTATION, given=[invertible(B + I2 / b)]), Effort())
     assert outcome.verdict == "undecided" and "no rational value" in outcome.reason
+
+
+def test_a_relation_on_two_keys_says_nothing_where_one_has_no_value():
+    statement = Spectrum(PLAIN, ROTATION, given=[mu * nu > 0], nonzero="eventually")
+    assert statement.replay({name: [["0"]] for name in "ABC"}).verdict == "refuted"

@@ -10,6 +10,7 @@ from verify.witnesses.rechecks.games import game_satisfies, game_values
 def spectrum_differs(game: list, conditions: list, stated: Callable, s: Symbol, flaw: str) -> str:
     """``stated`` gives the statement on a game, with epsilon a power of s.
 
+    A relation comes with the keys that it names, since it says nothing if one of them has no value.
     Each branch is its key, its value, the power of s that its error is below, and whether it is claimed nonzero.
     """
     _, d2, r, q, _, B, C, B_pinv, _, S_res = values = game_values(*game)
@@ -25,7 +26,7 @@ def spectrum_differs(game: list, conditions: list, stated: Callable, s: Symbol, 
         nu: [v for v in real_roots(curvature.charpoly()) if v != 0],
     }
     assert game_satisfies(game, conditions)
-    assert all(holds_for_each(relation, keys) for relation in relations)
+    assert all(not all(keys[key] for key in named) or holds_for_each(relation, keys) for relation, named in relations)
 
     z = Dummy("lambda")
     poly, remainder = div(Matrix(BlockMatrix(blocks)).charpoly().as_expr(z), (z - rest) ** (d2 - r - q), z)

@@ -196,7 +196,7 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
         stated = [
             [[block.xreplace(at) for block in row] for row in problem.matrix],
             dict.fromkeys(KEYS) | {key: matrix.xreplace(at) for key, matrix in problem.where.items()},
-            [relation.xreplace(at) for relation in problem.given.relations],
+            [(relation.xreplace(at), list(filter(relation.has, KEYS))) for relation in problem.given.relations],
             [(b.key, b.value.xreplace(at), b.precision * N, b.key in problem.nonzero_keys) for b in problem.branches],
             problem.rest.xreplace(at),
         ]
