@@ -81,7 +81,7 @@ def by_rays(goal: Goal, at: Mapping[Term, Term]) -> Proof:
 
 def lyapunov(goal: Goal, at: Mapping[Term, Term]) -> Proof:
     """The last part of the conclusion says that V is positive off the point ``at``."""
-    *clauses, positive = conjuncts(goal.then)
+    *clauses, positive = conjuncts(goal.then) or [goal.then]
     draft = prove.draft(goal)
     for clause in clauses:
         draft.have(clause)

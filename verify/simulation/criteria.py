@@ -167,10 +167,14 @@ def _keeps_pace(rate: sympy.Expr, path: Path) -> Outcome:
     k = sympy.Dummy(positive=True)
     logarithm = sympy.expand_log(sympy.log(rate.subs(*sequence_in_k(rate, "the rate"), k)))
     with numpy.errstate(all="ignore"):
-        ratios = (numpy.log(path.values(distance)) - compiled((k,), logarithm, numpy)(path.times)) / math.log(10)
-        if numpy.iscomplexobj(ratios):
-            raise Unreliable("the rate is not positive")
-        rise = ratios[path.last(4)].max() - ratios[path.last(2) & ~path.last(4)].max(initial=-math.inf)
+        pace = compiled((k,), logarithm if rate != 0 else -sympy.oo, numpy)(path.times) + numpy.zeros_like(path.times)
+        if numpy.iscomplexobj(pace) or not numpy.isfinite(pace[path.last(2)]).all():
+            raise Unreliable("the rate is not a positive number late in the run")
+        ratios = (numpy.log(path.values(distance)) - pace) / math.log(10)
+        last, third = ratios[path.last(4)].max(), ratios[path.last(2) & ~path.last(4)].max(initial=-math.inf)
+    if last == -math.inf:
+        return Outcome(True, "it reaches the point")
+    rise = last - third
     return Outcome(rise < ROUNDING, f"its ratio to the rate changes by 10^{rise:.1f}")
 
 

@@ -101,9 +101,10 @@ def _limit_case(
     the implicit function theorem, if the gradient is 0 there and the Hessian is invertible.
     """
     point = {**at, parameter: sympy.S.Zero}
-    roots = [power for power in perturbed.atoms(sympy.Pow) if power.base == parameter and power.exp.is_positive]
-    without_roots = perturbed.xreplace(dict.fromkeys(roots if parameter.is_nonnegative else (), parameter))
-    if not is_smooth(of, without_roots, at=point):
+    # A root of the parameter is one more variable that tends to 0. Each has its own name, so that no two cancel.
+    powers = (power for power in perturbed.atoms(sympy.Pow) if power.base == parameter and parameter.is_nonnegative)
+    roots = {x: sympy.Dummy(real=True) for x in powers if x.exp.is_positive and not x.exp.has(parameter, *variables)}
+    if not is_smooth(of, perturbed.xreplace(roots), at=point | dict.fromkeys(roots.values(), sympy.S.Zero)):
         raise Inconclusive(f"the functions are not known to be real and smooth at the point, when {parameter} = 0")
     original, moved = gradient(of, variables), gradient(perturbed, variables)
     if not _vanish(point, *original.values()) or _is_singular(original, point):
@@ -126,9 +127,11 @@ def limit_cases(
         yield case(at)
         return
     # With one gradient at 0 for all the constants, a single case shows that the hypothesis can be met.
-    same = perturbed.is_polynomial(parameter, *variables) and all(
-        slope.xreplace({parameter: sympy.S.Zero}).expand() == 0
-        for slope in gradient(perturbed - of, variables).values()
+    slopes = gradient(change := (perturbed - of).expand(), variables).values()
+    same = (
+        perturbed.is_polynomial(parameter, *variables)
+        and all(slope.xreplace({parameter: sympy.S.Zero}).expand() == 0 for slope in slopes)
+        and is_smooth(change, signed=constants)
     )
 
     def build(choose: parameters.Choose) -> Case | None:

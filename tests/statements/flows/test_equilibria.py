@@ -10,6 +10,7 @@ from sympy import (
     cosh,
     exp,
     log,
+    sign,
     sqrt,
     symbols,
 )
@@ -85,6 +86,17 @@ def test_a_function_that_is_not_quadratic_needs_its_stationary_point(verdict):
     assert verdict(build(at={})) == "undecided"
 
 
+def test_a_declared_sign_keeps_a_coefficient_from_its_pole(verdict):
+    assert verdict(EquilibriumLimit(x**2 + lam * x / c, of=x**2, variables=[x], parameter=lam)) == "certified"
+
+
+def test_a_rate_from_complex_roots_of_a_cubic_is_refuted(verdict):
+    flow = {x: y, y: b, b: -x - y - c * b}
+    assert (
+        verdict(LocalRate(flow, at=dict.fromkeys(flow, 0), parameter=c, values=2, equals=Rational(1, 8))) == "refuted"
+    )
+
+
 def test_a_kink_at_the_equilibrium_has_no_local_rate(verdict):
     assert verdict(LocalRate({x: -x + 2 * lam * Abs(x)}, at={x: 0}, parameter=lam, values=[1], equals=1)) == "undecided"
 
@@ -106,6 +118,11 @@ FALSE = {
     "a limit from one side": EquilibriumLimit(
         cosh(x) + x * exp(-1 / a), of=cosh(x), variables=[x], parameter=a, at={x: 0}
     ),
+    "a jump in two powers": EquilibriumLimit(x**2 + x * sign(c - c**2), of=x**2, variables=[x], parameter=c, at={x: 0}),
+    "a root that is not real": EquilibriumLimit(
+        x**2 + x * sqrt(c - sqrt(c)), of=x**2, variables=[x], parameter=c, at={x: 0}
+    ),
+    "a coefficient with a pole": EquilibriumLimit(x**2 + x * c / a, of=x**2, variables=[x], parameter=c),
 }
 
 

@@ -114,3 +114,12 @@ def test_what_has_no_value_somewhere_does_not_hold():
 def test_a_complex_field_is_refused():
     with pytest.raises(InputError, match="must be real"):
         Lyapunov({x: I * y, y: -I * x}, x**2 + y**2, at={x: 0, y: 0})
+
+
+@pytest.mark.parametrize("given", [[x > 1], [x > 1, x < 0]])
+def test_an_equilibrium_outside_the_domain_is_named(given):
+    assert check(Lyapunov({x: -x}, x**2, at={x: 0}, given=given)).reason == "the equilibrium is outside the domain"
+
+
+def test_parameters_that_contradict_each_other_prove_nothing():
+    assert "contradict" in check(Lyapunov({x: c * x}, x**2, at={x: 0}, given=[c > 1, c <= 1])).reason

@@ -9,10 +9,10 @@ from sympy.integrals.rationaltools import ratint
 from verify.errors import InputError
 from verify.exact.numbers.evaluate import truth
 from verify.kernel.goals import Goal
-from verify.kernel.meaning import Meaning
+from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
 from verify.kernel.terms import TRUE, Term, every, substituted
-from verify.language.from_sympy import to_term
+from verify.language.from_sympy import declared_signs, to_term
 from verify.language.variables import as_real
 from verify.provers import scalars
 from verify.provers.calculus.derivatives import derivative
@@ -99,15 +99,19 @@ def real_term(node: sympy.Basic) -> Term:
     return as_real(term, term.free)
 
 
-def is_smooth(*expressions: sympy.Expr, at: Flow | None = None) -> bool:
-    """Whether expressions are known to be real and smooth: ``at`` an exact point, or else everywhere."""
+def is_smooth(*expressions: sympy.Expr, at: Flow | None = None, signed: Iterable[sympy.Symbol] = ()) -> bool:
+    """Whether expressions are known to be real and smooth: ``at`` an exact point, or else everywhere.
+
+    There only the ``signed`` symbols keep to their declared signs.
+    """
     try:
         terms = list(map(real_term, expressions))
         needs = every(*(Meaning(moving=term.free).read(term)[1] for term in terms))
         if any(term.sort == "complex" for term in terms) or sympy.Tuple(*expressions).has(*_KINKED):
             return False
         if at is None:
-            return needs is TRUE or bool(scalars.quickly(Goal((), needs)))
+            signs = meaning(Goal(tuple(declared_signs(*map(real_term, signed))), TRUE)).given
+            return needs is TRUE or bool(scalars.quickly(Goal(signs, needs)))
         values = {name: to_term(value) for x, value in at.items() if (name := real_term(x)) in needs.free}
         return truth(substituted(needs, values), {})
     except (ArithmeticError, InputError, NoProof, Rejected):

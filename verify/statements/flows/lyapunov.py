@@ -12,7 +12,7 @@ from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict, abstention
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import ONE, ZERO, Term, bind, equal, every, some, substituted, total, unequal
+from verify.kernel.terms import FALSE, ONE, ZERO, Term, bind, equal, every, some, substituted, total, unequal
 from verify.language.from_sympy import declared_signs
 from verify.language.variables import variables_of
 from verify.provers import tactics
@@ -109,6 +109,8 @@ class Lyapunov(Statement):
         V, field, at, given = self._terms
         # The equilibrium lies in the domain, and the field is smooth there. V is, if dV/dt has a value.
         inside = [substituted(part, at) for part in (*declared_signs(*at), *given) if not part.free.isdisjoint(at)]
+        if Meaning().true(every(*inside)) is FALSE:
+            return Evidence(Layer.SOLVER, Verdict.UNDECIDED, "the equilibrium is outside the domain")
         smooth = [Term("defined", _partial(part, x)) for part in (V, *field.values()) for x in field]
         goal = goal_of(given, every(*inside, *smooth, *self._clauses.values()))
         try:

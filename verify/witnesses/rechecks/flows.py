@@ -1,6 +1,7 @@
 """Rechecks of counterexamples about flows, their equilibria and gradient lines."""
 
 from sympy import (
+    CRootOf,
     EmptySet,
     Expr,
     Interval,
@@ -31,7 +32,8 @@ def trap_faces(payoff: Expr, signs: dict, start: dict, faces: list) -> str:
 def rate_at(flow: dict, point: dict) -> Expr:
     field = Matrix(list(flow.values()))
     assert simplify(field.xreplace(point)).is_zero_matrix
-    return min(-re(z) for z in field.jacobian(list(flow)).xreplace(point).charpoly().all_roots())
+    roots = field.jacobian(list(flow)).xreplace(point).charpoly().all_roots()
+    return -re(max(roots, key=lambda z: re(z.eval_approx(60) if isinstance(z, CRootOf) else z.evalf(60))))
 
 
 def rate_differs(flow: dict, point: dict, stated: Expr) -> str:
