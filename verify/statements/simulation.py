@@ -8,6 +8,7 @@ from verify.effort import Effort
 from verify.evidence import Evidence, Formula
 from verify.simulation.compiled import Unreliable
 from verify.simulation.criteria import Criteria, sighting
+from verify.statements import authoring
 from verify.statements.statement import Role, Statement
 from verify.typeset import equations, math
 
@@ -29,6 +30,11 @@ class Simulation(Criteria, Statement):
         **dict.fromkeys(("converges", "peak"), "conclusion"),
         "conserved": "subject",  # any function of a conserved quantity is conserved
     }
+
+    def __post_init__(self) -> None:
+        """A mutant comes here without its constructor's checks."""
+        for part in (*self.parts, *([] if self.rate is None else [self.rate])):
+            authoring.expression(part, "a criterion")
 
     def typeset(self) -> tuple[Formula, ...]:
         groups = {"never rises": self.falls, "is constant": self.conserved}

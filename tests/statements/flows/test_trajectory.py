@@ -11,6 +11,7 @@ from sympy import (
     besseli,
     erf,
     exp,
+    log,
     symbols,
     tanh,
 )
@@ -25,6 +26,7 @@ from verify.flows import (
     t,
 )
 from verify.suite.checking import examine
+from verify.suite.mutants import mutants
 from verify.witnesses import snippet
 
 pytestmark = pytest.mark.usefixtures("no_crash")
@@ -190,3 +192,10 @@ def test_a_wrong_rate_is_seen_only_once_it_shows(until, expected):
 def test_a_blow_up_and_stochastic_steps_show_their_criteria():
     assert "1e+150" in lines(BlowsUp({x: x**2}, {x: 1}, before=2))[-1]
     assert lines(noisy({x: z - x}, {x: 1}, noise=[z]))[-1].endswith("<= 1/10")
+
+
+def test_a_mutant_that_divides_by_zero_is_no_statement():
+    statement = Trajectory({x: -x}, {x: 1}, until=1, falls=[x * log(1 - 1 / (2 + x))])
+    (mutant,) = (one for one in mutants(statement) if "exponent 0" in one.change)
+    with pytest.raises(InputError, match="divides by zero"):
+        mutant.build()
