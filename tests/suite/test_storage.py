@@ -17,7 +17,7 @@ def test_stored_results_lose_nothing_and_still_pass(name):
     opened = json.loads(storage.encode(results))
     for claim in opened["claims"]:
         assert claim.pop("mistake") is None
-        assert [claim.pop(key) for key in ("source", "written", "declare")] == [None, "", []]
+        assert [claim.pop(key) for key in ("source", "written", "declare", "printed")] == [None, "", [], []]
         assert {item.pop("certificate") for item in claim["evidence"]} <= {None}
         assert claim.pop("enough") == (claim["verdict"] if claim["verdict"] in ("tested", "observed") else "certified")
     stored = json.loads((STORED / name).read_text("utf-8").replace('"certified"', '"tested"'))
