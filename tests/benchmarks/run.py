@@ -54,7 +54,8 @@ def compare(case: Case, repeat: int, timeout: float, patience: float) -> bool:
         if runs[-1].seconds > LONG_RUN:
             break
     ours = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
-    limit = max(patience, 2 * (case.target or 1) * ours.seconds)
+    beyond = 2 if ours.seconds < patience else 1.01  # after a long run of ours, the peer need only show the target
+    limit = max(patience, beyond * (case.target or 1) * ours.seconds)
     peers = race(case, limit)
     finished = {name: peer for name, peer in peers.items() if isinstance(peer, Timing)}
     killed = [name for name, peer in peers.items() if isinstance(peer, TimeoutError)]
@@ -89,7 +90,7 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=3, help="our short runs give the median of this many")
     parser.add_argument("--timeout", type=float, default=60, help="seconds after which a run of ours is killed")
     parser.add_argument(
-        "--patience", type=float, default=5, help="seconds after which a peer is stopped, once twice the target is met"
+        "--patience", type=float, default=5, help="seconds after which a peer is stopped, once the target is shown"
     )
     options = parser.parse_args()
     if unknown := [group for group in options.groups if group not in known]:

@@ -150,4 +150,5 @@ def cases(seed):
         for steps in (5, 10, 20, 40):
             name, peers = f"{method.__name__}, {steps} steps", {"PEPit": partial(ready, Peer, method, steps)}
             yield Case(name, partial(ready, Ours, method, steps), peers, 4 if steps >= 20 else 1)
-            yield Case(f"{name}, both ends", partial(ready, Ours, method, steps, both_ends=True), peers)
+            if (method, steps) != (extragradient, 40):  # PEPit takes minutes and 10 GiB there, so it starts only once
+                yield Case(f"{name}, both ends", partial(ready, Ours, method, steps, both_ends=True), peers)
