@@ -225,10 +225,56 @@ def test_the_worst_case_is_enclosed(quantity, given, value):
     assert (found.low_evidence.verdict, found.high_evidence.verdict) == ("refuted", "proved")
 
 
+def heavy_ball(n):
+    steps = (Eq(z[i + 1], z[i] + (i * (z[i] - z[max(i - 1, 0)]) - f.grad(z[i])) / (i + 2)) for i in range(n))
+    return [*descent(0, 1), *steps]
+
+
+def forward_backward(n, L):
+    steps = (Eq(z[i + 1], z[i] - (f.grad(z[i]) + g.grad(z[i + 1])) / L) for i in range(n))
+    return [Smooth(f, L), Convex(f), Convex(g), Eq(f.grad(s) + g.grad(s), 0), *steps]
+
+
+projected = [Cocoercive(F, 1), Eq(s, P(s - F(s))), *(Eq(z[i + 1], P(z[i] - F(z[i]))) for i in range(10))]
+HARD = {
+    "degenerate": (f(z[12]) - f(s), [*heavy_ball(12), start <= 100], Rational(100, 26)),
+    "odd units": (f(z[10]) - f(s), [*descent(10, Rational(1, 10**4)), start <= 10**4], Rational(1, 42)),
+    "an unbounded gradient": (f(z[5]) + g(z[5]) - f(s) - g(s), [*forward_backward(5, 1000), start <= 1], 50),
+    "a projection": (norm2(z[10] - z[9]), [*projected, start <= 1], Rational(9**9, 10**10)),
+}
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_a_worst_case_is_enclosed_where_the_solver_alone_falls_short(name):
+    quantity, given, value = HARD[name]
+    found = worst_case(quantity, given=given)
+    assert found.low < value <= found.high <= found.low + Rational(1, 10**6)
+    assert (found.shortfall, snippet.confirms(found.low_evidence.witness.snippet)) == (None, True)
+
+
+def test_a_tiny_worst_case_keeps_its_leading_digits():
+    steps = [Eq(z[i + 1], z[i] - 4 * f.grad(z[i]) / 3) for i in range(8)]
+    given = [Smooth(f, 1), Convex(f, Rational(1, 2)), Stationary(f, s), *steps, start <= 1]
+    found = worst_case(norm2(z[8] - s), given=given)
+    assert 0.999 < found.low * 9**8 < 1 <= found.high * 9**8 < 1.001
+
+
+def test_a_wrong_central_path_shows_neither_end(monkeypatch):
+    for name, change in (("uppers", -1e-3), ("lowers", 1e-3)):
+        own = getattr(Factor, name)
+        monkeypatch.setattr(Factor, name, lambda self, own=own, c=change: ((v + c, rest) for v, rest in own(self)))
+    monkeypatch.setattr(Factor, "multipliers", lambda self, factor: None)
+    monkeypatch.setattr(Inequality, "interpolate", lambda self, samples: None)
+    found = worst_case(f(z[3]) - f(s), given=[*descent(3, 1), start <= 1])
+    assert found.low < Rational(1, 14) <= found.high < oo
+    assert "could not be made exact" in found.shortfall
+
+
 def test_a_worst_case_that_cannot_be_interpolated_has_a_linear_operator_below_it():
     given = [*monotone, Eq(L, 1), *extragradient(2, Rational(1, 2)), start <= 1]
     found = worst_case(norm2(F(z[2])), given=given)
     assert (round(float(found.low), 3), round(float(found.high), 3)) == (0.66, 0.674)
+    assert "0.014 apart: no interpolation theorem" in repr(found)
 
 
 def test_a_long_run_is_not_judged_by_near_points_alone():
@@ -258,17 +304,16 @@ def halpern(n):
 def test_near_points_settle_a_worst_case_that_they_attain(monkeypatch, quantity, given, value):
     sizes = []
     monkeypatch.setattr(
-        Pairs, "program", lambda self, chosen, own=Pairs.program: sizes.append(chosen.sum()) or own(self, chosen)
+        Pairs,
+        "program",
+        lambda self, chosen, careful, own=Pairs.program: sizes.append(chosen.sum()) or own(self, chosen, careful),
     )
     assert value <= worst_case(quantity, given=[*given, start <= 1]).high <= value + Rational(1, 10**6)
     assert max(sizes) < 50
 
 
 def test_near_points_that_come_close_do_not_settle_a_worst_case():
-    steps = [
-        Eq(z[i + 1], z[i] + (i * (z[i] - z[max(i - 1, 0)]) - f.grad(z[i])) / (i + 2)) for i in range(12)
-    ]  # a heavy ball
-    found = worst_case(f(z[12]) - f(s), given=[*descent(0, 1), *steps, start <= 1])
+    found = worst_case(f(z[12]) - f(s), given=[*heavy_ball(12), start <= 1])
     assert 0 <= found.high - Rational(1, 26) < 1e-6
 
 
@@ -279,6 +324,7 @@ def test_a_worst_case_with_an_irrational_step_has_an_upper_end():
 
 def test_multipliers_for_too_small_a_bound_prove_nothing(monkeypatch):
     monkeypatch.setattr(Factor, "multipliers", lambda self, factor, own=Factor.multipliers: own(self, factor + 1e-3))
+    monkeypatch.setattr(Factor, "uppers", lambda self: iter(()))
     monkeypatch.setattr(Inequality, "prove", lambda self, samples: Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, ""))
     assert worst_case(f(z[3]) - f(s), given=[*descent(3, 1), start <= 1]).high == oo
 
@@ -290,7 +336,7 @@ def test_hypotheses_that_nothing_satisfies_give_no_worst_case():
 
 def test_an_unbounded_quantity_has_no_upper_end():
     found = worst_case(norm2(F(z[0])), given=[Monotone(F), start <= 1])
-    assert (found.high, found.high_evidence) == (oo, None)
+    assert (found.high, found.high_evidence, found.shortfall) == (oo, None, "no upper end was proved")
 
 
 def test_unknown_coefficients_are_found_as_functions_of_the_parameters():

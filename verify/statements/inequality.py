@@ -130,7 +130,7 @@ class Inequality(Statement):
         return any(isinstance(part, Noise) for part in self.given)
 
     @cached_property
-    def _tables(self) -> Tables | None:
+    def table_model(self) -> Tables | None:
         return tables_for(self.goal, self._classes)
 
     @cached_property
@@ -165,7 +165,7 @@ class Inequality(Statement):
         return self._search(effort.pick(quick=DRAWS, full=10 * DRAWS), effort.seed)
 
     def replay(self, values: Values) -> Evidence | None:
-        models = () if self._is_random else filter(None, (self._tables, self.refuter.model))
+        models = () if self._is_random else filter(None, (self.table_model, self.refuter.model))
         return refutation(Layer.EXACT, (example for model in models for example in model.read(values)))
 
     def _search(self, count: int, seed: int) -> Evidence:
@@ -201,7 +201,7 @@ class Inequality(Statement):
 
     def interpolate(self, samples: Sequence[Sample]) -> Evidence | None:
         """A refutation by the solver's worst case."""
-        if (model := self._tables) is None:
+        if (model := self.table_model) is None:
             return None
         return refutation(
             Layer.EXACT, (table for problem in self._problems(samples) for table in model.proposals(problem))

@@ -156,9 +156,9 @@ class Tables(Model):
             pairs = problem.pairs(problem.target, sample)
             for case, digits in _rounded(pairs):
                 with suppress(Inconclusive):
-                    yield self._table(pairs, case, digits)
+                    yield self.table(pairs, case, digits)
 
-    def _table(self, pairs: Pairs, case: Case, digits: int) -> Example:
+    def table(self, pairs: Pairs, case: Case, digits: int) -> Example:
         gram, at, size = pairs.known.gram, At(pairs.field.samples[pairs.sample]), case.shape[1] - 1
         atoms = np.frompyfunc(lambda value: fmpq(round(value * 10**digits), 10**digits), 1, 1)(case)
 

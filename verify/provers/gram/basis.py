@@ -12,13 +12,14 @@ class Basis:
     """A method that reuses old gradients makes each a combination of all the earlier iterates.
 
     Take the ``vectors`` as the rows of a matrix. Column operations give each column a first and a last row that no
-    other has, and then it spans as few rows as can be. With no vectors, or with short ones, the atoms stay.
+    other has, and then it spans as few rows as can be. A direction that changes no vector becomes an atom.
+    With no vectors, or with short ones, the atoms stay, unless the change is to be made ``always``.
     """
 
-    def __init__(self, vectors: Sequence[Linear], one: Quotient) -> None:
+    def __init__(self, vectors: Sequence[Linear], one: Quotient, always: bool = False) -> None:
         self.one = one
         self._atoms: dict[int, Linear] = {}
-        if sum(map(len, vectors)) <= _SHORT * len(vectors):
+        if not always and sum(map(len, vectors)) <= _SHORT * len(vectors):
             return
         # Under the key −1 − i, a column notes how much of the column of atom i it holds.
         columns = {i: {-1 - i: one} for vector in vectors for i in vector}

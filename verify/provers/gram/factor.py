@@ -1,7 +1,9 @@
 """The least factor c for which a ≤ c·b has a certificate, and exact multipliers for a factor just above it."""
 
+from collections.abc import Iterator
 from functools import cache, cached_property
-from math import floor, log10
+from math import floor, inf, log10
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -12,8 +14,29 @@ from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.semidefinite import FAIR, ROUGH, Case, Program
 
 _VIOLATED, _NOISE = 1e-7, 1e-3
+_ROUNDING = 1e-16
 _LOW_RANK = 3
+_LONG = 16  # points of a map; past this, a program with all pairs costs far more than one with second neighbours
 _PRICE = 0.3  # of the trace, as a share of the value if every atom has length 1
+_MOST_ENTRIES = 6_000_000  # of the dense matrix on which the central path is followed
+
+_Point = TypeVar("_Point")
+Multipliers = list[tuple[Term, Term]]
+
+
+class Inside(NamedTuple):
+    """Strictly feasible points, the best last: multipliers, and dual solutions with their values."""
+
+    uppers: list[np.ndarray]
+    lowers: list[tuple[float, np.ndarray]]
+
+
+def allowance(value: float) -> float:
+    """How near to come to a value: a tenth of the enclosure's width, and to four digits if the value is small.
+
+    Floats hold no more than twelve digits of a large one.
+    """
+    return max(min(abs(value) / 10**4, 1e-7), abs(value) / 10**12, _ROUNDING)
 
 
 class Factor:
@@ -23,15 +46,17 @@ class Factor:
     """
 
     def __init__(self, pairs: Pairs, most_points: int) -> None:
-        self.pairs, self.value = pairs, None
+        self.pairs, self.value, self.doubt = pairs, None, inf
         self._solved: list[tuple[np.ndarray, Program]] = []
-        every = pairs.within(most_points)
-        for chosen in (pairs.near, every) if pairs.listed[0].form else ():
-            program, last = pairs.program(chosen), (chosen == every).all()
-            found = program and program.cheapest(_first(program), FAIR)
-            if program and found and (self.value is None or found[0][0] < self.value - _VIOLATED):
-                self._solved.append((chosen.nonzero()[0][1:], program))
-                self._weights, self.value = found[0], float(found[0][0])
+        self._every = every = pairs.within(most_points)
+        long = max(map(len, pairs.known.points.values()), default=0) > _LONG
+        for chosen in (pairs.near, *[pairs.within(0, 2)] * long, every) if pairs.listed[0].form else ():
+            program, last = pairs.program(chosen, careful=True), (chosen == every).all()
+            if program and (found := program.cheapest(_first(program), FAIR)):
+                value, doubt = program.least(*found)
+                if self.value is None or value < self.value - _tolerance(program) or doubt < self.doubt / 10:
+                    self._solved.append((chosen.nonzero()[0][1:], program))
+                    self._weights, self.value, self.doubt = found[0], value, doubt
                 last = last or self._is_attained(program, found[1], every)
             if last:
                 break
@@ -42,26 +67,29 @@ class Factor:
         """
         if (case := program.case(dual, self.pairs.count)) is None:
             return False
-        if (attained := self._serves(case, every)) or _rank(case) <= _LOW_RANK:
+        if (attained := self._serves(program, case, every)) or _rank(case) <= _LOW_RANK:
             return attained
         price = _PRICE * abs(self._weights[0]) / program.units[0] / len(program.atoms)
         found = program.cheapest(_first(program), FAIR, shift=-price)
         case = program.case(found[1], self.pairs.count) if found else None
-        return case is not None and self._serves(case, every)
+        return case is not None and self._serves(program, case, every)
 
-    def _serves(self, case: Case, every: np.ndarray) -> bool:
+    def _serves(self, program: Program, case: Case, every: np.ndarray) -> bool:
         """A solver's case is good only to the root of its tolerance. Newton's method removes such an error, once the
         dimensions that hold nothing else are dropped.
         """
+        units = np.full(len(every), program.units[len(self.pairs.listed) :].max(initial=0))
+        units[: 1 + len(self.pairs.listed)] = 1, *program.units[: len(self.pairs.listed)]
         for step in range(5):
             errors = -self.pairs.values(case)[0] * every
-            errors[:2] = self._weights[0] * errors[1] - errors[0], 0  # the first is what it lacks of the value
-            if not _VIOLATED < (worst := np.where(self.pairs.free, abs(errors), errors).max()) < _NOISE:
+            errors[:2] = self.value * errors[1] - errors[0], 0  # the first is what it lacks of the value
+            worst = (np.where(self.pairs.free, abs(errors), errors) * units).max()
+            if not _tolerance(program) < worst < _NOISE * program.units[0]:
                 break
-            tight = every & (errors > -_VIOLATED * self.pairs.near)
+            tight = every & (errors * units > -_VIOLATED * program.units[0] * self.pairs.near)
             tight[:2], errors[0] = (True, False), -errors[0]
             case = self.pairs.corrected(case, tight, errors[tight]) if step else case[:, : 1 + _rank(case)]
-        return bool(worst <= _VIOLATED)
+        return bool(worst <= _tolerance(program))
 
     @cached_property
     def _room(self) -> np.ndarray | None:
@@ -78,20 +106,67 @@ class Factor:
     def can_be_rounded(self) -> bool:
         return self.value is not None and self._room is not None
 
-    def multipliers(self, factor: float) -> list[tuple[Term, Term]] | None:
+    def multipliers(self, factor: float) -> Multipliers | None:
         """Numbers with what they multiply, which seem to leave a semidefinite form. All the data must be rational."""
         if self.value is None or self._room is None:
             return None
-        (chosen, program), slack = self._solved[-1], factor - self.value
-        for small in slack * 10.0 ** np.arange(0, -6, -1):
+        program, slack = self._solved[-1][1], factor - self._weights[0]
+        for small in slack * 10.0 ** np.arange(0, -6, -1) if slack > 0 else ():
             weights = self._weights * (abs(self._weights) > small * program.units)
             weights += 0.9 * slack / self._room[0] * self._room
-            if (exact := _exact(program, weights, slack / self._room[0] / 1000)) is None:
-                continue
-            weights[list(exact)] = list(map(float, exact.values()))
-            if (weights[program.signed] >= 0).all() and (np.linalg.eigvalsh(program.remainder(weights)) > 0).all():
-                return [(number(c), part) for k, c in exact.items() if c for part in self.pairs.cited(chosen[k])]
+            if (found := self._rounded(weights, slack / self._room[0] / 1000)) is not None:
+                return found
         return None
+
+    def _rounded(self, weights: np.ndarray, error: float) -> Multipliers | None:
+        chosen, program = self._solved[-1]
+        if (exact := _exact(program, weights, error)) is None:
+            return None
+        weights[list(exact)] = list(map(float, exact.values()))
+        if program.margin(weights) < 0:
+            return None
+        return [(number(c), part) for k, c in exact.items() if c for part in self.pairs.cited(chosen[k])]
+
+    @cached_property
+    def _inside(self) -> Inside:
+        return _followed(self._solved[-1][1])
+
+    def uppers(self) -> Iterator[tuple[float, Multipliers]]:
+        """Factors with their multipliers, from the central path. That is slower than the solver, and more accurate."""
+        for weights in _some(self._inside.uppers):
+            program = self._solved[-1][1]
+            error = min(program.margin(weights), allowance(weights[0]) / program.units[0]) / 10**4
+            if (found := self._rounded(weights.copy(), error)) is not None:
+                yield float(weights[0]), found
+
+    def lowers(self) -> Iterator[tuple[float, Case]]:
+        """Values of a with cases, from the central path, in which every pair seems to hold strictly."""
+        if not self._solved or not (program := self.pairs.program(self._every, careful=True)):
+            return
+        inside = self._inside if len(self._solved[-1][0]) == len(program.units) else _followed(program)
+        for value, dual in _some(inside.lowers):
+            if (case := program.case(dual, self.pairs.count)) is not None:
+                yield value, case
+
+
+def _followed(program: Program) -> Inside:
+    uppers, lowers = inside = Inside([], [])
+    if (len(program.units) + len(program.atoms) ** 2 / 2) * len(program.units) <= _MOST_ENTRIES:
+        for weights, dual, lower in program.path():
+            uppers += [weights] * bool(program.margin(weights) > _ROUNDING)
+            lowers += [(lower, dual)] * bool(lower > -inf)
+            if uppers and lowers and uppers[-1][0] - lowers[-1][0] < allowance(weights[0]):
+                break
+    return inside
+
+
+def _some(points: list[_Point]) -> list[_Point]:
+    """The last points are the best, and the likeliest to fail once they are rounded."""
+    return [points[-k] for k in (1, 2, 3, 5, 9) if k <= len(points)]
+
+
+def _tolerance(program: Program) -> float:
+    return _VIOLATED * min(program.units[0], 1)
 
 
 def _rank(case: Case) -> int:

@@ -1,6 +1,7 @@
 """Every instance of the laws, in floats. A law is expanded once, and an instance only if it is asked for."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from verify.kernel.terms import Term, substituted
 from verify.provers.gram.basis import Basis
 from verify.provers.gram.candidates import Candidate, Candidates, Scheme
 from verify.provers.gram.multipliers import Coefficients
+from verify.provers.gram.premises import is_name
 from verify.provers.gram.semidefinite import Case, Cells, Program, numbered
 
 _FAR = 4  # how far apart the points of a pair may be, in a run that is too long for all pairs
@@ -89,10 +91,10 @@ class Pairs:
         terms = coefficients * (parts @ parts.T)[left, right]
         return np.bincount(columns, terms, len(self.free)), 1e-13 * np.bincount(columns, abs(terms), len(self.free))
 
-    def within(self, most_points: int) -> np.ndarray:
+    def within(self, most_points: int, reach: int = _FAR) -> np.ndarray:
         """Which forms to use: all, unless a map has more points than this."""
         short = all(len(points) <= most_points for points in self.known.points.values())
-        return self._distinct & (short | (self._distances <= _FAR))
+        return self._distinct & (short | (self._distances <= reach))
 
     def cells(self, chosen: np.ndarray) -> Cells:
         """Some of the forms, multiplied out."""
@@ -120,11 +122,21 @@ class Pairs:
         for moved, other in ((i, j), (j, i)):
             np.add.at(slopes, (columns, moved), (values * (moved >= 0))[:, None] * case[other])
         J = slopes.reshape(len(errors), -1)
-        return case + np.linalg.solve(J.T @ J + 1e-10 * np.eye(case.size), errors @ J).reshape(case.shape)
+        damping = max(1e-10, 1e-15 * (J**2).sum())
+        return case + np.linalg.solve(J.T @ J + damping * np.eye(case.size), errors @ J).reshape(case.shape)
 
-    def program(self, chosen: np.ndarray) -> Program | None:
+    def program(self, chosen: np.ndarray, careful: bool = False) -> Program | None:
         cells = self.cells(chosen)
-        return Program(cells, self.free[chosen][1:]) if np.isfinite(cells.values).all() else None
+        if not np.isfinite(cells.values).all():
+            return None
+        return Program(cells, self.free[chosen][1:], cells.sizes(self._kinds) if careful else None)
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        """A number for each atom, and last for 1. The values of a map have one unit, and so have the points."""
+        atoms = self.known.gram.atoms[: self.count]
+        kinds = [atom.sort if is_name(atom) else str(atom.labels) for atom in atoms]
+        return np.unique([*kinds, ""], return_inverse=True)[1]
 
     def cited(self, k: int) -> list[Term]:
         """What the kernel is told of a form: the relations or the instances of which it is the sum."""

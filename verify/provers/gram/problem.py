@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product as every_pair
 
 import numpy as np
 
@@ -80,6 +80,22 @@ class Problem:
         vectors = dict.fromkeys(part for node in nodes for part in (*node.args, node) if part.sort in VECTOR)
         return Basis(list(map(self.gram, vectors)), self.gram.one)
 
+    def _relative_basis(self) -> Basis:
+        """For the points and values of each map, less its first ones.
+
+        Where two maps meet, all the values of one can often move together and without bound, as a gradient does
+        against a constraint. That direction becomes an atom, whose square no law holds.
+        """
+        gram, known = self.gram, self.known
+        maps = {node.labels: node for node in known.evaluations if node.sort in VECTOR}.values()
+        pairs = (
+            zip((one.with_args(node.args), *node.args), (one.with_args(first), *first), strict=True)
+            for node, one in every_pair(known.evaluations, maps)
+            if node.labels[0] == one.labels[0] and (first := known.points[node.labels[0]][0])
+        )
+        gaps = [combined([(gram.one, gram(a)), (-gram.one, gram(b))]) for a, b in dict.fromkeys(chain(*pairs))]
+        return Basis(gaps, gram.one, always=True)
+
     def _holds(self, condition: Term) -> bool:
         with suppress(NoProof):
             return self.gram.evident.knows(condition) or bool(on_parameters(self.goal.showing(condition)))
@@ -99,9 +115,9 @@ class Problem:
     def _with_facts(self, instances: Iterable[Candidate]) -> list[Candidate]:
         return distinct([*self.known.hypotheses(), *instances, *self.known.norms(), self.known.constant()])
 
-    def pairs(self, target: Form, sample: int, *others: Candidate) -> Pairs:
+    def pairs(self, target: Form, sample: int, *others: Candidate, basis: Basis | None = None) -> Pairs:
         listed = [*others, *self._with_facts([])]
-        return Pairs(target, listed, self._schemes, self.known, self.field, sample, self._basis)
+        return Pairs(target, listed, self._schemes, self.known, self.field, sample, basis or self._basis)
 
     def _selections(self, target: Form, others: Sequence[Candidate]) -> Iterator[list[Candidate]]:
         """Terms for one attempt after another. A long run tries near points, and then those that floats ask for."""
@@ -169,4 +185,7 @@ class Problem:
     def factor(self, sample: int, most_points: int = MOST_POINTS) -> Factor:
         """For a goal a ≤ b, about the least c for which a ≤ c·b has a certificate at one sample."""
         low, high = (combined([(-self.gram.one, self.gram(side))]) for side in self.goal.then.args)
-        return Factor(self.pairs(low, sample, Candidate(self.goal.then, high, "=", "the factor")), most_points)
+        factor = Candidate(self.goal.then, high, "=", "the factor")
+        pinned = len(self.known.points) == 1 and self.known.premises.equations  # one map, with its solution
+        basis = None if pinned else self._relative_basis()
+        return Factor(self.pairs(low, sample, factor, basis=basis), most_points)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from verify.kernel.gram import Key
+from verify.provers.gram.path import follow
 
 FINE, FAIR, ROUGH = 1e-12, 1e-10, 1e-4  # tolerances
 _DENSE = 16  # atoms; past this the solver splits a banded remainder into small blocks
@@ -39,6 +40,30 @@ class Cells(NamedTuple):
         i, j = np.array([(-1, -1, *key)[-2:] for key in keys], int).reshape(-1, 2)[rows].T
         return cls(i, j, columns, table[rows, columns])
 
+    def on_face(self) -> tuple["Cells", np.ndarray]:
+        """If no form holds an atom's square, its inner products must cancel, as values do. Each gets a new key, after
+        all the others. With the cells comes a table of those atoms and their partners.
+        """
+        base, inner = self.j.max(initial=0) + 1, self.i >= 0
+        loose = np.bincount(self.j[self.i == self.j] + 1, minlength=base + 1)[1:] == 0
+        both = inner & loose[self.i] & loose[self.j]
+        loose[self.i[both]] = loose[self.j[both]] = False
+        moved, i, j = inner & (loose[self.i] | loose[self.j]), self.i.copy(), self.j.copy()
+        codes, keys = np.unique(np.where(loose[i], i * base + j, j * base + i)[moved], return_inverse=True)
+        i[moved], j[moved] = -1, base + keys
+        return self._replace(i=i, j=j), np.array(np.divmod(codes, base))
+
+    def sizes(self, kinds: np.ndarray) -> np.ndarray:
+        """For each atom, and last for 1, the power of ten that its units seem to give it. Those of a kind share it.
+
+        With these and a factor for each column, the logarithms of the coefficients have the least sum of squares.
+        """
+        marks = np.eye(kinds.max() + 1)[kinds]
+        table = np.vstack([marks[self.i].T * (self.i >= 0) + marks[self.j].T, np.log10(abs(self.values))])
+        counts = np.bincount(self.columns)[self.columns]
+        table -= [np.bincount(self.columns, row)[self.columns] / counts for row in table]
+        return 10 ** np.trunc(np.linalg.lstsq(table[:-1].T, -table[-1], rcond=1e-9)[0])[kinds]
+
 
 class _System(NamedTuple):
     """Clarabel's data. Its constant is a combination of the ``ends``: the target's, the shift's and that of 1."""
@@ -63,10 +88,17 @@ class Program:
     """Is the target, less multiples of the terms, a sum of squares? Column 0 of the ``cells`` is the target.
 
     The multipliers of the terms that are not ``free`` are nonnegative. The keys that are no inner product are
-    ``linear``, and must cancel: they have ``rows``.
+    ``linear``, and must cancel: they have ``rows``. Given the ``sizes`` of the atoms, the program is set up with
+    care: it does not depend on their units, and it has an interior even if some of them are unbounded.
     """
 
-    def __init__(self, cells: Cells, free: Sequence[bool] | np.ndarray) -> None:
+    def __init__(self, cells: Cells, free: Sequence[bool] | np.ndarray, sizes: np.ndarray | None = None) -> None:
+        self._careful, base = sizes is not None, cells.j.max(initial=0) + 1
+        if sizes is None:
+            sizes, self._loose = np.ones(base), np.zeros((2, 0), int)
+        else:
+            cells, self._loose = cells.on_face()
+            sizes = np.concatenate([sizes[:base], sizes[self._loose].prod(axis=0), sizes[-1:]])
         self.signed = (~np.array(free, bool)).nonzero()[0]
         inner = cells.i >= 0
         self.linear, row = numbered(cells.j[~inner])
@@ -76,7 +108,7 @@ class Program:
         self._entries, self._columns = cells.values[inner], cells.columns[inner]
         atoms, places = numbered(np.concatenate([cells.i[inner], cells.j[inner]]))
         self._i, self._j = places.reshape(2, -1)
-        self.scales, row_scales, atom_scales = self._balanced(len(atoms))
+        self.scales, row_scales, atom_scales = self._balanced(sizes[self.linear], sizes[atoms])
         self._row_scales, self.units = row_scales, self.scales[1:] / self.scales[0]
         self._scaled_rows = self.rows * row_scales[:, None] * self.scales
         self._entries = self._entries * self.scales[self._columns] * atom_scales[self._i] * atom_scales[self._j]
@@ -86,15 +118,14 @@ class Program:
         self._i, self._j = place[self._i[inside]], place[self._j[inside]]
         self.atoms, self.atom_scales = atoms[kept].tolist(), atom_scales[kept]
 
-    def _balanced(self, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _balanced(self, row_scales: np.ndarray, atom_scales: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Scales for the columns, the rows and the atoms, with which the largest entry of each is near 1."""
-        scales, row_scales, atom_scales = np.ones(self.rows.shape[1]), np.ones(len(self.rows)), np.ones(count)
         rows, entries = abs(self.rows), abs(self._entries)
         for _ in range(4):
             sizes = (rows * row_scales[:, None]).max(axis=0, initial=0)
             scaled = entries * atom_scales[self._i] * atom_scales[self._j]
             np.maximum.at(sizes, self._columns, scaled)
-            scales, lengths = _inverse(sizes), np.zeros(count)
+            scales, lengths = _inverse(sizes), np.zeros(len(atom_scales))
             scaled *= scales[self._columns]
             np.maximum.at(lengths, self._i, scaled)
             np.maximum.at(lengths, self._j, scaled)
@@ -191,6 +222,27 @@ class Program:
         found = self._solve(self._in_multipliers, cost / abs(cost).max(), lead, shift, tolerance)
         return found and (found[0] * self.units, found[1])
 
+    def margin(self, weights: np.ndarray) -> float:
+        """The least of the scaled multipliers that have a sign, and of the remainder's eigenvalues."""
+        return np.append((weights / self.units)[self.signed], np.linalg.eigvalsh(self.remainder(weights))).min()
+
+    def least(self, weights: np.ndarray, dual: np.ndarray) -> tuple[float, float]:
+        """The least value of the first multiplier, and how far the solver is from it.
+
+        The Lagrangian gives that value, since the solver's errors enter it only in the second order.
+        """
+        system, x = self._in_multipliers, weights / self.units
+        bound = -([1, 0, 1] @ system.ends @ dual)
+        value = x[0] + system.A @ x @ dual + bound
+        return float(value * self.units[0]), max(abs(value - x[0]), abs(value - bound)) * self.units[0]
+
+    def path(self) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+        """Multipliers whose first tends to its least value, with dual solutions and the lower bounds that they give."""
+        A, b, top = self._in_multipliers.A.toarray(), [1, 0, 1] @ self._in_multipliers.ends, len(self.rows)
+        for x, z in follow(A, b, np.eye(1, len(self.units))[0], top, len(self.atoms)):
+            inside = (abs(z @ A)[self.signed] < z[top : top + len(self.signed)] / 2).all()
+            yield x * self.units, z, -b @ z * self.units[0] if inside else -np.inf
+
     def worst(self, count: int) -> Iterator[Case]:
         """Cases in which the terms seem positive and the target does not, the cheapest to find first.
 
@@ -216,9 +268,16 @@ class Program:
         half = np.zeros((n, n))
         half[np.tri(n, dtype=bool)] = dual[len(dual) - n * (n + 1) // 2 :]
         values, vectors = np.linalg.eigh((half + half.T) * np.where(np.eye(n), 0.5, 0.5**0.5))
-        kept = values > 1e-13 * values.max(initial=0)
+        values = np.maximum(values, 1e-17 * values.max(initial=0))
+        kept = values > (0 if self._careful else 1e-13 * values.max(initial=0))
         case = np.zeros((count + 1, 1 + max(kept.sum(), 1)))
         coordinates = (vectors[:, kept] * values[kept] ** 0.5)[:, ::-1] * self.atom_scales[:, None]
         case[self.atoms, 1 : 1 + kept.sum()] = coordinates
-        case[self.linear, 0] = dual[: len(self.linear)] * self._row_scales
+        numbers, first = dual[: len(self.linear)] * self._row_scales, len(self.linear) - self._loose.shape[1]
+        case[self.linear[:first], 0] = numbers[:first]
+        if self._loose.size:  # those atoms are as long as their inner products need
+            products = np.zeros((count + 1, count))
+            products[tuple(self._loose)] = numbers[first:]
+            inverse = (vectors[:, kept] / values[kept] ** 0.5)[:, ::-1] / self.atom_scales[:, None]
+            case[:, 1 : 1 + kept.sum()] += products[:, self.atoms] @ inverse
         return case
