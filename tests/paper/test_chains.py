@@ -78,7 +78,7 @@ def test_each_environment_holds_a_chain(verdicts, text):
         r"&= 2a",
         r"a^2 \ge 1 \text{ or } a^2 \le 1",
         r"x^2 \le x \quad \text{for small } x",
-        r"x^2 \le x \quad \text{for } x \in [0, 1]",
+        r"x^2 \le x \quad \text{for } x \in \{0, 1\}",
         r"x^2 \le x, \quad 0 \le x \le 1",
         r"n^2 = n \quad \text{for } n = 0, 1, \dots",
         r"|a| = a \text{ if } a > 0, \quad a + a = 3a",

@@ -132,3 +132,86 @@ def test_a_macro_ends_with_its_group(verdicts, group):
 
 def test_two_bounds_may_be_of_both_names(verdicts):
     assert verdicts(NAMES + "% verify: assume 0 \\le a, b \\le 1\n" + CLAIM) == "u"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"(a)^+ - b \ge a - b",
+        r"[a]^- + b = a^{-b}",
+        r"\cos(n + 1) a + \cos(n - 1) a = 2 \cos(a) \cos(na)",
+        r"\frac{1}{2}{a + b} = \frac{a + b}{2}",
+        r"\frac{c}{2} \underbrace{a - b}_{T} = \frac{c (a - b)}{2}",
+        r"{2a}^2 = 4 a^2",
+        r"c{-a} = -ac",
+        r"\log(\frac{1}{a})^{-1} = \log a",
+        r"\|e^{n + 1}\| \le \|e^n\|",
+        r"a^2 \le \begin{cases} 4 & |a| \le 2 \\ 0 & |a| \le 1 \\ a^2 & \text{otherwise} \end{cases}",
+        r"a^2 + 1 \le 0 \quad \text{(contradiction)}",
+        r"a^2 \le a \le 1 \quad \text{since } 0 \le a \le 1",
+    ],
+)
+def test_print_that_may_mean_something_else_gets_no_verdict(verdicts, body):
+    assert set(verdicts(NAMES + within("align", body))) == {"u"}
+
+
+@pytest.mark.parametrize(
+    ("names", "body"),
+    [
+        ("real a, b", r"{(a + b)}^2 = a^2 + b^2 + TWO ab"),
+        ("real a_k", r"a_{k{+}1} + a_{k + 1} = TWO a_{k + 1}"),
+        ("vector w, w_*", r"\|w_t + w_*\|^2 = \|w_t\|^2 + \|w_\star\|^2 + TWO w_*^\top w_t"),
+        (r"vector \hat{x}", r"\hat{x_k} + \hat{x}_k = TWO \hat{x_{k}}"),
+        ("vector x; projection P", r"\|P[x] + P(x)\|^2 = TWO^2 \|P(x)\|^2"),
+        ("vector x", r"V^k := \|x^k\|^2 \] \[ 2 V^{k + 1} = TWO \|x^{k + 1}\|^2"),
+        ("vector x", r"x^+ := 2x \] \[ \|x^+\|^2 = TWO^2 \|x\|^2"),
+        (r"real a; assume a \in [2, \infty)", r"a \ge TWO"),
+        ("real a", r"a > TWO \quad \text{for } a \in (2, 3]"),
+        ("real a", r"2 |a| = \begin{cases} TWO a & a \ge 0 \\ -2a & a \le 0 \end{cases}"),
+        ("real a", r"\int_0^2 \begin{cases} 2 & t \le 1 \\ 0 & t > 1 \end{cases} dt = TWO"),
+        ("vector x, y; objective f; real c; assume c = f(y), f(x) - f(y) = 2", r"f(x) - c = TWO"),
+        (r"real a_k; integer k; assume a_{k+1} = a_k^2 + 2 \forall k", r"a_k \ge TWO"),
+    ],
+)
+def test_common_notation_is_decided_both_ways(verdicts, names, body):
+    comments = "".join(f"% verify: {comment}\n" for comment in names.split(";"))
+    assert verdicts(comments + "".join(rf"\[ {body.replace('TWO', two)} \]" for two in "23")) == "pr"
+
+
+def test_a_projected_step_at_every_index_puts_each_iterate_in_the_set(verdicts):
+    setting = "% verify: vector x, g\n% verify: projection P\n% verify: integer k\n% verify: define\n"
+    claim = r"\[ \|x_{k+1} - x_k\|^2 \le \|g_k\|^2 \]"
+    assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \quad \forall k \]" + claim) == "p"
+    assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \]" + claim) == "r"
+
+
+def test_what_may_follow_by_induction_is_not_accused(verdicts):
+    step = NAMES + "% verify: integer k\n% verify: assume a_{k+1} = a_k / 2"
+    assert verdicts(step + ", a_0 = 1\n\\[ a_k > 0 \\]") == "u"
+    assert verdicts(step + "\n\\[ a_k > 0 \\]") == "r"
+
+
+def test_a_definition_that_ended_with_its_proof_bars_accusations_about_its_name(verdicts):
+    assert verdicts(NAMES + within("proof", r"\[ c := a^2 \]") + r"\[ c \ge 0 \] \[ a \ge 0 \]") == "ur"
+
+
+def test_an_index_above_is_not_known_to_be_the_one_below(verdicts):
+    assert verdicts("% verify: vector x\n" + r"\[ \|x^k\|^2 = \|x_k\|^2 \]") == "u"
+    assert verdicts("% verify: vector x\n" + r"\[ V^k := \|x^k\|^2 \] \[ V_k = \|x^k\|^2 \]") == "u"
+
+
+def test_a_range_from_zero_is_not_proved_for_a_positive_name(verdicts):
+    text = "".join(rf"\[ a > 0 \quad \forall a {bound} \]" for bound in (r"\ge 0", r"\in [0, 1]", r"\ge 0.5"))
+    assert verdicts("% verify: positive a\n" + text) == "uup"
+
+
+@pytest.mark.parametrize(
+    ("names", "body", "expected"),
+    [
+        (r"\mu_\star, \mu^\star", r"\mu_* - \mu^* = 0", "r"),
+        (r"\bar{a}, \overline{a}", r"\bar{a} - \overline{a} = 0", "uu"),
+        (r"n, u, \nu", r"2nu = 2\nu \] \[ 2 n u = 2\nu", "ur"),
+    ],
+)
+def test_names_that_are_declared_apart_are_not_taken_for_one(verdicts, names, body, expected):
+    assert verdicts(f"% verify: positive {names}\n\\[ {body} \\]") == expected

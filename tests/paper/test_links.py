@@ -57,7 +57,7 @@ def test_hypotheses_that_contradict_one_another_prove_nothing(verdicts):
     assert verdicts(X + "% verify: assume x > 1, x < 0\n" + CLAIM) == "u"
 
 
-@pytest.mark.parametrize("comment", [r"assume x \in [0, 1]", "asume x < 1", "define\n\\[ x \\in S \\]"])
+@pytest.mark.parametrize("comment", [r"assume x \in \{0, 1\}", "asume x < 1", "define\n\\[ x \\in S \\]"])
 def test_a_hypothesis_that_cannot_be_read_is_a_finding_and_bars_accusations(verdicts, comment):
     assert verdicts(f"{X}% verify: {comment}\n{CLAIM}\\[ x + x = 2x \\] \\[ y^2 \\le y \\]") == "uupr"
 

@@ -23,6 +23,7 @@ _CONSTANTS = {"e": E, "i": I, "pi": PI, "oo": INFINITY["+"], "true": TRUE, "fals
 _CONNECTIVES = {"implies": 1, "iff": 1, "or": 2, "and": 3}
 _STARTS = {"name", "number", "unknown", "I", "|", "‖", r"\frac", r"\begin", "cases", *_CONSTANTS, *FUNCTIONS, *CLOSERS}
 _STARTS |= {"grad", "grad_x", "grad_y", "sum", "product", "integral", "limit", "O", "o"}
+_AFTER_BASE = ("^", "raised", "ᵀ", "!")
 _LOWERED = str.maketrans(SUPERSCRIPTS + "⁻", "0123456789-")
 _TRANSPOSE = r"(?:T|⊤|\\top(?![a-z])|\\intercal|\\(?:math(?:sf|rm)|text)\s*(?:T|\{T\}))"
 _FROBENIUS = r"_(?:F|\{\s*(?:F|\\(?:mathrm|text)\{F\})\s*\})"
@@ -45,7 +46,7 @@ class Algebra(Scanner):
         self._depth = 0
         self._bar = ""  # the bar that would close here
         self._factor_after_bar = False
-        self._one_factor = True  # whether the last product had no more
+        self._one_factor = True  # whether the last sum or product had no more
         self._indices: list[str] = []
         self._just_bound: set[Term | None] = set()  # what the last operators' variables mean after their reach
 
@@ -102,6 +103,7 @@ class Algebra(Scanner):
                 self._ambiguous("the reach of the operator before this sign", sign.start)
             terms.append(term if sign.kind == "+" else minus(term))
         self._just_bound = outer
+        self._one_factor &= len(terms) == 1
         return building.added(terms)
 
     def _starts_factor(self) -> bool:
@@ -152,8 +154,10 @@ class Algebra(Scanner):
         negative = False
         while sign := self.accept("+", "-"):
             negative ^= sign.kind == "-"
-        term = self._atom()
-        while token := self.accept("^", "raised", "ᵀ", "!"):
+        first, term = self.peek(), self._atom()
+        if first.kind == "{":
+            self._check_invisible(first, term)
+        while token := self.accept(*_AFTER_BASE):
             if token.kind == "!" and self.peek().kind == "!":
                 self._ambiguous("!!")
             term = call("factorial", term) if token.kind == "!" else self._raised(term, token)
@@ -185,7 +189,7 @@ class Algebra(Scanner):
             with self._nested(None):
                 exponent = self._signed()
         typed = self.text[first.start : self.place]
-        if typed.endswith("!") or (self.is_latex and re.match(r"-?\d[\d.]|[^(]*_", typed)):
+        if typed.endswith("!") or (self.is_latex and re.match(r"-?\d[\d.]|[^(]*_|\+|-\D", typed)):
             self.refuse(f"the exponent {excerpt(typed)} is ambiguous; put it in braces", first.start)
         glued = self._starts_factor() and self.peek().start == self.place and not typed.endswith(")")
         if glued and not self.is_latex and (exponent.value is None or not base.free):
@@ -290,9 +294,9 @@ class Algebra(Scanner):
         if function.indexed:
             return self._member(function, part)
         primes = self.match(r"['′]+|\^\s*\{\((\d+(?:,\d+)*)\)\}") if function.sign is not None else None
-        if not self.accept("("):
+        if not (opener := self.accept("(", *["["] * (function.part == "projection"))):
             self.refuse(f"{function.name} is a function; write {function.name}(...)", token.start)
-        term = self._call(token, function, part, self._list(")"))
+        term = self._call(token, function, part, self._list(CLOSERS[opener.kind]))
         if primes and term.op != "unknown":
             self.refuse("only a function of numbers takes primes", token.start)
         if primes:
@@ -330,14 +334,14 @@ class Algebra(Scanner):
             return self._inner_product(items)
         if token.kind in "⌊⌈":
             return building.applied("floor" if token.kind == "⌊" else "ceiling", items)
-        if token.kind == "{" and items[0].op == "add":
-            self._check_invisible(token)
         return items[0] if len(items) == 1 else Term("list", *items)
 
-    def _check_invisible(self, brace: Token) -> None:
-        """LaTeX prints 2{x + y} as 2x + y."""
-        if not re.search(r"(?:frac|sqrt|\]|[\^_}]|frac\s*\w)\s*$", self.text[max(brace.start - 20, 0) : brace.start]):
+    def _check_invisible(self, brace: Token, inside: Term) -> None:
+        """Braces that hold no argument do not print: 2{x + y} is 2x + y, {2x}^2 is 2x², and 2{-x} is 2 − x."""
+        if self.token_at(brace.end).kind == "-" or (not self._one_factor and inside.op == "add"):
             self._ambiguous("a sum in braces", brace.start)
+        if not self._one_factor and self.peek().kind in _AFTER_BASE:
+            self._ambiguous("a power of a product in braces", brace.start)
 
     def _bars(self, token: Token) -> Term:
         bar = token.kind[0]
@@ -374,8 +378,12 @@ class Algebra(Scanner):
         if exponent is not None and (exponent.value is None or exponent.value <= 0):
             self.refuse("this power of a function is ambiguous; put it after the argument", token.start)
         operand = self._operand(token)
-        if token.kind in ("log", "trace") and operand[0].op in ("add", "mul") and self.is_latex and self.follows("^"):
+        compound = self.is_latex and operand[0].op in ("add", "mul", "pow")
+        if compound and token.kind in ("log", "trace") and self.follows("^"):
             self._ambiguous(f"whether the power is taken before {token.kind} or after")
+        is_multiple = compound and operand[0].sort == "integer" and self.peek().kind in ("name", "pi", r"\frac")
+        if is_multiple and token.kind in ("sin", "cos", "tan", "sinh", "cosh"):  # as in cos(k + 1)θ
+            self._ambiguous(f"the reach of {token.text}")
         term = building.applied(token.kind, operand)
         term = term if base is None else term / call("log", base)
         return term if exponent is None else building.raised(term, exponent)

@@ -26,7 +26,7 @@ _GROUP = r"\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}"
 _STYLE = rf"\\({'|'.join(STYLES)})(?![A-Za-z])\s*"
 _STYLED = rf"{_STYLE}(?:\{{\s*({COMMAND}|{WORD})\s*\}}|({COMMAND}|{LETTER}[\u0300-\u036f]*))"
 STEM = rf"(?:{_STYLE}(?:\{{\s*{_STYLED}\s*\}}|{_STYLED})|{_STYLED}|{COMMAND}|{WORD})"
-SUBSCRIPT = rf"(?:\s*_\s*(?:{_GROUP}|{COMMAND}|[^\W_])|[{SUBSCRIPTS}]+)"
+SUBSCRIPT = rf"(?:\s*_\s*(?:{_GROUP}|{COMMAND}|[^\W_]|[*+])|[{SUBSCRIPTS}]+)"
 _LONG_SUBSCRIPT = rf"_?(?:\d|{LETTER})+"
 _SUPERSCRIPT = rf"(?:\s*\^\s*(?:{_GROUP}|{COMMAND}|{LETTER}|[*+-])|['′]+|[⋆∗])"
 _SCRIPTS = [re.compile(pattern) for pattern in (SUBSCRIPT, rf"(?=[_\d]){_LONG_SUBSCRIPT}", _SUPERSCRIPT)]
@@ -73,7 +73,8 @@ def spelling(name: str) -> Spelling:
         stem, marks = style[1], marks + STYLES[style[2]]  # SymPy's way
     stem = GREEK.get(stem.removeprefix("\\"), stem) + "".join(sorted(marks))
     below, above = _script(parts["below"] or ""), _script((parts["before"] or "") + (parts["after"] or ""))
-    return Spelling(stem, "", "*") if (below, above) == ("*", "") else Spelling(stem, below, above)
+    is_sympys_star = parts["below"] in ("_star", "_ast") and not above  # μ_* and μ^* may be two bounds
+    return Spelling(stem, "", "*") if is_sympys_star else Spelling(stem, below, above)
 
 
 def in_scripts(name: str) -> frozenset[str]:

@@ -141,6 +141,8 @@ class Scanner:
         """The longest declared name. Failing that a word of ours, and then the first of several names run together."""
         stem, whole = _STEM.match(self.text, start), _IDENTIFIER.match(self.text, start)
         ends = {*(name_ends(self.text, stem.end()) if stem else ()), *([whole.end()] if whole else ())}
+        if self.is_latex and stem and stem[0] in GREEK and self.names.stems.issuperset(stem[0]):
+            self.refuse(rf"{stem[0]} is ambiguous: write \{stem[0]}, or put spaces between its letters", start)
         if name := self._longest(start, ends):
             return name
         if not stem or (stem[0] in KINDS and stem[0][0] == "\\"):

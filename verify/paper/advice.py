@@ -18,7 +18,7 @@ _NO_NAMES = re.compile(
     r"\\(?:begin|end|mathbb|operatorname)\s*\{[^{}]*\}|(?<![_{,])\\text\{[^{}]*\}|\\nabla\s*_\{.*?\}+"
 )
 _BOUND = re.compile(r"\\(?:sum|prod|lim)\s*_\s*\{\s*(\\?[A-Za-z]+)\s*(?:=|\\to)")
-_MARK = re.compile(r"\^\s*(?:\{\s*)?(?:\*|\\star|\\ast|\\prime|\+\s*\})|'")
+_MARK = re.compile(r"\^\s*(?:\{\s*)?(?:\*|\\star|\\ast|\\prime|\+(?!\d))|'")
 _TRANSPOSE = r"\^\s*\{?\s*-?\s*(?:T|\\top|\\intercal|\\mathsf\{T\})"
 REMAINDER = re.compile(r"(?<![A-Za-z])[Oo]\}?\s*\(")
 _AT_A_POINT = re.compile(rf"\s*\(\s*({STEM}){SUBSCRIPT}?(?:\^\*)?\s*\)")

@@ -37,6 +37,7 @@ _QUALITIES = {name: name.lower() for name in ("Symmetric", "Invertible", "Orthog
 # A range that is a list or a set, and the number that it starts at. ℕ starts at 0, and [K] at 1.
 _LISTED = re.compile(r"\w\s*(?:(?:=|\\in\s*\\\{)\s*(\d+)|\\in\s*(?:\\mathbb\W*N\b|(\[)))")
 _BELOW_ZERO = re.compile(r"(?:^|[>(\[]|\\geq?)\s*-")
+_FROM_ZERO = re.compile(r"(?:\[|\\geq?)\s*0(?![.\d])|^0\s*\\le")
 _QUALITIES["PositiveDefinite"] = "positive definite"
 
 
@@ -58,6 +59,19 @@ def _class(scope: Scope, name: str, arguments: list[list[Piece]], place: str) ->
     return Hypothesis(to_term(found), place, found)
 
 
+def _as_bounds(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """x ∈ (a, b] as a < x ≤ b. Any other formula stays as it is."""
+    x, *sets = split(pieces, r"\in", "∈")
+    interval = sets[0] if len(sets) == 1 else []
+    ends = split(interval[1:-1], ",")
+    if len(ends) != 2 or interval[0].text not in ("(", "[") or interval[-1].text not in (")", "]"):
+        return pieces
+    above, below = (mark.saying("<" if mark.text in "()" else "<=") for mark in (interval[0], interval[-1]))
+    lower = [*ends[0], above] * (written(ends[0]) != r"-\infty")
+    upper = [below, *ends[1]] * (written(ends[1]).lstrip("+") != r"\infty")
+    return [*lower, *x, *upper]
+
+
 def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
     head = re.fullmatch(r"([A-Z][A-Za-z]{3,})\s*\(.*\)", written(pieces))
     if head and head[1] in (*_CLASSES, *_QUALITIES):
@@ -66,7 +80,7 @@ def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
     sides = split(pieces, r"\succ")
     if len(sides) == 2 and written(sides[1]) == "0":
         return _class(scope, "PositiveDefinite", sides[:1], place)
-    formula = read(pieces, scope.names)
+    formula = read(_as_bounds(pieces), scope.names)
     if formula.sort != "truth":
         raise InputError(f"{written(pieces)} is no relation; write each hypothesis whole, as in x > 0, y > 0")
     if formula.op == "=" and any(b.op == "transpose" and b.args[0] is a for a, b in (formula.args, formula.args[::-1])):
@@ -181,6 +195,8 @@ def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], cha
         ):
             scope.hypotheses = earlier
             raise InputError("what := defines is a name that does not stand on the other side")
+        if sign.text in (DEFINING, DEFINED):
+            scope.hypotheses = (*earlier, *(replace(part, is_notation=True) for part in added))
         _supersede(scope, earlier, places)
 
 
@@ -199,7 +215,9 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
     An index keeps the steps that it numbers, and its bounds if the display gives none.
     """
     is_bare, typed = scope.quantified(condition) is not None, written(condition)
-    if ((is_bare and r"\in" in typed) or _BELOW_ZERO.search(typed)) and any(True for _ in declared_signs(name)):
+    signs = list(declared_signs(name))
+    at_zero = _FROM_ZERO.search(typed) and any(sign.op in ("<", ">") for sign in signs)
+    if at_zero or (signs and ((is_bare and r"\in" in typed) or _BELOW_ZERO.search(typed))):
         raise InputError(f"{text(name)} is declared with a sign, and here it may have another")
 
     def lapses(part: Hypothesis) -> bool:

@@ -288,7 +288,7 @@ class _Chains:
         elif self.role not in ("all", "condition"):
             if _signs(part.pieces):
                 chain.remarks.append(part.pieces)
-                chain.reasons |= {chain.pieces[k]: written(part.pieces) for k in _signs(chain.pieces)[-1:]}
+                chain.reasons = {chain.pieces[k]: written(part.pieces) for k in _signs(chain.pieces)} | chain.reasons
         elif not (chain.conditions and part.breaks & {GAP, TAB} and _signs(part.pieces)):
             chain.add_condition(part.pieces)
         elif not self.found:

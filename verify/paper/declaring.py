@@ -10,7 +10,7 @@ from verify.errors import InputError
 from verify.kernel.sorts.signature import REAL, VECTOR
 from verify.kernel.terms import Term, variable
 from verify.language.names import Declared, Map
-from verify.language.spelling import STEM, canonical, name_ends, spelling
+from verify.language.spelling import ABOVE, STEM, canonical, name_ends, spelling
 from verify.paper.advice import scan
 from verify.paper.dependence import refuse_tied
 from verify.paper.pieces import Piece, split, written
@@ -53,7 +53,11 @@ def declare(scope: Scope, kind: str, pieces: Sequence[Piece], place: str) -> Non
     if len(rest) != (kind == "matrix") and (kind, [*map(written, rest)]) not in (("vector", [s]) for s in VECTOR):
         raise InputError(r"write 'matrix A: m \times n', 'vector v: y' for the space of y, or names alone")
     sizes = _sizes(scope, rest[0], place) if kind == "matrix" else ()
-    for part in split(listed, ","):
+    parts = split(listed, ",")
+    spelt = {written(part): canonical(plain(written(part))) for part in parts}
+    if twice := [typed for typed, name in spelt.items() if [*spelt.values()].count(name) > 1]:
+        raise InputError(f"{' and '.join(twice)} are read as one name; declare it once, or rename one")
+    for part in parts:
         start = _arguments_at(part) if kind in ("vector", *_MAPS) else len(part)
         name = new_name(part[:start])
         origin, indexed = f"{kind} {name} ({place})", _index_in(scope, name) is not None
@@ -115,8 +119,9 @@ def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], plac
         name = new_name(left[:start])
     except InputError:
         return False
-    index = _index_in(scope, name) if start == len(left) else None
-    stem = spelling(name).stem
+    stem, below, above = spelling(name)
+    raised = bool(above) and not below  # as in V^k
+    index = _index_in(scope, f"{stem}_{{{above.strip('()')}}}" if raised else name) if start == len(left) else None
     if not scan(left[:start], scope.names)[1] and not _abbreviates(scope, name if index is None else stem):
         return False
     body = read(right, scope.names)
@@ -130,7 +135,8 @@ def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], plac
         raise InputError(f"the arguments of {name} must be distinct declared names")
     for x in named:
         refuse_tied(body, x, scope.hypotheses)
-    meaning = Map(name, indexed=index in named, parameters=named, body=body) if named else body
+    indexed = index in named
+    meaning = Map(name + ABOVE * (indexed and raised), indexed=indexed, parameters=named, body=body) if named else body
     scope.bind(name, meaning, "")
     return True
 

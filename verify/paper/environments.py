@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from verify.errors import InputError
+from verify.language.spelling import as_declared
 from verify.paper.hypotheses import Doubt, Hypothesis
 from verify.paper.pieces import Piece
 from verify.paper.scope import Scope
@@ -120,6 +121,9 @@ class Environments:
         if closed.role in ("result", "proof"):
             self.here.due = closed if closed.role == "result" and not closed.proved else None
             self.here.unproved += [closed] * (self.here.due is closed)
+            for part in (part for part in closed.own if part.is_notation):
+                defined = frozenset(map(as_declared, part.formula.args[0].labels[:1]))
+                self.here.scope.add_doubts(Doubt(defined, f"{part} ended with its environment", part))
         elif closed.role == "premise" or self.here.role in ("result", "premise"):
             why = "ended with its environment; if it is meant here, put its comment before that"
             doubts = *closed.scope.doubts[len(self.here.scope.doubts) :], *(part.lapsed(why) for part in closed.own)

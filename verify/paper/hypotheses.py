@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from verify.errors import InputError
+from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import ZERO, Term, subterms
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
 from verify.language.printing import text
-from verify.language.spelling import as_declared, spelling
+from verify.language.spelling import ABOVE, as_declared, spelling
 from verify.language.to_sympy import to_sympy
 from verify.paper.members import (
     as_variable,
@@ -55,6 +56,7 @@ class Hypothesis:
     index: Term | None = None
     within: Term | None = None
     listed: bool = False
+    is_notation: bool = False  # from a :=, which a paper may go on using after its environment
 
     @cached_property
     def flat(self) -> Term:
@@ -120,8 +122,16 @@ def _bounds_below(formula: Term, k: Term) -> bool:
     return k in {"=": formula.args, ">": formula.args[:1], "<": formula.args[1:]}.get(formula.op[0], ())
 
 
-def _instances(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, Term]]:
-    """The hypothesis at other indices where it ties members that are present, with the index and its value there."""
+def _confined(step: Hypothesis) -> Term | None:
+    """The left side, if the step may rule out values of it wherever it starts from: of numbers, or by a projection."""
+    sides = step.flat.args
+    return sides[0] if any(side.sort in REAL or side.labels[1:2] == ("projection",) for side in sides) else None
+
+
+def _instances(
+    hypothesis: Hypothesis, present: Sequence[Term], others: Sequence[Hypothesis]
+) -> Iterator[tuple[Hypothesis, bool]]:
+    """The hypothesis at other indices where it ties or confines members that are present, and if it is said there."""
     own, there = members_of(hypothesis.formula), set(map(as_variable, present))
     indices = {k for member in own for k in member.free if k.sort == "integer"}
     for k in sorted(indices, key=lambda k: k.labels):
@@ -134,7 +144,9 @@ def _instances(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tupl
                 moved = Hypothesis(instance(hypothesis.formula, [k], [value]), hypothesis.place)
                 wanted = set(map(as_variable, members_of(moved.formula)))
                 if wanted <= there or (moved.defines in there and len(wanted & there) > 1):
-                    yield moved, k, value
+                    yield moved, _is_said(hypothesis, k, value, others)
+                elif shift.is_number and shift < 0 and _confined(moved) in there:
+                    yield from [(moved, True)] * _is_said(hypothesis, k, value, others)
 
 
 def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothesis], frozenset[str]]:
@@ -157,17 +169,23 @@ def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothe
 
 def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> Iterator[str]:
     """What the hypotheses would say of the link if they held at all indices, or at all points."""
-    mentioned = {as_variable(member) for part in (*used, *every) for member in members_of(part.formula)}
+    known = members_of(*(part.formula for part in (*used, *every)))
+    mentioned, started = set(map(as_variable, known)), by_sequence(member for member in known if not member.free)
     for part in every:
         moving = by_sequence(member for member in members_of(part.formula) if member.free)
+        is_step = len({index_of(member) for group in moving.values() for member in group}) > 1
         for member in members_of(then):
             if member.labels[0] in moving and as_variable(member) not in mentioned:
                 yield f"{part} may bear on {text(as_variable(member))} through other indices"
+            if is_step and member.free and member.labels[0] in moving and started.keys() & moving.keys():
+                yield f"it may follow by induction from {part} and the start of the sequence"
     formulas = [then, *(part.formula for part in used)]
     for part in (part for part in every if part not in used):
         if summed(part.formula) & sequences(*formulas) or sequences(part.formula) & summed(*formulas):
             yield f"{part} was not applied to the terms of a sum, or from a sum to its terms"
     present = sequences(then, *(part.formula for part in every))
+    for stem in sorted({as_declared(name) for name in sequences(*formulas) if name.endswith(ABOVE)} & present):
+        yield f"{stem} has its index both above and below, and was taken for two sequences"
     for name in sorted(then.free.union(*(part.formula.free for part in used)), key=lambda name: name.labels):
         stem, below, above = spelling(name.labels[0])
         if stem in present and re.search(r"\d", below) and not above:
@@ -176,7 +194,7 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
     applications -= set(subterms(*(part.flat for part in used)))
     for part in used:
         is_root = part.flat.op == "=" and any(side is ZERO or side.op == "origin" for side in part.flat.args)
-        for node in () if part.function_class or is_root else subterms(part.formula):
+        for node in () if part.function_class or is_root or part.defines is not None else subterms(part.formula):
             at_names = node.op in ("map", "unknown") and all(
                 x.op == "variable" and x in part.flat.free for x in node.args
             )
@@ -197,7 +215,7 @@ def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Do
     """The hypotheses to check a link under, and the first doubt of a counterexample."""
     present = members_of(then, *(part.formula for part in hypotheses))
     moved = [(part, part.index is None or _is_said(part, part.index, part.index, hypotheses)) for part in hypotheses]
-    moved += [(new, _is_said(old, k, at, hypotheses)) for old in hypotheses for new, k, at in _instances(old, present)]
+    moved += [pair for old in hypotheses for pair in _instances(old, present, hypotheses)]
     said = {part.flat: part for part, is_said in moved if is_said}
     unsaid = [part for part, _ in moved if part.flat not in said]
     used, reached = _bearing(then, list(said.values()))

@@ -196,8 +196,10 @@ class PaperParser(Parser):
         return term
 
     def _bars(self, token: Token) -> Term:
-        """Single bars may be those of a number."""
-        term = super()._bars(token)
+        """Single bars may be those of a number, and the e within double ones may be a vector that is not declared."""
+        first, term = self.peek(), super()._bars(token)
+        if token.kind[0] == "‖" and first.kind == "e":
+            self.refuse(r"e may be a vector; declare it, or write a modulus with single bars", first.start)
         if token.kind[0] == "|" and term.op == "norm":
             if _is_one_space(term.args):
                 self.refuse(_PAIR, token.start)
@@ -206,7 +208,7 @@ class PaperParser(Parser):
         return term
 
     def _member(self, sequence: Map, part: str) -> Term:
-        if self.accept("_"):
+        if self.accept("^" if sequence.name.endswith(ABOVE) else "_"):
             return building.mapped(sequence, part, [self._index()])
         if sequence.curve and self.accept("("):
             time = [ANY_TIME] if self.match(r"\\cdot\s*\)") else self._list(")")

@@ -8,7 +8,7 @@ from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Verdict
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import Term, conjuncts, subterms
+from verify.kernel.terms import FALSE, Term, conjuncts, is_bound, substituted, subterms, variable
 from verify.language.from_sympy import symbol_of
 from verify.language.printing import math, text
 from verify.language.variables import variables_of
@@ -22,6 +22,7 @@ from verify.paper.unknowns import Unknowns
 from verify.statements.equal import Equal
 from verify.statements.forall import ForAll
 from verify.statements.inequality import Inequality
+from verify.statements.readings import follows
 from verify.statements.statement import Statement
 
 
@@ -83,6 +84,18 @@ def _on_numbers(hypothesis: Hypothesis) -> list[Hypothesis]:
     return [Hypothesis(part, hypothesis.place) for part in parts if _subject(part) == "numbers"]
 
 
+def _refuse_overlap(then: Term, hypotheses: Sequence[Hypothesis]) -> None:
+    """The first case that applies counts, but a paper claims each under its own condition."""
+    given = [part.flat for part in hypotheses if _subject(part.flat) == "numbers"]
+    for first in (part for part in subterms(then) if part.op == "cases"):
+        freed = {k: variable(f"{k.labels[0]}_#", k.sort) for k in first.free if is_bound(k)}
+        condition, value, later = substituted(first, freed).args
+        while later.op == "cases":
+            other, other_value, later = later.args
+            if not any(follows([*given, condition, other], goal) for goal in (FALSE, Term("=", value, other_value))):
+                raise InputError("its cases may overlap; make them disjoint")
+
+
 def stated(link: Term, scope: Scope) -> Stated:
     try:
         return _stated(link, scope)
@@ -93,6 +106,7 @@ def stated(link: Term, scope: Scope) -> Stated:
 def _stated(link: Term, scope: Scope) -> Stated:
     refuse_moving(link, scope.hypotheses)
     used, doubt = bearing_on(link, scope.hypotheses, scope.doubts)
+    _refuse_overlap(flattened(link), used)
     declared, unknowns = scope.in_force([link, *(part.formula for part in used)]), Unknowns()
     if _subject(link) == "vectors" or "operator norm" in link.ops or _has_unknown_map(link):
         link = unknowns.without(link)

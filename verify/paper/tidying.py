@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from verify.errors import InputError
 from verify.language import signs
 from verify.language.limits import MAX_NESTING
-from verify.language.spelling import STEM, STYLES
+from verify.language.spelling import STEM, STYLES, SUBSCRIPT
 from verify.paper.macros import Macro
 from verify.paper.pieces import CLOSING, OPENING, Piece, Stream, last_text, outermost, stripped, typed, written
 
@@ -31,6 +31,7 @@ NOTE = r"\note{"  # what stands under a brace, or between two rows; it may be th
 PROVISO = re.compile(
     r".*\b(?:if|when|whenever|provided|assuming|unless|eventually|a\.[se]|w\.(?:h\.)?p)\b.*"
     r"|.*\b(?:mod(?:ulo)?|probability|almost|up to|asymptotically|approximately)\b.*"
+    r"|.*\b(?:only|enough|sufficiently|solutions?|contradict\w*|absurd|impossible)\b.*"
     r"|(?!\W*(?:by|since|because|using)\b).*\b(?:for|where)\b.*|\W*(?:at|on|in)\b.*"
 )
 
@@ -46,7 +47,7 @@ _SHAPERS = (
     ("mathstrut strut protect relax xspace allowbreak hline", 0, " "),
     ("vspace phantom hphantom vphantom color mspace footnote eqref ref cref Cref cite", 1, " "),
     ("boxed ensuremath mathrel mathbin mathop mathord smash mathclap mathllap mathrlap cancel", 1, "{#1}"),
-    ("textcolor", 2, "{#2}"), ("lefteqn shoveleft shoveright mathit", 1, "#1"),
+    ("textcolor", 2, "{#2}"), ("setlength", 2, " "), ("lefteqn shoveleft shoveright mathit", 1, "#1"),
 )  # fmt: skip
 _MACROS = {
     name: Macro(typed(body), count, sized=count > 0) for names, count, body in _SHAPERS for name in _commands(names)
@@ -243,11 +244,15 @@ class _Tidier:
         """Braces do not print. They stay around an argument, and where the print could be read in another way."""
         before, after = last_text(self.kept), self.stream.peek()
         bracketed = inside and inside[0].text == "(" and not any(True for _ in outermost(inside))
+        if before[1:] in STYLES and re.fullmatch(rf"{STEM}(?=\s*_){SUBSCRIPT}", written(inside)):  # as in \bar{x_k}
+            cut = next(k for k, part in enumerate(inside) if part.text == "_")
+            self.stream.push(inside[cut:])
+            return self._braced(at, inside[:cut])
         if before in _TAKERS or before == "]" or (signs.is_function(before) and not bracketed):
             return self._braced(at, inside)
         one_term = not any(part.text in "+-/" for _, part in outermost(inside)) and after not in ("^", "_")
         set_apart = before in _LOOSE | OPENING and after in {"-", ".", r"\label", *_LOOSE, *CLOSING}
-        if one_term or set_apart or re.fullmatch(rf"{STEM}(?:_\{{[^{{}}]*\}})?|", written(inside)):
+        if one_term or set_apart or re.fullmatch(rf"{STEM}(?:_\{{[^{{}}]*\}})?|[-+]?", written(inside)):
             self.kept += [at.saying(" "), *inside] + [at.saying(" ")] * (after not in ("^", "_", "'"))
         else:
             self._braced(at, inside)
