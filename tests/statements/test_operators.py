@@ -34,6 +34,7 @@ from verify.language.from_sympy import to_term
 from verify.language.to_sympy import to_sympy
 from verify.provers.gram.factor import Factor
 from verify.provers.gram.pairs import Pairs
+from verify.provers.gram.semidefinite import Program
 from verify.witnesses import snippet
 
 F, P, f, g = Operator("F"), Projection("P"), Objective("f"), Objective("g")
@@ -310,6 +311,13 @@ def test_near_points_settle_a_worst_case_that_they_attain(monkeypatch, quantity,
     )
     assert value <= worst_case(quantity, given=[*given, start <= 1]).high <= value + Rational(1, 10**6)
     assert max(sizes) < 50
+
+
+def test_near_points_settle_a_worst_case_on_which_the_solver_is_far_out(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(Program, "path", lambda self, own=Program.path: sizes.append(len(self.units)) or own(self))
+    assert 0 <= worst_case(f(z[30]) - f(s), given=[*heavy_ball(30), start <= 1]).high - Rational(1, 62) < 1e-6
+    assert max(sizes, default=0) < 300
 
 
 def test_near_points_that_come_close_do_not_settle_a_worst_case():

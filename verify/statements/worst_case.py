@@ -21,7 +21,7 @@ from verify.kernel.meaning import Meaning
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import Term
 from verify.language.from_sympy import to_term
-from verify.provers.gram.factor import Multipliers, allowance
+from verify.provers.gram.factor import ACCURATE, Multipliers, allowance
 from verify.provers.gram.problem import MOST_POINTS, listed
 from verify.provers.gram.semidefinite import Case
 from verify.statements import authoring
@@ -88,7 +88,7 @@ class WorstCase:
             return bound, proved(stated, (*prover.prepared(goal).steps, last), _SCOPE)
 
         bound = _beside(factor.value, _SLACK)
-        serves = abs(factor.value) > 1000 * _SLACK and (factor.doubt < _SLACK * 3 / 4 or not unit.table_model)
+        serves = abs(factor.value) > 1000 * _SLACK and (factor.doubt < ACCURATE or not unit.table_model)
         if serves and (multipliers := factor.multipliers(bound.p / bound.q)) is not None:
             yield by(multipliers, bound)
         inside = ((_beside(value, allowance(value) / 2), found) for value, found in factor.uppers())

@@ -13,6 +13,7 @@ from verify.provers.gram.faces import simple_fraction
 from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.semidefinite import FAIR, ROUGH, Case, Program
 
+ACCURATE = 3e-7  # the most doubt about the solver's value that leaves the enclosure narrow
 _VIOLATED, _NOISE = 1e-7, 1e-3
 _ROUNDING = 1e-16
 _LOW_RANK = 3
@@ -43,17 +44,22 @@ class Factor:
     """The target of the ``pairs`` is −a, and their form 1 is −b. ``value`` is None if no factor was found.
 
     Near points are tried first. That is the answer if a case that attains it satisfies all the other pairs too.
+    Where the solver is inaccurate on them, the central path costs far less than a program with all the pairs.
     """
 
     def __init__(self, pairs: Pairs, most_points: int) -> None:
         self.pairs, self.value, self.doubt = pairs, None, inf
         self._solved: list[tuple[np.ndarray, Program]] = []
+        self._inside = cache(_followed)
         self._every = every = pairs.within(most_points)
         long = max(map(len, pairs.known.points.values()), default=0) > _LONG
         for chosen in (pairs.near, *[pairs.within(0, 2)] * long, every) if pairs.listed[0].form else ():
             program, last = pairs.program(chosen, careful=True), (chosen == every).all()
             if program and (found := program.cheapest(_first(program), FAIR)):
                 value, doubt = program.least(*found)
+                if doubt > ACCURATE and not last and all(inside := self._inside(program)):
+                    (lower, dual), weights = inside.lowers[-1], inside.uppers[-1]
+                    found, value, doubt = (weights, dual), float(weights[0] + lower) / 2, weights[0] - lower
                 if self.value is None or value < self.value - _tolerance(program) or doubt < self.doubt / 10:
                     self._solved.append((chosen.nonzero()[0][1:], program))
                     self._weights, self.value, self.doubt = found[0], value, doubt
@@ -127,14 +133,10 @@ class Factor:
             return None
         return [(number(c), part) for k, c in exact.items() if c for part in self.pairs.cited(chosen[k])]
 
-    @cached_property
-    def _inside(self) -> Inside:
-        return _followed(self._solved[-1][1])
-
     def uppers(self) -> Iterator[tuple[float, Multipliers]]:
         """Factors with their multipliers, from the central path. That is slower than the solver, and more accurate."""
-        for weights in _some(self._inside.uppers):
-            program = self._solved[-1][1]
+        program = self._solved[-1][1]
+        for weights in _some(self._inside(program).uppers):
             error = min(program.margin(weights), allowance(weights[0]) / program.units[0]) / 10**4
             if (found := self._rounded(weights.copy(), error)) is not None:
                 yield float(weights[0]), found
@@ -143,8 +145,8 @@ class Factor:
         """Values of a with cases, from the central path, in which every pair seems to hold strictly."""
         if not self._solved or not (program := self.pairs.program(self._every, careful=True)):
             return
-        inside = self._inside if len(self._solved[-1][0]) == len(program.units) else _followed(program)
-        for value, dual in _some(inside.lowers):
+        program = self._solved[-1][1] if len(self._solved[-1][0]) == len(program.units) else program
+        for value, dual in _some(self._inside(program).lowers):
             if (case := program.case(dual, self.pairs.count)) is not None:
                 yield value, case
 
