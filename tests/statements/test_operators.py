@@ -387,3 +387,10 @@ def test_a_hypothesis_survives_being_rebuilt(hypothesis):
 def test_bad_input_names_its_cause(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def test_gradient_descent_contracts_for_every_step_up_to_the_edge():
+    # At η = 1/L only one value of a multiplier serves, and no pivot of the remainder names it.
+    given = [Smooth(f, L), Convex(f, mu), Stationary(f, s), eta <= 1 / L, Eq(z[1], z[0] - eta * f.grad(z[0]))]
+    assert check(Inequality(after <= (1 - eta * mu) * start, given=given)).verdict is Verdict.PROVED
+    assert check(Inequality(after <= (1 - 3 * eta * mu) * start, given=given)).verdict is Verdict.REFUTED

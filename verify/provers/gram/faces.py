@@ -4,10 +4,11 @@ A tight bound leaves no room to round. So the multipliers are first confined by 
 floats suggest, and only those that stay free are rounded.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from operator import mul
 
 import numpy as np
@@ -190,9 +191,32 @@ class Search:
             tried(row for key, row in self.entries.items() if len(key) == 2 and atom in key)
         for key in list(combinations(self.programs[0].atoms, 2))[::order]:
             tried([self.entries.get(key, {})])
-        while any(tried([row]) for row in self._pivot_factors(family)):
+        while any(tried([row]) for row in chain(self._pivot_factors(family), self._simple_values(family))):
             pass
         return family
+
+    def _simple_values(self, family: Family) -> Iterator[Row]:
+        """A free multiplier as a simple multiple of a ratio that has its units, from its value at each sample.
+
+        At a sample on the edge of the hypotheses, there is often only one value that serves.
+        """
+        ring, rows = self.one.ring, list(map(family.reduced, self.entries.values()))
+
+        def monomials(value: Quotient) -> Iterator[Quotient]:
+            yield value
+            for powers in value.top.monoms()[:3]:
+                yield ring.quotient(ring.context.term(exp_vec=powers), value.bottom)
+
+        pairs = zip(self.samples, self.programs, strict=True)
+        solutions = [(k, found) for k, program in pairs if (found := program.interior(self._floats(family, k)))]
+        for i in self._free(family)[:4]:
+            entries = (row for row in rows if 0 in row and i in row)
+            units = dict.fromkeys(a / b for row in entries for a in monomials(row[0]) for b in monomials(row[i]))
+            values: Counter[Quotient] = Counter()
+            for unit, (k, found) in product(list(units)[:12], solutions):
+                if (size := self.field.floats(unit)[k]) and np.isfinite(ratio := found.weights[i - 1] / size):
+                    values.update(unit * ring.constant(simple_fraction(ratio, abs(ratio) * e)) for e in (0.2, 1e-3))
+            yield from ({i: -self.one, 0: value} for value, _ in values.most_common(24) if value)
 
     def _pivot_factors(self, family: Family) -> Iterator[Row]:
         """Where a pivot of the remainder is zero or largest, as far as that is linear in the free multipliers."""
