@@ -8,6 +8,7 @@ from verify.kernel.balls import Evaluation
 from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import Term, subterms
+from verify.language.from_sympy import SIGNS
 
 Sample = Mapping[Term, fmpq]
 RELATIONS = ("<", "<=", "=", "!=")
@@ -69,5 +70,5 @@ class Premises:
     def _defines(self, name: Term, value: Term) -> bool:
         if not is_name(name) or name in self._used or name in set(subterms(value)):
             return False
-        unrestricted = name.sort == "real" and "rational" not in name.labels[2]
+        unrestricted = name.sort == "real" and set(name.labels[2].split(",")) <= {"real", *SIGNS}
         return name.sort in VECTOR or (unrestricted and is_parameter(value))
