@@ -16,8 +16,11 @@ def value_of(node: Basic, known: dict, maps: dict, size: int) -> Basic:
         columns = [value_of(part, known, maps, size) for part in node.base.args]
         return Add(*(column.dot(column) for column in columns if isinstance(column, MatrixBase)))
     parts = [value_of(part, known, maps, size) for part in node.args]
+    if node.is_Add:
+        first, *rest = [part for part in parts if part != 0] or [S.Zero]  # the zero vector may be written 0
+        return sum(rest, first)
     if not isinstance(node, AppliedUndef):
-        return sum(parts[1:], parts[0]) if node.is_Add else prod(parts) if node.is_Mul else node.func(*parts)
+        return prod(parts) if node.is_Mul else node.func(*parts)
     parts = [part if isinstance(part, MatrixBase) else zeros(size, 1) for part in parts]
     if node.name == "dot":
         return parts[0].dot(parts[1])
