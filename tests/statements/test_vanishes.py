@@ -10,7 +10,7 @@ from verify.games.linearisation import Gradients
 from verify.games.methods import eg, gda
 from verify.language.function_classes import Convex, ConvexConcave, Smooth, StarConvexConcave, Stationary
 from verify.language.operator_classes import Lipschitz, Monotone
-from verify.language.vectors import Objective, Operator, dot, norm, norm2, vectors
+from verify.language.vectors import Objective, Operator, dot, norm, norm2, sequences, vectors
 from verify.statements.vanishes import Vanishes
 from verify.suite.checking import examine
 from verify.witnesses import snippet
@@ -60,9 +60,28 @@ def test_a_timescale_that_goes_up_and_down_makes_extragradient_diverge(seed):
     assert any(abs(next(run)[1]) > 1e6 for _ in range(5000 * period))
 
 
-def test_a_term_that_stays_put_is_undecided():
+def test_a_term_that_stays_put_is_refuted_by_a_fixed_point():
     distance = replace(statement(eg), term=norm2(x - p, y - q))
-    assert examine(distance, Effort()).verdict is Verdict.UNDECIDED
+    assert smallest_witness(examine(distance, Effort()).evidence).values["cycle"] == "1"
+
+
+@pytest.mark.parametrize("sense", ["limit", "sum"])
+def test_extragradient_stalls_at_the_end_of_its_step_sizes(sense):
+    monotone = [Monotone(F), Lipschitz(F, L), Stationary(F, p), eta * L <= 1]
+    closed = Vanishes(norm2(F(x)), step={x: x - eta * F(x - eta * F(x))}, given=monotone, sense=sense)
+    witness = smallest_witness(examine(closed, Effort()).evidence)
+    assert (Rational(witness.values["eta"]) * Rational(witness.values["L"]), snippet.confirms(witness.snippet)) == (
+        1,
+        True,
+    )
+    assert closed.replay(witness.values).witness == witness
+
+
+def test_a_cycle_leaves_a_member_of_another_sequence_where_it_is():
+    z = sequences("z")
+    strong = [Smooth(f, 2), Convex(f, 1), Stationary(f, z[1])]
+    descent = Vanishes(norm2(x - z[1]), step={x: x - f.grad(x) / 2}, given=strong, potential=norm2(x))
+    assert examine(descent, Effort()).verdict is Verdict.TESTED
 
 
 def test_a_run_on_the_edge_of_stability_is_a_cycle():
@@ -84,7 +103,7 @@ def test_periodic_schedules_only_test_a_step_size_that_may_die_away():
 
 
 def test_a_term_that_is_not_quadratic_is_undecided():
-    assert examine(replace(statement(eg), term=norm(x - p)), Effort()).verdict is Verdict.UNDECIDED
+    assert examine(replace(statement(eg), term=norm(f.grad_x(x, y))), Effort()).verdict is Verdict.UNDECIDED
 
 
 @pytest.mark.parametrize(
@@ -96,6 +115,8 @@ def test_a_term_that_is_not_quadratic_is_undecided():
         ({"step": {x: y}}, "other space"),
         ({"term": x}, "scalar"),
         ({"given": [norm2(x) <= 1]}, "not the state"),
+        ({"given": [Eq(sequences("w")[0], x)]}, "not the state"),
+        ({"given": [tau >= 1, Eq(L, tau), Eq(tau, 2 * eta)], "varying": [eta]}, "the same for every"),
     ],
 )
 def test_bad_input_names_its_cause(change, cause):
@@ -113,7 +134,7 @@ def test_a_vector_outside_the_state_is_not_taken_for_zero(term, verdict):
 def test_the_stationary_point_is_not_taken_for_the_origin():
     strong = replace(statement(eg), given=[*given, ConvexConcave(f, L / 2, L / 2)])
     assert examine(replace(strong, term=norm2(x - p, y - q)), Effort()).verdict.holds
-    assert examine(replace(strong, term=norm2(x, y)), Effort()).verdict is Verdict.UNDECIDED
+    assert examine(replace(strong, term=norm2(x, y)), Effort()).verdict is Verdict.REFUTED
 
 
 def test_a_class_that_holds_linear_objectives_is_undecided():

@@ -13,7 +13,6 @@ from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.meaning import meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import (
     BOUND,
     ZERO,
@@ -103,8 +102,8 @@ def rewritten(hypotheses: Sequence[Any], change: Callable[[Term], Term]) -> list
     return [part if (new := change(term_of(part))) is term_of(part) else new for part in hypotheses]
 
 
-def _written_out(term: Term, period: int | None = None) -> Term:
-    """With its sums term by term, and its indices as numbers. In a run with a ``period``, no number changes."""
+def _written_out(term: Term) -> Term:
+    """With its sums term by term, and its indices as numbers."""
 
     def write(node: Term) -> Term:
         value = None if node.free or node.sort != "integer" else Evaluation().rational(node)
@@ -113,9 +112,7 @@ def _written_out(term: Term, period: int | None = None) -> Term:
         ends = [int(end.value.p) for end in node.args[2:] if node.op in _FOLDS and end.value is not None]
         if len(ends) == 2 and -1 <= ends[1] - ends[0] <= _FURTHEST and not any(map(is_bound, node.free)):
             parts = (body_at(node, number(i)) for i in range(ends[0], ends[1] + 1))
-            return (total if node.op == "sum" else product)(_written_out(part, period) for part in parts)
-        if period and is_member(node) and not node.free:
-            return node.with_args([number(place_of(node).offset % period if node.sort in VECTOR else 0)])
+            return (total if node.op == "sum" else product)(map(_written_out, parts))
         return node
 
     return rebuilt(term, write)
@@ -198,8 +195,12 @@ class Iteration:
         if last > _FURTHEST or any(not term.ops.isdisjoint(_FOLDS) for term in fixed):
             return None
 
+        def wrapped(node: Term) -> Term:
+            moves = is_member(node) and node.labels[0] in self._defined
+            return node.with_args([number(place_of(node).offset % period)]) if period and moves else node
+
         def write(term: Term) -> Term:
-            return as_variables(_written_out(term, period))
+            return as_variables(rebuilt(_written_out(term), wrapped))
 
         steps = dict.fromkeys(map(write, (*self._process.until(last), *given)))
         # The steps hold what is known of the noise. This hypothesis only says that all is in expectation.

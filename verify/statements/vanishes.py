@@ -101,7 +101,7 @@ class Vanishes(Statement):
             if not isinstance(symbol, sympy.Symbol) or space_of(symbol):
                 raise InputError(f"{symbol} cannot vary: it must be a free parameter of the step")
         # Each of these refuses what it cannot take.
-        _ = self._descent, self._recurrence if self.on is None else self._closed(1)
+        _ = self._descent, self._iteration, self._recurrence if self.on is None else self._closed(1)
 
     @cached_property
     def _step(self) -> dict[Term, Term]:
@@ -117,7 +117,9 @@ class Vanishes(Statement):
         k, premises = self._index[0], Premises(conjuncts(given))
         for name, value in premises.definitions.items():
             moving += [name] if name.op == "variable" and not value.free.isdisjoint((*moving, k)) else []
-        fixed = every(*premises.laws, *premises.equations).free
+        # A member such as w[0] cannot move with what defines it.
+        pinned = (equal(name, value) for name, value in premises.definitions.items() if name.op != "variable")
+        fixed = every(*premises.laws, *premises.equations, *pinned).free
         restricted = fixed | every(*premises.relations).free | (self._step.keys() & premises.definitions)
         taken = {member.labels[0] for member in members(given, term_of(self.term), *self._step.values())}
         for name in moving:
@@ -209,7 +211,7 @@ class Vanishes(Statement):
                 yield from (proof, replace(drawn, abstains=drawn.verdict is Verdict.UNDECIDED))
                 return
             lengths = range(1, effort.pick(quick=6, full=_LONGEST) + 1)
-            drawn = next(filter(None, (self._cycle(length, effort.seed) for length in lengths)), drawn)
+            drawn = next(filter(None, (self._cycle(length, effort) for length in lengths)), drawn)
             yield from [] if drawn.witness else [replace(proof, abstains=True)]
         yield drawn
 
@@ -226,11 +228,14 @@ class Vanishes(Statement):
         start, *later = (substituted(self._term, {self._iteration.k: number(i)}) for i in range(length))
         return self._iteration.until(start <= 1, *(term >= 1 for term in later if self.sense != "limit"), period=length)
 
-    def _cycle(self, length: int, seed: int, values: Values | None = None) -> Evidence | None:
-        """A refutation by a run that comes back to its start: one that the solver finds, or the one in ``values``."""
+    def _cycle(self, length: int, effort: Effort, values: Values | None = None) -> Evidence | None:
+        """A refutation by a run that comes back to its start: one that a search finds, or the one in ``values``."""
         if self.on is not None or (closed := self._closed(length)) is None:
             return None
-        found = closed.interpolate(closed.refuter.samples(seed)) if values is None else closed.replay(values)
+        if values is None:
+            found = closed.interpolate(closed.refuter.samples(effort.seed)) or closed.draw(effort)
+        else:
+            found = closed.replay(values)
         if found is None or found.witness is None:
             return None
         actual = f"the run has period {length}, and the term is positive on it"
@@ -246,7 +251,7 @@ class Vanishes(Statement):
     def replay(self, values: Values) -> Evidence | None:
         if self.on is not None or "cycle" in values:
             lengths = (n for n in range(1, _LONGEST + 1) if values.get("cycle") == str(n))
-            return next((self._cycle(length, 0, values) for length in lengths), None)
+            return next((self._cycle(length, Effort(), values) for length in lengths), None)
         return self._recurrence.replay(values)
 
 
