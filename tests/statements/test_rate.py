@@ -24,6 +24,7 @@ from verify import (
     sequences,
     vectors,
 )
+from verify.effort import Effort
 from verify.evidence import smallest_witness
 from verify.kernel.certificates import decode
 from verify.witnesses import snippet
@@ -185,6 +186,19 @@ FALSE = {
         ),
         0,
     ),
+    "a start at 0": (
+        Rate(on=k, steps=[Eq(z[k + 1], z[k] + u)], given=[Eq(z[0], 0)], then=norm2(z[k]) <= k * norm2(u)),
+        2,
+    ),
+    "a Huber function, at the shortest step": (
+        Rate(
+            on=k,
+            steps=[Eq(z[k + 1], z[k] - eta * f.grad(z[k]))],
+            given=[*convex, eta * L <= Rational(3, 2), eta * L >= Rational(99, 100)],
+            then=f(z[1]) - f(s) <= L * D / 6,
+        ),
+        0,
+    ),
     "numbers": (Rate(on=k, given=[V(k + 1) <= V(k)], then=V(k) <= V(1)), 0),
 }
 
@@ -205,6 +219,29 @@ def test_a_false_rate_is_refuted_at_the_least_index(name):
     assert (witness.values["index"], snippet.confirms(witness.snippet)) == (str(least), True)
     assert statement.replay(witness.values).witness == witness
     assert statement.replay(witness.values | {"index": "many"}) is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "bounds",
+    [
+        [eta * L <= Rational(2001, 1000)],
+        [eta * L < Rational(2001, 1000)],
+        [Rational(4001, 1000) - eta**2 * L**2 >= 0],
+        [eta <= mu + beta, mu * L <= 1, beta * L <= Rational(101, 100)],
+    ],
+)
+def test_the_draws_reach_the_edge_of_the_step_sizes(bounds, seed):
+    given = [Cocoercive(F, 1 / L), Stationary(F, s), *bounds]
+    rate = Rate(on=k, steps=[Eq(z[k + 1], z[k] - eta * F(z[k]))], given=given, then=norm2(z[k] - s) <= D)
+    assert rate.draw(Effort(seed=seed)).verdict == "refuted"
+
+
+def test_a_defined_parameter_keeps_its_declaration():
+    c = Symbol("c", real=True, integer=False)
+    rate = replace(halving, given=[Eq(c, eta), norm2(z[0]) <= 1], then=norm2(z[k]) < 1 + (c - 1) ** 2)
+    assert rate.draw(Effort()).witness is None
+    assert replace(rate, given=[Eq(mu, eta), *rate.given[1:]], then=rate.then.subs(c, mu)).draw(Effort()).witness
 
 
 def test_the_evidence_shows_the_potential_and_the_worst_case():

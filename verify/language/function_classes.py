@@ -60,6 +60,7 @@ class FunctionClass(Boolean):
         return self.args[0]
 
     def constants(self) -> list[sympy.Expr]:
+        """The slopes that its maps are likely to have at their worst."""
         return [arg for arg in self.args[1:] if arg != 0 and is_parameter(arg)]
 
     def validate(self) -> None:

@@ -58,6 +58,9 @@ class Cocoercive(OperatorClass):
     def __new__(cls, F: Any, beta: Any) -> "Cocoercive":
         return super().__new__(cls, F, beta)
 
+    def constants(self) -> list[sympy.Expr]:
+        return [1 / beta for beta in super().constants()]
+
     def law(self, u: sympy.Expr, v: sympy.Expr) -> sympy.Basic:
         return below(self.args[1] * norm2(self.f(u) - self.f(v)), dot(self.f(u) - self.f(v), u - v))
 
@@ -83,6 +86,9 @@ class WeakMinty(FunctionClass):
     def validate(self) -> None:
         Stationary(self.f, self.args[1]).validate()
         Monotone(self.f, self.args[2]).validate()
+
+    def constants(self) -> list[sympy.Expr]:
+        return [1 / rho for rho in super().constants()]
 
     def relations(self) -> tuple[sympy.Basic, ...]:
         return Stationary(self.f, self.args[1]).relations()

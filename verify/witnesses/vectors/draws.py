@@ -1,8 +1,9 @@
 """Concrete quadratic games and vectors for a statement about an objective: thousands screened in floats at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache, reduce
-from itertools import islice
+from itertools import cycle, islice, repeat
 from random import Random
 from typing import Any
 
@@ -16,7 +17,7 @@ from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.meaning import meaning
-from verify.kernel.terms import ONE, TRUE, ZERO, Term, equal, every, substituted, subterms
+from verify.kernel.terms import ONE, TRUE, ZERO, Term, every, substituted, subterms
 from verify.provers.gram.faces import simple_fraction
 from verify.provers.gram.premises import Premises, Sample
 from verify.witnesses import parameters
@@ -31,6 +32,7 @@ _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 _SHARES = tuple(share * sign for share in (0, 0, 1, 1, 0.6, 0.8, 0.5, 2) for sign in (1, -1))
 _DEEPEST = 30  # of a definition that is put into the conditions for the sampler
 _CHOICES = 1200  # of values, in all the points together
+_MOVES = 8  # of a parameter to an edge, in one draw
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +58,19 @@ def _points(given: tuple[Term, ...], names: tuple[Term, ...], count: int, seed: 
     return [point for point in points if all(not x or 1e-12 < abs(float(x)) < 1e12 for x in point.values())] or points
 
 
+def _edges(conditions: Iterable[Term], *ops: str) -> list[Term]:
+    """What vanishes on the edge of each of these inequalities. The sign of a variable does not count."""
+    bounds = (part for part in conditions if part.op in ops and set(part.args) - part.free != {ZERO})
+    return [part.args[1] - part.args[0] for part in bounds]
+
+
+def _on_edge(point: Sample, gap: Term, given: Sequence[Term]) -> Sample | None:
+    """With one value changed so that the gap vanishes, if the conditions allow that."""
+    known = [part for part in given if part.free <= point.keys()]
+    moved = ({**point, name: rational(root)} for name in point for root in parameters.zeros(gap, name, point))
+    return next((other for other in moved if all(satisfies(part, other) for part in known)), None)
+
+
 def _typical(points: Iterable[Sample], given: Sequence[Term]) -> list[Sample]:
     """For a prover: first short, distinct values other than 0 and 1, and some on a bound. The others are as drawn.
 
@@ -66,13 +81,13 @@ def _typical(points: Iterable[Sample], given: Sequence[Term]) -> list[Sample]:
         ties = len(point) + 2 - len({0, 1, *map(abs, point.values())})
         return ties + sum(value.height_bits() // 4 for value in point.values())
 
-    distinct = list({tuple(point.values()): point for point in points}.values())
-    generic = sorted(distinct, key=oddness)
-    bounds = [equal(*part.args) for part in given if part.op == "<=" and ZERO not in part.args]
-    edge = islice((point for point in generic[6:] if any(satisfies(bound, point) for bound in bounds)), 2)
-    first = [*generic[:6], *edge]
-    first += [point for point in generic if point not in first][: 8 - len(first)]
-    return first + [point for point in distinct if point not in first][:8]
+    def distinct(*some: Sample) -> list[Sample]:
+        return list({tuple(point.values()): point for point in some}.values())
+
+    generic = sorted(drawn := distinct(*points), key=oddness)
+    edge = filter(None, map(_on_edge, generic[6:14], cycle(_edges(given, "<=")), repeat(given)))
+    first = distinct(*generic[:6], *islice(edge, 2), *generic)[:8]
+    return distinct(*first, *drawn)[:16]
 
 
 def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
@@ -93,6 +108,9 @@ class Draws:
         model = self.model = refuter.model
         self.size, self.count, self._random = size, 0, np.random.default_rng([seed % 2**63, size])
         self._draw_parameters(count, seed, mixed)
+        in_laws = set(subterms(*model.premises.laws))
+        movable = [name for name in model.parameters if mixed and name.sort == "real"]
+        self._move_to_edges([name for name in movable if name in in_laws])
         for name, shape in model.shapes(size).items():
             if name in self.arrays or name in model.matrices:
                 continue
@@ -102,9 +120,10 @@ class Draws:
         if model.matrices and self.count:
             self._draw_game(list(model.matrices), refuter.constants)
             # Each game that was kept has many copies. They get other vectors.
-            fixed = {*model.parameters, *subterms(*model.premises.laws)}
+            fixed = {*model.parameters, *in_laws}
             for name in (name_of(vector) for vector in model.free if vector not in fixed):
                 self.arrays[name] = self._random.permutation(self.arrays[name])
+        self._move_to_edges([name for name in movable if name not in in_laws])
         if self.count:
             with np.errstate(all="ignore"):
                 model.solved(self.floats())
@@ -126,6 +145,21 @@ class Draws:
             half[:] = self._random.permutation(half) * 10.0 ** (moved * self._random.integers(-4, 5, half.shape))
         self._keep(np.flatnonzero(self.where(model.premises.conditions)), count)
 
+    def _move_to_edges(self, names: Sequence[Term]) -> None:
+        """A false bound usually fails on the edge of its range. Newton's method takes some draws there, or nearly."""
+        conditions = self.model.premises.conditions
+        moves = [(gap, name_of(name)) for gap in _edges(conditions, "<", "<=") for name in names if name in gap.free]
+        for gap, key in (moves[i] for i in self._random.permutation(len(moves))[:_MOVES] if self.count):
+            start = edge = self.arrays[key]
+            with np.errstate(all="ignore"), suppress(Inconclusive):
+                for _ in range(10):
+                    trials = (self.arrays | {key: value} for value in (edge, edge * 1.001))
+                    here, beside = (Example(self.model, self.size, arrays, exact=False)(gap) for arrays in trials)
+                    edge = edge - edge / 1000 * here / (beside - here)
+                self.arrays[key] = edge + np.sign(start - edge) * abs(edge) * self._random.choice((0, 1e-5), edge.shape)
+            moved = self.where(conditions) & np.isfinite(edge[:, 0, 0]) & (self._random.random(self.count) < 1 / 3)
+            self.arrays[key] = np.where(moved[:, None, None], self.arrays[key], start)
+
     @property
     def points(self) -> list[Sample]:
         """The sampler's points at which some draw is left."""
@@ -138,6 +172,7 @@ class Draws:
 
         def entries(*shape: int) -> np.ndarray:
             units = np.array([np.resize(self.floats()(c), self.count) for c in dict.fromkeys([ONE, *constants])])
+            units[~np.isfinite(units)] = 0  # 1/ρ, where ρ is 0
             picks = self._random.integers(len(units), size=(self.count, *shape))
             return units[picks, np.arange(self.count)[:, None, None]] * self._random.choice(_SHARES, picks.shape)
 
@@ -146,7 +181,7 @@ class Draws:
             if self.model.matrices[block] == "matrix":  # an operator is at its worst when it turns
                 self.arrays[block] += entries(1, 1) * np.array([[0, 1], [-1, 0]])
         self._keep(np.flatnonzero(self.where(laws)), self.count)
-        for _ in range(2 if size > 1 and self.count else 0):
+        for _ in range(2 if self.count else 0):
             before = dict(self.arrays)
             for block in blocks:
                 changed = np.where(self._random.random(before[block].shape) < 0.3, entries(size, size), before[block])
