@@ -232,10 +232,10 @@ class Vanishes(Statement):
         """A refutation by a run that comes back to its start: one that a search finds, or the one in ``values``."""
         if self.on is not None or (closed := self._closed(length)) is None:
             return None
-        if values is None:
-            found = closed.interpolate(closed.refuter.samples(effort.seed)) or closed.draw(effort)
-        else:
+        if values is not None:
             found = closed.replay(values)
+        else:
+            found = closed.interpolate(closed.refuter.samples(effort.seed)) or closed.draw(effort)
         if found is None or found.witness is None:
             return None
         actual = f"the run has period {length}, and the term is positive on it"
