@@ -25,6 +25,11 @@ def _empty(fold: Term) -> Term:
     return ZERO if fold.op == "sum" else ONE
 
 
+def _telescoped(body: Term, k: Term) -> list[Term]:
+    """S with S(k) − S(k − 1) = body, if the body is written as such a difference."""
+    return [sign * substituted(part, {k: k + shift}) for part in body.args for sign, shift in ((1, 0), (-1, 1))]
+
+
 def close_form(draft: Draft, fold: Term) -> None:
     """Replace a sum or product by a closed form, which is checked by induction."""
     k, y = _names(draft, fold)
@@ -38,6 +43,7 @@ def close_form(draft: Draft, fold: Term) -> None:
 
     candidates = chain(
         guesses.from_the_statement(draft.goal.then, k, high),
+        _telescoped(body, k) if (fold.op, body.op) == ("sum", "add") and len(body.args) == 2 else (),
         () if "unknown" in body.ops else guesses.partial_results(fold, body, k),
     )
     first((partial(attempt, S) for S in candidates), "no closed form of a sum or product was found")

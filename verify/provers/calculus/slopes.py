@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from flint import arb, ctx, fmpq
 
+from verify.kernel.algebra import Algebra
 from verify.kernel.balls import SIGNS
 from verify.kernel.derivatives import derivative
 from verify.kernel.enclosures import PRECISION, Over
@@ -28,13 +29,14 @@ from verify.kernel.terms import (
     fresh,
     negated,
     number,
+    product,
     substituted,
     subterms,
 )
 from verify.provers.calculus import limits
 from verify.provers.calculus.survey import Survey, nearly, sign
 from verify.provers.draft import Draft, NoProof, Prover, first
-from verify.provers.real.arithmetic import abstractly, arithmetic, bearing_on, side_condition
+from verify.provers.real.arithmetic import abstractly, arithmetic, bearing_on, by_signs_of, side_condition
 from verify.provers.real.asking import Asking
 from verify.provers.real.equations import equation
 from verify.provers.real.lemmas import is_transcendental
@@ -82,6 +84,20 @@ def _signed(term: Term, way: int, strictly: bool) -> Term:
     return Term("<" if strictly else "<=", *(ZERO, term)[::way])
 
 
+def _functions(term: Term) -> int:
+    return sum(p.op == "call" or (p.op == "pow" and p.args[1].value is None) for p in subterms(term) if p.free)
+
+
+def _factored(draft: Draft) -> tuple[fmpq, list[tuple[Term, int]]]:
+    """The left side less the right, as a number and powers."""
+    algebra = Algebra(Asking(draft, side_condition).knows)
+    with suppress(Rejected):
+        if gap := algebra(draft.goal.then.args[0] - draft.goal.then.args[1]):
+            content, factors = algebra.factors(gap)
+            return content, [(algebra.term(factor), k) for factor, k in factors]
+    return fmpq(0), []
+
+
 class _Inequality:
     """That f, the right side less the left, is positive or not negative."""
 
@@ -112,9 +128,17 @@ class _Inequality:
         if tests := [part.args[0] for part in subterms(then) if part.op == "cases"]:
             yield partial(self._by_cases, tests[0])
             return
+        draft = Draft(self.goal, self.inner)
+        content, factors = _factored(draft)
+        # To clear a denominator is no gain in itself: log x + 1/x has a simpler derivative than x·log x + 1.
+        sizes = [_functions(term) for term, _ in factors]
+        gain = sum(k > 0 for _, k in factors) > 1 or max(sizes, default=0) < _functions(self.f)
+        by_factors = [partial(self._by_factors, draft, content, factors)] * ([k for _, k in factors] not in ([], [1]))
+        yield from by_factors if gain else ()
         for x in (name for name in survey.names if name in then.free):
             with suppress(Rejected):
                 yield from self._along(x)
+        yield from () if gain else by_factors
 
     def _along(self, x: Term) -> Iterator[Callable[[], Proof]]:
         survey, slope = self.survey, derivative(self.f, x)
@@ -174,6 +198,17 @@ class _Inequality:
             return draft.finish()
 
         return Draft(self.goal, case).close("cases", test)
+
+    def _by_factors(self, draft: Draft, content: fmpq, terms: list[tuple[Term, int]]) -> Proof:
+        claims = []
+        for term, k in terms:
+            signs, strictly = self.survey.signs(term) - {None}, self.strict or k < 0
+            if k % 2 and signs >= {-1, 1}:
+                raise NoProof("a factor changes its sign")
+            claims += [_signed(term, -1 if -1 in signs else 1, strictly)] if k % 2 or strictly else []
+        for claim in claims:
+            draft.have(claim)
+        return by_signs_of(draft, product([number(content), *(term**k for term, k in terms)]))
 
     def _from(self, x: Term, anchor: Term, way: int) -> Proof:
         """f grows as x moves away from the anchor, upwards (1) or downwards (−1)."""

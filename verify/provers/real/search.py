@@ -1,4 +1,4 @@
-"""The ways in which the oracle is asked. Its cost hangs on the hypotheses and the method, so several are tried."""
+"""The ways in which the oracle is asked. Its cost hangs on the hypotheses and their order, so several are tried."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -9,7 +9,7 @@ import z3
 
 from verify.kernel import oracle
 from verify.kernel.goals import Goal, Proof, Step
-from verify.kernel.terms import Term, subterms
+from verify.kernel.terms import Term, equal, number, subterms
 from verify.provers.work import seconds_left
 
 # Every way is tried on a small budget before any gets a large one.
@@ -48,6 +48,10 @@ def _linearised(goal: Goal, budget: int) -> Outcome:
     return _asked(goal, max(BUDGETS[0], budget // 4), "linearisation")
 
 
+def _reversed(goal: Goal, budget: int) -> Outcome:
+    return _asked(Goal(goal.given[::-1], goal.then), budget) if len(goal.given) > 1 else Outcome()
+
+
 def _holds(model: z3.ModelRef, formula: Term) -> bool:
     query = oracle.Query()
     text = query.formula(formula)
@@ -67,11 +71,21 @@ def _sparingly(goal: Goal, budget: int) -> Outcome:
     return found
 
 
+def _pinned(goal: Goal, budget: int) -> Outcome:
+    """Look for a model in a plane, where the decomposition is cheap. Finding none there says nothing."""
+    names = sorted((name for name in subterms(*goal.terms) if name in goal.then.free), key=lambda name: name.labels)
+    for value in (number(1) / 2, number(1), number(2)) if len(names) > 2 else ():
+        pins = [equal(name, value) for name in names[:-2] if name.sort in ("integer", "real")]
+        if (model := _asked(goal.assuming(*pins), budget).model) is not None:
+            return Outcome(model=model)
+    return Outcome()
+
+
 def solve(goal_at: Callable[[int], Goal], tiers: int, budgets: Sequence[int]) -> Outcome:
     """A proof at any tier of hypotheses; else the model of the highest tier that has one."""
     goal_at, solved, best = cache(goal_at), -1, Outcome()
-    ways = [_asked, _sparingly]
-    ways.insert(1 if tiers > 1 else 2, _linearised)  # it does best among many facts
+    ways = [_asked, _sparingly, _reversed, _pinned]
+    ways.insert(1 if tiers > 1 else 3, _linearised)  # it does best among many facts
     for budget, way in product(budgets, ways):
         for tier in range(solved + 1, tiers):
             if tier and goal_at(tier) == goal_at(tier - 1):
