@@ -8,6 +8,7 @@ import z3
 from flint import fmpq
 
 from verify.kernel.algebra import Algebra
+from verify.kernel.evident import evident
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import ONE, ZERO, Term, number, total
@@ -47,6 +48,8 @@ def _multipliers(then: Term, facts: Sequence[Term], algebra: Algebra) -> list[fm
     for k, form in enumerate(forms):
         for monomial, c in algebra.ring.quotient(form.top * (common / form.bottom), algebra.ring.unit).top.terms():
             rows[monomial].append(f"(* (/ {c.p} {c.q}) m{k})")
+    if any(len(row) == 1 and row[0].endswith(f" m{len(facts)})") for row in rows.values()):
+        return None  # no fact has one of the conclusion's monomials, and z3 takes long to start
     lines = [f"(declare-const m{k} Real)" for k in range(len(forms))] + [f"(assert (= m{len(facts)} -1))"]
     lines += [f"(assert (>= m{k} 0))" for k, part in enumerate(facts) if part.op != "="]
     lines += [f"(assert (= 0 (+ 0 {row})))" for row in dict.fromkeys(map(" ".join, rows.values()))]
@@ -66,7 +69,8 @@ def linear(goal: Goal) -> Proof:
         raise NoProof("that is no relation between real numbers")
     draft = Draft(goal, by_algebra)
     facts = [part for part in (*goal.given, ZERO < ONE) if is_relation(part) and part.op in _WEAKER[goal.then.op]]
-    found = _multipliers(goal.then, facts, Algebra(Asking(draft, plainly).knows))
-    if found is None:
-        raise NoProof("the conclusion is no linear combination of the hypotheses")
-    return by_signs_of(draft, total(number(c) * _gap(part) for c, part in zip(found, facts, strict=True) if c))
+    # To ask for the sign of each factor under a root is slow, and the sides of a lemma seldom need that.
+    for known in (evident(goal.given), Asking(draft, plainly)):
+        if (found := _multipliers(goal.then, facts, Algebra(known.knows))) is not None:
+            return by_signs_of(draft, total(number(c) * _gap(part) for c, part in zip(found, facts, strict=True) if c))
+    raise NoProof("the conclusion is no linear combination of the hypotheses")
