@@ -254,3 +254,11 @@ def test_the_display_is_typeset_as_written():
 def test_bad_input_names_its_cause(build, cause):
     with pytest.raises(InputError, match=cause):
         build()
+
+
+def test_a_scalar_that_is_defined_by_cases_is_evaluated():
+    t, size = Symbol("t", real=True), Symbol("m", integer=True, positive=True)
+    M, N = (MatrixSymbol(name, size, size) for name in "MN")
+    weight = sympy.Piecewise((1 / t, t > 0), (0, True))
+    assert examine(Equal(weight * (M + N), weight * M + weight * N), Effort()).verdict == "proved"
+    assert examine(Equal(weight * (M + N), weight * M + N), Effort()).verdict == "refuted"

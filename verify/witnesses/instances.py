@@ -59,6 +59,8 @@ class Assignment:
     def rational(self, node: sympy.Basic | Term) -> Any:
         if (term := _term(node)).op == "limit":
             return self._limit(term)
+        if "cases" in term.ops:  # ``AtPoint`` decides only the tests of classical terms
+            raise NotRational(term)
         if (value := self._at.rational(term)) is not None:
             return value
         for power in (part for part in subterms(term) if part.op in ("pow", "cpow")):
