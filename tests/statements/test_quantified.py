@@ -71,7 +71,7 @@ def test_laws_that_contradict_each_other_only_late_prove_nothing():
     given = [Every([k], then=V(k) >= k), Every([k], then=V(k) <= 10**6)]
     assert fails(ForAll([n], given=given, then=V(n) >= 0), "example")
     assert fails(ForAll([n], given=given, then=V(n) >= 0, example={V: Lambda(k, k)}), "example")
-    assert fails(Equal(V(n) ** 2 - 1, (V(n) - 1) * (V(n) + 1), given=given), "no point was found")
+    assert fails(Equal(V(n) ** 2 - 1, (V(n) - 1) * (V(n) + 1), given=given), "satisfies the hypotheses")
 
 
 def test_a_witness_against_a_law_is_replayed_and_rechecked():
@@ -141,3 +141,23 @@ def test_lemmas_are_proved_and_their_hypotheses_met():
 def test_bad_input_is_refused(build):
     with pytest.raises(InputError):
         build()
+
+
+def test_an_identity_follows_from_a_recurrence():
+    halves = Every([k], then=Eq(V(k + 1), V(k) / 2))
+    assert check(Equal(V(n + 1) ** 2, V(n) ** 2 / 4, given=[halves])).verdict == "proved"
+    assert is_refuted(Equal(V(n + 1) ** 2, V(n) ** 2 / 2, given=[halves]))
+    assert fails(Equal(V(n + 1), V(n), given=[Every([k], then=V(k) ** 2 + V(k + 1) < V(k + 1) - c)]), "satisfies")
+
+
+@pytest.mark.parametrize("namesake", [Function("V", positive=True)(p), V(p, p)])
+def test_two_functions_of_one_name_are_refused(namesake):
+    with pytest.raises(InputError, match="two functions are called V"):
+        ForAll([p], given=[namesake <= V(p)], then=V(p) > 0)
+    with pytest.raises(InputError, match="two functions are called V"):
+        Equal(V(p), namesake)
+
+
+def test_a_variable_may_have_the_name_of_a_drawn_functions_argument():
+    u0 = Symbol("u0", real=True)
+    assert is_refuted(ForAll([u0], then=f(u0 + 1) - f(u0) <= Derivative(f(u0), u0)))

@@ -1,15 +1,14 @@
 """For all real numbers that satisfy the hypotheses, the conclusion holds; and the ways to help its proof."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import sympy
 
-from verify.effort import Effort
 from verify.errors import InputError
-from verify.evidence import Evidence, Formula
+from verify.evidence import Formula
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.terms import TRUE, Term
@@ -21,7 +20,7 @@ from verify.provers.chains import prover as chains
 from verify.provers.induction import induction
 from verify.statements import authoring, quantified
 from verify.statements.ranges import domain
-from verify.statements.scalar import Problem, Scalar
+from verify.statements.scalar import Problem, Scalar, refuse_namesakes
 from verify.statements.statement import Role
 from verify.typeset import math
 
@@ -61,6 +60,7 @@ class ForAll(Scalar):
             authoring.refuse_bare_numbers(*self.then.args)
         authoring.free_symbols([*self.variables, *self.given, self.then])
         self._refuse_strangers(*self.given, self.then)
+        refuse_namesakes(*self.given, self.then)
         if not isinstance(self.using, list | tuple):
             raise InputError("using takes a list of lemmas")
         object.__setattr__(self, "using", tuple(map(self._lemma, self.using)))
@@ -114,7 +114,7 @@ class ForAll(Scalar):
     @cached_property
     def problem(self) -> Problem:
         given, variables = (list(map(self._term, parts)) for parts in (self.given, self.variables))
-        return Problem(given, self._term(self.then), [*self.given, self.then], math(self.then), variables)
+        return Problem(given, self._term(self.then), [*self.given, self.then], self.then, variables)
 
     @cached_property
     def _as_lemma(self) -> Goal:
@@ -142,12 +142,6 @@ class ForAll(Scalar):
             return self._chain(goal) if chained else super().proof(goal)
         outline = goal, to_term(self.on), to_term(self.start), list(map(self._term, self.via))
         return induction(*outline, chains.prove, last=self._chain) if chained else tactics.by_induction(*outline)
-
-    def check(self, effort: Effort) -> Iterator[Evidence]:
-        if self.problem.has_laws and not self.problem.ambiguity:
-            yield quantified.checked(self.problem, self.proof, self.example, effort)
-        else:
-            yield from super().check(effort)
 
 
 def Induction(variables: Sequence[sympy.Symbol], *, on: sympy.Symbol, start: Any, **statement: Any) -> ForAll:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 from sympy.core.function import UndefinedFunction
@@ -19,12 +19,14 @@ from verify.provers.draft import NoProof, Prover
 from verify.provers.work import patience
 from verify.statements import authoring
 from verify.statements.proving import proved
-from verify.statements.scalar import Problem
 from verify.witnesses.points import Assignment, Points, prove_closed, put_in, with_functions
+
+if TYPE_CHECKING:
+    from verify.statements.scalar import Problem
 
 SECONDS = 20
 DRAWS = 4
-NO_EXAMPLE = "nothing was found that satisfies the hypotheses; give values and functions that do in example"
+NO_EXAMPLE = "nothing was found that satisfies the hypotheses; give values and functions that do in a ForAll's example"
 
 
 def validate(example: Any, variables: Sequence[sympy.Symbol]) -> None:
@@ -51,7 +53,7 @@ def _function(call: Term, example: Mapping[Any, Any], constant: int) -> tuple[li
     return list(map(to_term, slots)), to_term(chosen[0](*slots)) if chosen else number(height)
 
 
-def _can_hold(problem: Problem, example: Mapping[Any, Any]) -> bool:
+def _can_hold(problem: "Problem", example: Mapping[Any, Any]) -> bool:
     """Whether the hypotheses are proved at the example, with what it leaves open drawn."""
     calls = {call.labels[0]: call for call in subterms(*problem.goal.terms) if call.op == "unknown"}
     choices = [{name: _function(call, example, constant) for name, call in calls.items()} for constant in (0, 1)]
@@ -72,7 +74,7 @@ def _can_hold(problem: Problem, example: Mapping[Any, Any]) -> bool:
     return points.find(serves, DRAWS, seed=0) is not None
 
 
-def checked(problem: Problem, prover: Prover, example: Mapping[Any, Any], effort: Effort) -> Evidence:
+def checked(problem: "Problem", prover: Prover, example: Mapping[Any, Any], effort: Effort) -> Evidence:
     try:
         with patience(SECONDS):
             proof = prover(meaning(problem.goal))

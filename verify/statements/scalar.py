@@ -1,23 +1,29 @@
 """The general kind of statement about numbers: a goal for the kernel, and a search for a point that refutes it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from types import MappingProxyType
+from typing import Any
 
 import sympy
 
 from verify.effort import Effort
+from verify.errors import InputError
 from verify.evidence import Evidence, Formula, Layer, Math, Values, Verdict
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import Term, conjuncts, negated
+from verify.kernel.terms import Term, conjuncts, negated, subterms
+from verify.language.from_sympy import to_term
 from verify.language.to_sympy import as_limits, to_sympy
 from verify.provers import scalars
+from verify.provers.chains import prover as chains
 from verify.provers.draft import NoProof
 from verify.provers.real.arithmetic import Candidate
 from verify.provers.real.solver import value_in
+from verify.statements import quantified
 from verify.statements.proving import goal_of, proved
 from verify.statements.readings import ambiguity
 from verify.statements.statement import Statement
@@ -37,6 +43,15 @@ def _stated(part: sympy.Basic | Term, assumed: bool) -> sympy.Basic:
     return to_sympy(part) if assumed else as_limits(part)
 
 
+def refuse_namesakes(*parts: sympy.Basic | Term) -> None:
+    """To SymPy, functions of one name but of other declarations differ. A reader and a witness know only the name."""
+    kinds: dict[str, tuple[int, str]] = {}
+    for call in (part for part in subterms(*map(to_term, parts)) if part.op == "unknown"):
+        name, _, sign = call.labels
+        if kinds.setdefault(name, (len(call.args), sign)) != (len(call.args), sign):
+            raise InputError(f"two functions are called {name}, with different declarations or numbers of arguments")
+
+
 @dataclass(frozen=True)
 class Problem:
     """A statement in terms. Its parts need a value only where the conditions ``where`` hold.
@@ -47,7 +62,7 @@ class Problem:
     given: Sequence[Term]
     then: Term
     written: Sequence[sympy.Basic | Term]
-    shown: Math
+    shown: Math | sympy.Basic | Term
     variables: Sequence[Term] = ()
     where: Sequence[Term] = ()
 
@@ -82,13 +97,15 @@ class Problem:
 class Scalar(Statement):
     """Only a proof makes it hold. Draws look for a witness, and show that something satisfies the hypotheses."""
 
+    example: Mapping[Any, Any] = MappingProxyType({})  # values and functions that satisfy an ``Every``
+
     @property
     @abstractmethod
     def problem(self) -> Problem: ...
 
     def proof(self, goal: Goal) -> Proof:
         """A proof of the classical goal. Nothing that it returns is believed."""
-        return scalars.prove(goal)
+        return chains.prove(goal) if self.problem.has_laws else scalars.prove(goal)
 
     def draw(self, effort: Effort) -> Evidence:
         return self.problem.counterexamples.drawn(effort)
@@ -106,10 +123,13 @@ class Scalar(Statement):
         if self.problem.ambiguity:
             yield Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, self.problem.ambiguity)
             return
+        if self.problem.has_laws:
+            yield quantified.checked(self.problem, self.proof, self.example, effort)
+            return
         search = self.problem.counterexamples
         draws = search.drawn(effort, persistence=1 / 3)
         if not draws.witness:
-            proof = self._proved(inhabited=bool(draws.counts.get("admitted")) and not self.problem.has_laws)
+            proof = self._proved(inhabited=bool(draws.counts.get("admitted")))
             if proof.verdict is Verdict.UNDECIDED:
                 draws = search.drawn(effort, persistence=12 if search.points.is_slow else 60)
                 # A failed proof does not abstain, so that draws alone never make a statement hold.

@@ -21,7 +21,7 @@ from verify.simulation.agreement import agree
 from verify.statements import authoring
 from verify.statements.provisos import provisos
 from verify.statements.ranges import domain
-from verify.statements.scalar import Problem, Scalar
+from verify.statements.scalar import Problem, Scalar, refuse_namesakes
 from verify.statements.statement import Role
 from verify.typeset import math
 
@@ -76,6 +76,7 @@ class ScalarEqual(Scalar):
             raise InputError(f"the sides must have one nonempty shape, not {_shape(self.lhs)} and {_shape(self.rhs)}")
         authoring.refuse_bare_numbers(*_entries(self.lhs), *_entries(self.rhs))
         authoring.free_symbols([*_entries(self.lhs), *_entries(self.rhs), *self.given])
+        refuse_namesakes(*_entries(self.lhs), *_entries(self.rhs), *self.given)
         for left, right in self._pairs:
             order_relation(to_term(left), to_term(right), lambda *_: "+")
 

@@ -36,7 +36,7 @@ class Counterexamples:
 
     points: Points
     stated: Sequence[sympy.Basic]
-    shown: Math
+    shown: Math | sympy.Basic | Term
 
     def drawn(self, effort: Effort, persistence: float = 4) -> Evidence:
         """The random layer. ``counts["admitted"]`` says how many draws satisfied the hypotheses."""
@@ -86,8 +86,10 @@ class Counterexamples:
 
     def refutation(self, layer: Layer, point: Assignment) -> Evidence:
         values = {symbol_of(name): value for name, value in point.items()}
+        prefixes = tuple(f"{name}[" for name in self.points.functions)  # a reader is shown the functions instead
+        coefficients = {symbol: value for symbol, value in values.items() if symbol.name.startswith(prefixes)}
         functions = {
-            sympy.Function(name)(*map(symbol_of, slots)): to_sympy(body, evaluate=True).xreplace(values)
+            sympy.Function(name)(*map(symbol_of, slots)): to_sympy(body, evaluate=True).xreplace(coefficients)
             for name, (slots, body) in self.points.functions.items()
         }
         templates = {call.name: Template(call.args, body) for call, body in functions.items()}
@@ -95,11 +97,10 @@ class Counterexamples:
         if recheck is None:
             return Evidence(layer, Verdict.UNDECIDED, f"SymPy does not confirm the counterexample {values}")
         shown = [math(call, body, between="=") for call, body in functions.items()]
-        coefficients = tuple(f"{name}[" for name in self.points.functions)  # a reader is shown the functions instead
-        named = {symbol: value for symbol, value in values.items() if not symbol.name.startswith(coefficients)}
+        named = {symbol: value for symbol, value in values.items() if symbol not in coefficients}
         witness = Witness(
             {str(symbol): str(value) for symbol, value in values.items()},
-            predicted=self.shown,
+            predicted=math(self.shown),
             actual=math(*_comparisons(self.points.conditions[-1], point), *shown, between=","),
             recheck="found in exact arithmetic on the statement as typed, and confirmed by substitution in SymPy",
             snippet=recheck,
