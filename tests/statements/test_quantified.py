@@ -4,6 +4,7 @@ import pytest
 from sympy import Derivative, Eq, Function, Lambda, Rational, Sum, Symbol, exp, symbols
 
 from verify import Equal, Every, ForAll, Induction, InputError, Notation, check
+from verify.witnesses import parameters, points
 from verify.witnesses.snippet import confirms
 
 V, f, a = symbols("V f a", cls=Function)
@@ -161,3 +162,12 @@ def test_two_functions_of_one_name_are_refused(namesake):
 def test_a_variable_may_have_the_name_of_a_drawn_functions_argument():
     u0 = Symbol("u0", real=True)
     assert is_refuted(ForAll([u0], then=f(u0 + 1) - f(u0) <= Derivative(f(u0), u0)))
+
+
+def test_draws_that_keep_missing_the_hypotheses_are_given_up(monkeypatch):
+    draws, choose_point = [], parameters.choose_point
+    monkeypatch.setattr(points, "SECONDS", -1)
+    monkeypatch.setattr(parameters, "choose_point", lambda *a, **k: draws.append(a) or choose_point(*a, **k))
+    empty = ForAll([p, q], given=[p < q, q < p], then=p * q > 1).problem.counterexamples.points
+    assert empty.find(lambda _: True, 100, seed=0) is None
+    assert len(draws) == 1

@@ -92,6 +92,8 @@ def _values(symbol: sympy.Symbol) -> tuple[sympy.Rational, ...]:
 
 def admits(name: Node, value: sympy.Expr) -> bool:
     """Whether a value agrees with the variable's SymPy assumptions."""
+    if value.is_Rational and value.q > 1:  # SymPy is slow to judge a new number, and fractions differ only in sign
+        value = sympy.S.Half if value.p > 0 else -sympy.S.Half
     return _admits(_nameless(name), value)
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache, partial, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain, combinations_with_replacement, islice, product
 
 import sympy
@@ -50,7 +50,12 @@ Assignment = Mapping[Term, sympy.Expr]
 _TAME = 100  # a power or a product is written out in full, so a variable in an exponent or a range stays this small
 _FINE = 512  # pieces of an integral that has no closed form
 _INSTANCES = (0, 1, 2, 12, 1000)
-SECONDS = 1.5  # for one value, or for z3's guesses
+SECONDS = 1.5  # for one value, for z3's guesses, or for draws that miss the hypotheses
+_DRAWS_IN_THAT_TIME = 200  # a longer search may miss for longer
+
+
+class _Futile(BaseException):
+    """It ends a search through Hypothesis."""
 
 
 def _degree(name: str, parts: Sequence[Term]) -> int:
@@ -244,25 +249,35 @@ class Points:
     def find(self, wanted: Callable[[Assignment], bool], draws: int, seed: int, shrinks: int = 0) -> Assignment | None:
         """A wanted point among so many different admitted ones. Some lie where the sides of the conclusion meet."""
         seen: dict[tuple[sympy.Expr, ...], bool] = {}
-        drawn = partial(
-            parameters.choose_point,
-            names=self.variables,
-            relations=self._steering,
-            short=self._tame,
-            height=_TAME,
-            visiting=[] if self._operators[-1] else self.conditions[-1:],
-            among=range(100)[: 3 * draws],  # a short search keeps to simple values, which are cheap
-        )
+        time_to_miss, start = SECONDS * max(1, draws / _DRAWS_IN_THAT_TIME), 0.0
+
+        def drawn(choose: parameters.Choose) -> Assignment:
+            nonlocal start
+            start = time.process_time()
+            return parameters.choose_point(
+                choose,
+                self.variables,
+                self._steering,
+                short=self._tame,
+                height=_TAME,
+                visiting=[] if self._operators[-1] else self.conditions[-1:],
+                among=range(100)[: 3 * draws],  # a short search keeps to simple values, which are cheap
+            )
 
         def unwanted(point: Assignment) -> bool | None:
-            if (key := tuple(point.values())) in seen:
-                return False if seen[key] else None
-            admitted = self._meets_conditions(point)
-            seen[key] = admitted and wanted(point) and self._meets_laws(point)
-            return not seen[key] if admitted else None
+            nonlocal time_to_miss
+            if (key := tuple(point.values())) not in seen and self._meets_conditions(point):
+                seen[key] = wanted(point) and self._meets_laws(point)
+                return not seen[key]
+            time_to_miss -= time.process_time() - start
+            if time_to_miss < 0 and not any(seen.values()):
+                raise _Futile
+            return False if seen.setdefault(key, False) else None
 
         strategy = parameters.choosing(drawn)
-        return search(strategy, unwanted, draws=draws, seed=seed, attempts=3 * draws, shrinks=shrinks).failure
+        with suppress(_Futile):
+            return search(strategy, unwanted, draws=draws, seed=seed, attempts=3 * draws, shrinks=shrinks).failure
+        return None
 
     def near(self, guess: Assignment) -> Iterator[Assignment]:
         """Admitted points from a guess, which may miss variables or be fractional where it must be whole."""
