@@ -13,7 +13,7 @@ from verify.kernel.goals import Goal, Proof
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import ONE, ZERO, Term, number, total
 from verify.provers.draft import Draft, NoProof
-from verify.provers.real.arithmetic import by_algebra, by_signs_of, side_condition
+from verify.provers.real.arithmetic import by_algebra, by_signs_of, loosen, side_condition
 from verify.provers.real.asking import Asking
 from verify.provers.real.lemmas import is_transcendental
 
@@ -29,6 +29,8 @@ def plainly(goal: Goal) -> Proof:
     draft = Draft(goal, side_condition)
     if is_algebraic(goal.then):
         draft.step("keep", *(part for part in goal.given if is_algebraic(part)))
+        if not evident(goal.given).knows(goal.then):
+            loosen(draft)
     return draft.finish()
 
 

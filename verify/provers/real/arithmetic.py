@@ -140,7 +140,7 @@ def abstractly(draft: Draft, given: Sequence[Term], then: Term, opaque: Sequence
     draft.step("instance", Term("list", *hypotheses), conclusion, *pairs, by=side_condition)
 
 
-def _loosened(draft: Draft) -> None:
+def loosen(draft: Draft) -> None:
     """max(a, b) ≤ c says that a ≤ c and that b ≤ c, of which a proof may need only one."""
     for hypothesis in draft.goal.given:
         if hypothesis.op in ("<", "<=") and len(pairs := _pairs(*hypothesis.args)) > 1:
@@ -209,7 +209,7 @@ def arithmetic(goal: Goal, budgets: Sequence[int] = BUDGETS) -> Proof:
             return _by_squaring(goal, budgets[:1])
     draft = Draft(goal, side_condition)
     _merge(draft)
-    _loosened(draft)
+    loosen(draft)
     known = []
     if lemmas.is_transcendental(*draft.goal.terms):
         known = lemmas.laws(draft.goal, Algebra(Asking(draft, side_condition).knows))
