@@ -13,6 +13,7 @@ import sympy
 from flint import fmpq
 
 from verify.evidence import Values
+from verify.exact.numbers.evaluate import AtPoint
 from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
@@ -24,7 +25,7 @@ from verify.language.operator_classes import AllVectors, Cocoercive, Lipschitz, 
 from verify.language.vector_terms import law_term
 from verify.language.vectors import dot, norm2
 from verify.provers.gram.pairs import Pairs
-from verify.provers.gram.premises import At, applications
+from verify.provers.gram.premises import applications
 from verify.provers.gram.problem import MOST_POINTS, Problem
 from verify.provers.gram.semidefinite import Case
 from verify.witnesses.vectors.values import Example, Model, Shapes, name_of
@@ -159,7 +160,7 @@ class Tables(Model):
                     yield self.table(pairs, case, digits)
 
     def table(self, pairs: Pairs, case: Case, digits: int) -> Example:
-        gram, at, size = pairs.known.gram, At(pairs.field.samples[pairs.sample]), case.shape[1] - 1
+        gram, at, size = pairs.known.gram, AtPoint(pairs.field.samples[pairs.sample]), case.shape[1] - 1
         atoms = np.frompyfunc(lambda value: fmpq(round(value * 10**digits), 10**digits), 1, 1)(case)
 
         def value(term: Term) -> np.ndarray:
@@ -170,7 +171,7 @@ class Tables(Model):
                 total = total + atoms[i] * np.array([factor], object) if i < pairs.count else total
             return total[1:, None] if term.sort in VECTOR else total[:1, None]
 
-        arrays = {name_of(name): np.array([[[number]]], object) for name, number in at.sample.items()}
+        arrays = {name_of(name): np.array([[[number]]], object) for name, number in at.point.items()}
         arrays |= {name_of(name): value(name)[None] for name in self.free if not is_parameter(name)}
         points = pairs.known.points
         for name, node in self.maps.items():

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from verify.exact.numbers.evaluate import AtPoint
 from verify.kernel.gram import Form, Gram, Key, Linear, combined
 from verify.kernel.quotients import Quotient
 from verify.kernel.terms import Term, number, product
 from verify.provers.gram.candidates import Candidate, completed_square
-from verify.provers.gram.premises import At, Sample
+from verify.provers.gram.premises import Sample
 
 Weighted = list[tuple[Quotient, Candidate]]
 
@@ -21,7 +22,7 @@ class Coefficients:
 
     def __init__(self, gram: Gram, samples: Sequence[Sample]) -> None:
         self.algebra, self.one = gram.algebra, gram.one
-        self._points = [At(sample) for sample in samples]
+        self._points = [AtPoint(sample) for sample in samples]
         self.samples = samples
         self._floats: dict[Quotient, np.ndarray] = {}
 
@@ -72,7 +73,7 @@ class Coefficients:
         return list(rows), table
 
 
-def _near(point: At, term: Term) -> float:
+def _near(point: AtPoint, term: Term) -> float:
     try:
         return float(point.ball(term).real.mid())
     except ArithmeticError:

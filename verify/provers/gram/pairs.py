@@ -58,7 +58,9 @@ class Pairs:
                 self._matrix[k, i] = value
         # A symmetric law has each instance twice. Equal forms have equal values and errors in a generic case.
         values, errors = self.values(np.sin(np.arange(2 * self.count + 2) ** 2).reshape(-1, 2))
-        first = np.unique((values + 1j * errors).astype(np.complex64), return_index=True)[1]
+        mantissas, exponents = np.frexp([values, errors])
+        rounded = np.ldexp(mantissas.round(7), exponents)
+        first = np.unique(rounded[0] + 1j * rounded[1], return_index=True)[1]
         self._distinct = np.zeros(len(free), bool)
         self._distinct[first] = ~(abs(values[first]) <= errors[first])
         self._distinct[: 1 + len(listed)] = True

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flint import fmpq
 
-from verify.kernel.balls import Evaluation
 from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import Term, subterms
@@ -12,17 +11,6 @@ from verify.language.from_sympy import SIGNS
 
 Sample = Mapping[Term, fmpq]
 RELATIONS = ("<", "<=", "=", "!=")
-
-
-class At(Evaluation):
-    """The kernel's evaluation, at some values of the parameters."""
-
-    def __init__(self, sample: Sample) -> None:
-        super().__init__()
-        self.sample = sample
-
-    def rational(self, term: Term) -> fmpq | None:
-        return self.sample[term] if term in self.sample else super().rational(term)
 
 
 def is_name(term: Term) -> bool:
