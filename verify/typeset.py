@@ -20,7 +20,7 @@ _REMEMBERED = 20_000
 _ordered_terms = lru_cache(_REMEMBERED)(lambda total, order: total.as_ordered_terms(order))
 
 
-class _Printer(Printer):
+class _SympyPrinter(Printer):
     """What the text and the LaTeX share. The lines of a proof repeat their parts, so each part is printed once."""
 
     printed: ClassVar[dict[tuple[sympy.Basic, bool], str]]
@@ -78,12 +78,12 @@ def _is_negative(factor: sympy.Expr) -> bool:
     return not factor.is_Matrix and bool(factor.as_coeff_Mul()[0].is_negative)
 
 
-class _Text(_Printer, StrPrinter):
+class _Text(_SympyPrinter, StrPrinter):
     printed: ClassVar = {}
     minus, times, brackets = "-", "*", "(%s)"
 
 
-class _Latex(_Printer, LatexPrinter):
+class _Latex(_SympyPrinter, LatexPrinter):
     printed: ClassVar = {}
     minus, times, brackets = "- ", " ", r"\left(%s\right)"
 

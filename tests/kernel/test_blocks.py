@@ -221,7 +221,7 @@ def test_a_normal_form_has_the_value_of_its_term(seed):
 def test_moves_keep_the_ratio_of_the_sides(seed):
     random, forms, compared = Random(seed), Forms(GIVEN), 0
     left, right = D(random_blocks(random, 1)) * D(random_matrix(random, 0, 0)), z**n * D(random_matrix(random, 1, 1))
-    state = search.Derivation(Balance.of(forms, left, right))
+    state = search.Reduction(Balance.of(forms, left, right))
     for _ in range(3):
         state = search.settled(random.choice([state, *islice(search._neighbours(state), 12)]))
     above, below = (

@@ -2,7 +2,7 @@ import pytest
 
 from verify.evidence import Mistake, Verdict
 from verify.report.outline import Outline
-from verify.report.standing import Outcome, main_results, standing
+from verify.report.standing import Survival, main_results, standing
 from verify.suite.results import Unchecked
 
 
@@ -23,12 +23,12 @@ def lemma(claim):
 
 def test_a_theorem_stands_only_as_far_as_its_weakest_part(judge, claim):
     clause = claim("p.thm-1.more", "observed", enough=Verdict.OBSERVED)
-    assert judge(claim("p.thm-1")) == (Outcome.STANDS, "proved", [])
-    assert judge(claim("p.thm-1"), clause) == (Outcome.STANDS, "observed", [])
+    assert judge(claim("p.thm-1")) == (Survival.STANDS, "proved", [])
+    assert judge(claim("p.thm-1"), clause) == (Survival.STANDS, "observed", [])
 
 
 @pytest.mark.parametrize(
-    ("verdict", "outcome"), [("observed", Outcome.GAP), ("tested", Outcome.GAP), ("proved", Outcome.STANDS)]
+    ("verdict", "outcome"), [("observed", Survival.GAP), ("tested", Survival.GAP), ("proved", Survival.STANDS)]
 )
 def test_a_repair_of_a_lemma_does_not_close_the_gap_above_it(judge, claim, lemma, verdict, outcome):
     found = judge(claim("p.thm-1", verdict, enough=Verdict.OBSERVED, rests_on=("p.lemma",)), *lemma)
@@ -39,11 +39,11 @@ def test_a_repair_of_a_lemma_does_not_close_the_gap_above_it(judge, claim, lemma
 @pytest.mark.parametrize(
     ("repair", "expected"),
     [
-        ({}, (Outcome.REPAIRED, "proved")),
-        ({"verdict": "tested", "enough": Verdict.TESTED}, (Outcome.REPAIRED, "tested")),
-        ({"verdict": "tested", "enough": Verdict.TESTED, "rests_on": ("p.lemma",)}, (Outcome.GAP, None)),
-        ({"verdict": "tested"}, (Outcome.FALSE, None)),
-        ({"verdict": "undecided"}, (Outcome.FALSE, None)),
+        ({}, (Survival.REPAIRED, "proved")),
+        ({"verdict": "tested", "enough": Verdict.TESTED}, (Survival.REPAIRED, "tested")),
+        ({"verdict": "tested", "enough": Verdict.TESTED, "rests_on": ("p.lemma",)}, (Survival.GAP, None)),
+        ({"verdict": "tested"}, (Survival.FALSE, None)),
+        ({"verdict": "undecided"}, (Survival.FALSE, None)),
     ],
 )
 def test_a_false_part_is_as_good_as_its_repair(judge, claim, lemma, part, repair, expected):
@@ -51,7 +51,7 @@ def test_a_false_part_is_as_good_as_its_repair(judge, claim, lemma, part, repair
     assert judge(*claims.values(), claim("p.fix", repairs=part, **repair), *lemma)[:2] == expected
 
 
-@pytest.mark.parametrize(("kind", "outcome"), [("slip", Outcome.STANDS), ("error", Outcome.REPAIRED)])
+@pytest.mark.parametrize(("kind", "outcome"), [("slip", Survival.STANDS), ("error", Survival.REPAIRED)])
 def test_a_repaired_step_counts_only_if_it_is_an_error(judge, claim, kind, outcome):
     step = claim("p.eq-1", "refuted", erratum=True, step_of="p.thm-1", mistake=Mistake(kind, ""))
     assert judge(claim("p.thm-1", rests_on=("p.eq-1",)), step)[0] is outcome
@@ -59,15 +59,15 @@ def test_a_repaired_step_counts_only_if_it_is_an_error(judge, claim, kind, outco
 
 def test_a_false_step_with_no_repair_is_a_gap(judge, claim):
     step = claim("p.eq-1", "refuted", step_of="p.thm-1")
-    assert judge(step, not_checked=(Unchecked("p.thm-1", "", ""),)) == (Outcome.GAP, None, ["p.eq-1"])
+    assert judge(step, not_checked=(Unchecked("p.thm-1", "", ""),)) == (Survival.GAP, None, ["p.eq-1"])
 
 
 def test_what_was_not_established_never_stands(judge, claim):
-    assert judge(claim("p.thm-1", "undecided"))[0] is Outcome.OPEN
-    assert judge(claim("p.thm-1", "tested"))[0] is Outcome.OPEN
-    assert judge(claim("p.thm-1", "cited"))[0] is Outcome.UNCHECKED
+    assert judge(claim("p.thm-1", "undecided"))[0] is Survival.OPEN
+    assert judge(claim("p.thm-1", "tested"))[0] is Survival.OPEN
+    assert judge(claim("p.thm-1", "cited"))[0] is Survival.UNCHECKED
     assert (
-        judge(claim("p.eq-1", step_of="p.thm-1"), not_checked=(Unchecked("p.thm-1", "", ""),))[0] is Outcome.UNCHECKED
+        judge(claim("p.eq-1", step_of="p.thm-1"), not_checked=(Unchecked("p.thm-1", "", ""),))[0] is Survival.UNCHECKED
     )
 
 

@@ -11,11 +11,11 @@ from verify.games.spectrum.problem import SpectrumProblem
 from verify.games.stability import StabilityProblem
 from verify.games.step_symbols import L, abscissa, rho, tau
 from verify.kernel.goals import Goal
-from verify.kernel.spectra.games import MU, NU, SIGMA, Game, blocks, has
+from verify.kernel.spectra.games import MU, NU, SIGMA, GameTerms, blocks, has
 from verify.kernel.terms import BOUND, Term, every, some, substituted, variable
 from verify.language.from_sympy import declared_signs, to_term
 
-GAME = Game(*map(to_term, (symbols.A, symbols.B, symbols.C)))
+GAME = GameTerms(*map(to_term, (symbols.A, symbols.B, symbols.C)))
 SIZES = {rho: "spectral radius", abscissa: "spectral abscissa"}
 _VALUES = {symbols.sigma: GAME.values[SIGMA], symbols.mu: GAME.values[MU], symbols.nu: GAME.values[NU]}
 _DEFINED = (

@@ -40,7 +40,7 @@ MAX_TERMS = 400
 
 
 @dataclass(frozen=True)
-class Series:
+class Expanded:
     """Σ c·monomial + O(Σ errors)."""
 
     terms: dict[Monomial, Quotient]
@@ -56,7 +56,7 @@ class Expansion:
         self.swings: dict[Term, Term] = {}
         self.algebra = Algebra(self.knows)
         self.growth = Growth(self.algebra)
-        self._series: dict[Term, Series] = {}
+        self._series: dict[Term, Expanded] = {}
         self._settled: dict[Term, Term] = {}
 
     def knows(self, condition: Term) -> bool:
@@ -109,7 +109,7 @@ class Expansion:
     def _is_zero(self, c: Quotient) -> bool:
         return c.rational is None and self.knows(equal(self.algebra.term(c), 0))
 
-    def lead(self, series: Series) -> tuple[Monomial, Quotient] | None:
+    def lead(self, series: Expanded) -> tuple[Monomial, Quotient] | None:
         """The term that outgrows all else, whose coefficient is known not to vanish. None for 0 itself."""
         terms = dict(series.terms)
         while terms or series.errors:
@@ -125,21 +125,21 @@ class Expansion:
     def _below(self, first: Monomial, second: Monomial) -> bool:
         return self.growth.compare(first, second) == -1
 
-    def within(self, series: Series, bound: Monomial, strictly: bool) -> bool:
+    def within(self, series: Expanded, bound: Monomial, strictly: bool) -> bool:
         """Whether the series is known to be O(bound), or o(bound)."""
         allowed = (-1,) if strictly else (-1, 0)
         above = [c for m, c in series.terms.items() if self.growth.compare(m, bound) not in allowed]
         return all(self.growth.compare(m, bound) in allowed for m in series.errors) and all(map(self._is_zero, above))
 
-    def parts(self, series: Series) -> tuple[dict[Monomial, Quotient], Quotient, Series]:
+    def parts(self, series: Expanded) -> tuple[dict[Monomial, Quotient], Quotient, Expanded]:
         """The terms that grow, the constant, and the rest, which tends to 0."""
         small = {m: c for m, c in series.terms.items() if self._below(m, UNIT)}
         large = {m: c for m, c in series.terms.items() if m not in small and m != UNIT and not self._is_zero(c)}
         settled = all(self._below(UNIT, m) for m in large) and all(self._below(m, UNIT) for m in series.errors)
         require(settled, "the expansion is too short, or it is not known which terms vanish")
-        return large, series.terms.get(UNIT, self.algebra.zero), Series(small, series.errors)
+        return large, series.terms.get(UNIT, self.algebra.zero), Expanded(small, series.errors)
 
-    def _trimmed(self, terms: Iterable[tuple[Monomial, Quotient]], errors: Iterable[Monomial]) -> Series:
+    def _trimmed(self, terms: Iterable[tuple[Monomial, Quotient]], errors: Iterable[Monomial]) -> Expanded:
         found = list(dict.fromkeys(errors))
         kept = tuple(m for m in found if not any(self._below(m, n) for n in found))
         collected: dict[Monomial, Quotient] = {}
@@ -147,24 +147,24 @@ class Expansion:
             if not any(self.growth.compare(m, n) in (-1, 0) for n in kept):
                 collected[m] = collected[m] + c if m in collected else c
         require(len(collected) + len(kept) <= MAX_TERMS, "an expansion is too long")
-        return Series({m: c for m, c in collected.items() if c}, kept)
+        return Expanded({m: c for m, c in collected.items() if c}, kept)
 
-    def _constant(self, c: Quotient, m: Monomial = UNIT) -> Series:
-        return Series({m: c} if c else {})
+    def _constant(self, c: Quotient, m: Monomial = UNIT) -> Expanded:
+        return Expanded({m: c} if c else {})
 
-    def _sum(self, a: Series, b: Series) -> Series:
+    def _sum(self, a: Expanded, b: Expanded) -> Expanded:
         return self._trimmed([*a.terms.items(), *b.terms.items()], [*a.errors, *b.errors])
 
-    def _product(self, a: Series, b: Series) -> Series:
+    def _product(self, a: Expanded, b: Expanded) -> Expanded:
         errors = [
             *(m * n for m in a.errors for n in (*b.terms, *b.errors)),
             *(m * n for m in a.terms for n in b.errors),
         ]
         return self._trimmed(((m * n, c * d) for m, c in a.terms.items() for n, d in b.terms.items()), errors)
 
-    def _taylor(self, coefficients: Sequence[Quotient], small: Series) -> Series:
+    def _taylor(self, coefficients: Sequence[Quotient], small: Expanded) -> Expanded:
         """Horner's scheme, in which the remainder is a last coefficient that is O(1)."""
-        result = Series({}, (UNIT,))
+        result = Expanded({}, (UNIT,))
         for c in reversed(coefficients):
             result = self._sum(self._constant(c), self._product(result, small))
         return result
@@ -172,12 +172,12 @@ class Expansion:
     def _numbers(self, values: Iterable[fmpq]) -> list[Quotient]:
         return [self.algebra.ring.constant(value) for value in values]
 
-    def __call__(self, term: Term) -> Series:
+    def __call__(self, term: Term) -> Expanded:
         if term not in self._series:
             self._series[term] = self._expand(term)
         return self._series[term]
 
-    def _expand(self, term: Term) -> Series:
+    def _expand(self, term: Term) -> Expanded:
         algebra, args = self.algebra, term.args
         if self.t not in term.free:
             return self._constant(algebra(term))
@@ -198,7 +198,7 @@ class Expansion:
                 return self._function(term, term.labels[0], args[0])
         raise Rejected(f"no rule expands {term.op}")
 
-    def _factored(self, series: Series) -> tuple[Monomial, Quotient, Series]:
+    def _factored(self, series: Expanded) -> tuple[Monomial, Quotient, Expanded]:
         """m, c and a small u, such that the series is c·m·(1 + u)."""
         if (lead := self.lead(series)) is None:
             raise Rejected("an expression is zero for all large values")
@@ -206,21 +206,21 @@ class Expansion:
         scaled = self._product(series, self._constant(self.algebra.one / c, m**-self.algebra.one))
         return m, c, self.parts(scaled)[2]
 
-    def _log(self, series: Series) -> Series:
+    def _log(self, series: Expanded) -> Expanded:
         m, c, small = self._factored(series)
         require(self.sign(c) == 1, "a logarithm or a root is of a negative number")
-        large = Series({self.growth.monomial(scale): d for scale, d in m.logarithm})
+        large = Expanded({self.growth.monomial(scale): d for scale, d in m.logarithm})
         rest = [self.algebra.log(c), *self._numbers(fmpq((-1) ** (k + 1), k) for k in range(1, self.order))]
         return self._sum(large, self._taylor(rest, small))
 
-    def _exp(self, series: Series) -> Series:
+    def _exp(self, series: Expanded) -> Expanded:
         large, constant, small = self.parts(series)
         require(all(self.algebra.term(c).sort in REAL for c in large.values()), "an exponent may not be real")
         m = reduce(Monomial.__mul__, (self.growth.exp(c, n) for n, c in large.items()), UNIT)
         rest = self._taylor(self._numbers(fmpq(1, factorial(k)) for k in range(self.order)), small)
         return self._product(self._constant(self.algebra.exp(constant), m), rest)
 
-    def _power(self, term: Term) -> Series:
+    def _power(self, term: Term) -> Expanded:
         base, exponent = term.args
         if exponent.value is not None and exponent.sort == "integer":
             n, series = int(exponent.value.p), self(base)
@@ -236,7 +236,7 @@ class Expansion:
             return self(base)
         return self._exp(self._product(self(exponent), self._log(self(base))))
 
-    def _swing(self, wave: Term) -> Series:
+    def _swing(self, wave: Term) -> Expanded:
         """The sine or cosine of a real number, as a constant that may be any of its values."""
         (u,) = wave.args
         require(u.sort in REAL, "the sine of a complex number is not bounded")
@@ -244,12 +244,12 @@ class Expansion:
             self.swings[u] = fresh("real", self.t, self.binder, *self.known.given, *self.swings.values())
         return self._constant(self.algebra(wave.with_args([self.swings[u]])))
 
-    def _function(self, term: Term, name: str, u: Term) -> Series:
+    def _function(self, term: Term, name: str, u: Term) -> Expanded:
         series = self(u)
         if name in ("exp", "log"):
             return self._exp(series) if name == "exp" else self._log(series)
         if name == "floor" and not self.within(series, UNIT, strictly=False):
-            return self._sum(series, Series({}, (UNIT,)))
+            return self._sum(series, Expanded({}, (UNIT,)))
         if name in ("sin", "cos") and not self.settles(series):
             return self._swing(term)
         if name in ("atan", "erf") and u.sort in REAL and not self.settles(series):
@@ -258,13 +258,13 @@ class Expansion:
             if name == "atan":
                 return self(self.sign(c) * HALF * PI - call("atan", u**-1))
             error = m ** self.algebra.ring.constant(-self.order)  # 1 − erf falls faster than any power
-            return Series({UNIT: self.algebra.ring.constant(self.sign(c))}, (error,))
+            return Expanded({UNIT: self.algebra.ring.constant(self.sign(c))}, (error,))
         return self._smooth(term)
 
-    def settles(self, series: Series) -> bool:
-        return self.within(Series({m: c for m, c in series.terms.items() if m != UNIT}, series.errors), UNIT, True)
+    def settles(self, series: Expanded) -> bool:
+        return self.within(Expanded({m: c for m, c in series.terms.items() if m != UNIT}, series.errors), UNIT, True)
 
-    def _smooth(self, term: Term) -> Series:
+    def _smooth(self, term: Term) -> Expanded:
         """Taylor's series in one argument. If several move, only the value and the order of the change."""
         large, values, smalls = zip(*(self.parts(self(part)) for part in term.args), strict=True)
         require(not any(large) and all(part.sort in REAL for part in term.args if term.op != "principal"), "no limit")

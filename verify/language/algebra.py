@@ -31,7 +31,7 @@ _WHOLE_SPACE = r"_\{\s*\\mathbb\s*\{R\}(?:\^(?:\w|\{[^{}]*\}))?\s*\}"
 _PLAYER = re.compile(r"_\s*(\{)?\s*(?:\\(?:mathbf|boldsymbol|bm)\s*)?(?:([xy])|\{([xy])\})(?(1)\s*\})")
 
 
-class Algebra(Scanner):
+class FormulaReader(Scanner):
     """``relations`` holds each link of each chain, with the column of its sign."""
 
     # A paper's reader takes more in these places.

@@ -14,7 +14,7 @@ from verify.kernel.terms import BOUND, INFINITY, NOTHING, ONE, TRUE, Term, call,
 from verify.language import matrix_terms, vector_terms
 from verify.language.branches import with_branches
 from verify.language.orders import Remainder
-from verify.language.remainders import Bound
+from verify.language.remainders import PendingOrder
 
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 FUNCTIONS = {getattr(sympy, name.capitalize() if name in ("abs", "max", "min") else name): name for name in NAMES}
@@ -82,7 +82,7 @@ def to_term(
 
     ``names`` gives the terms for some of the parts.
     """
-    return with_branches(node if isinstance(node, Term) else _Converter(dict(names))(node), principal)
+    return with_branches(node if isinstance(node, Term) else _FromSympy(dict(names))(node), principal)
 
 
 def declared(name: Term, fact: str) -> Term:
@@ -90,7 +90,7 @@ def declared(name: Term, fact: str) -> Term:
     return symbol_term(sympy.Symbol(name.labels[0], **(symbol_of(name).assumptions0 | {fact: True})))
 
 
-class _Converter:
+class _FromSympy:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._done: dict[sympy.Basic, Term] = dict(scope)
@@ -148,7 +148,7 @@ class _Converter:
                 return self._ranged(node)
             case Remainder():
                 bound, x, point = map(self, node.args)
-                return Bound(node.letter, bound, x, point).term
+                return PendingOrder(node.letter, bound, x, point).term
             case sympy.Order():
                 raise InputError(f"SymPy has already simplified {node}; import O from verify, after SymPy's names")
         what = f"the function {node.func.__name__}" if node.args else str(node)
@@ -161,7 +161,7 @@ class _Converter:
         sign = next((op for fact, op in SIGNS.items() if facts.get(fact)), "")
         return Term("unknown", *map(self, node.args), labels=(node.name, ",".join("0" * len(node.args)), sign))
 
-    def _binding(self, symbol: sympy.Basic, sort: str, body: sympy.Basic) -> tuple[Term, "_Converter"]:
+    def _binding(self, symbol: sympy.Basic, sort: str, body: sympy.Basic) -> tuple[Term, "_FromSympy"]:
         """A bound variable that hides none in use, and the converter for its scope."""
         name = symbol.name if symbol.is_Symbol and not symbol.name.startswith("Dummy_") else "xi"
         taken = {other.labels[0] for value in self.scope.values() for other in value.free if terms.is_bound(other)}
@@ -170,12 +170,12 @@ class _Converter:
         bound = variable(name, sort, BOUND)
         return bound, self._within(body, {symbol: bound})
 
-    def _within(self, body: sympy.Basic, names: Scope) -> "_Converter":
+    def _within(self, body: sympy.Basic, names: Scope) -> "_FromSympy":
         """Within ∂/∂f(t), f(t) is a variable. Then f′(t) is another, and nothing else can hold f(t) as t moves."""
         stale = [part for part in self.scope if part not in names and not part.free_symbols.isdisjoint(names)]
         if held := [part for part in stale if body != part and body.has(part)]:
             raise InputError(f"{held[0]} is taken as a variable, and also moves in {body}; write out the inner step")
-        return _Converter({**{part: term for part, term in self.scope.items() if part not in stale}, **names})
+        return _FromSympy({**{part: term for part, term in self.scope.items() if part not in stale}, **names})
 
     def _derivative(self, body: sympy.Expr, counts: list[tuple[sympy.Expr, sympy.Expr]]) -> Term:
         """SymPy also differentiates by a function's value, as in ∂f(g(t))/∂g(t)."""

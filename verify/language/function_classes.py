@@ -8,7 +8,7 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from verify.errors import InputError
-from verify.language.vectors import Evaluation, Objective, Operator, dot, is_parameter, norm2, require
+from verify.language.vectors import Application, Objective, Operator, dot, is_parameter, norm2, require
 
 Point = tuple[sympy.Expr, sympy.Expr]
 
@@ -193,7 +193,7 @@ class Stationary(FunctionClass):
         require(self.args[1], "x")
         if len(self.args) > 2:
             require(self.args[2], "y")
-        if self.has(Evaluation):
+        if self.has(Application):
             raise InputError(f"the point in '{self}' must not depend on the objective")
 
     def relations(self) -> tuple[sympy.Basic, ...]:

@@ -6,11 +6,11 @@ from verify.errors import InputError
 from verify.kernel.sorts.signature import NUMBER, VECTOR
 from verify.kernel.terms import INFINITY, ONE, ZERO, Term, number, subterms, variable
 from verify.language import building, limits
-from verify.language.algebra import Algebra
+from verify.language.algebra import FormulaReader
 from verify.language.building import UNSIZED, binding
 from verify.language.limits import excerpt
 from verify.language.names import Names
-from verify.language.remainders import Bound
+from verify.language.remainders import PendingOrder
 from verify.language.spelling import COMMAND, GREEK, LETTER, STEM, SUBSCRIPT, spelling
 from verify.language.tokens import Token, Unreadable
 
@@ -26,7 +26,7 @@ _LOCAL = "local"
 Approach = tuple[Term, Term, str]
 
 
-class Parser(Algebra):
+class Parser(FormulaReader):
     """Reads one text."""
 
     _common_approach: Approach | None = None
@@ -222,7 +222,7 @@ class Parser(Algebra):
         self.expect(")")
         if approach is None:
             self.refuse(f"{token.kind}(…) needs its variable and point, as in O(1/n) as n -> oo", token.start)
-        return Bound(token.kind, g, *approach).term
+        return PendingOrder(token.kind, g, *approach).term
 
 
 def _local(name: str, sort: str, depth: int = 0) -> Term:

@@ -10,7 +10,7 @@ from verify.errors import InputError
 from verify.kernel.terms import Term, call, product, subterms, total
 from verify.language.branches import with_branches
 from verify.language.building import binding
-from verify.language.remainders import Bound, as_bound
+from verify.language.remainders import PendingOrder, as_bound
 
 # From where a variable may come to a point: "+", "-" or "+-".
 Sides = Callable[[Term, Term], str]
@@ -71,7 +71,7 @@ def has_remainder(term: Term) -> bool:
     return any(map(as_bound, subterms(term)))
 
 
-def _summands(term: Term) -> Iterator[Term | Bound]:
+def _summands(term: Term) -> Iterator[Term | PendingOrder]:
     """The terms of a sum. A factor of a remainder joins its bound, since c·O(g) is O(c·g)."""
     if not has_remainder(term):
         yield term
@@ -83,8 +83,8 @@ def _summands(term: Term) -> Iterator[Term | Bound]:
     elif term.op == "mul" and len(inner := list(filter(has_remainder, term.args))) == 1:
         factors = [part for part in term.args if part is not inner[0]]
         for piece in _summands(inner[0]):
-            scaled = product([*factors, piece.g if isinstance(piece, Bound) else piece])
-            yield piece._replace(g=scaled) if isinstance(piece, Bound) else scaled
+            scaled = product([*factors, piece.g if isinstance(piece, PendingOrder) else piece])
+            yield piece._replace(g=scaled) if isinstance(piece, PendingOrder) else scaled
     else:
         raise InputError("O(…) and o(…) must be terms of one side of an equation")
 
@@ -101,7 +101,7 @@ def order_relation(lhs: Term, rhs: Term, sides: Sides) -> Term | None:
     if has_remainder(lhs):
         raise InputError("O(…) and o(…) may stand on one side of an equation only")
     pieces = list(_summands(rhs))
-    bounds = [piece for piece in pieces if isinstance(piece, Bound)]
+    bounds = [piece for piece in pieces if isinstance(piece, PendingOrder)]
     letter, g, x, point, side = bounds[0]
     if any(bound._replace(g=g) != bounds[0] for bound in bounds):
         raise InputError("the remainders in one equation must have the same letter, variable and point")

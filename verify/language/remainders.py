@@ -5,7 +5,7 @@ from typing import NamedTuple
 from verify.kernel.terms import INFINITY, Term, call
 
 
-class Bound(NamedTuple):
+class PendingOrder(NamedTuple):
     """O(g) or o(g) as x tends to a point. ``side`` is "+" or "-" where one was typed."""
 
     letter: str
@@ -21,11 +21,11 @@ class Bound(NamedTuple):
         return call(self.letter + self.side, self.g, self.x, self.point)
 
 
-def as_bound(term: Term) -> Bound | None:
+def as_bound(term: Term) -> PendingOrder | None:
     if term.op not in ("call", "principal") or term.labels[0].rstrip("+-") not in ("O", "o") or len(term.args) < 2:
         return None
     letter, sign = term.labels[0][0], term.labels[0][1:]
     g, x, *point = term.args
     if point:
-        return Bound(letter, g, x, point[0], sign)
-    return Bound(letter, g, x, INFINITY[sign]) if sign in INFINITY else None
+        return PendingOrder(letter, g, x, point[0], sign)
+    return PendingOrder(letter, g, x, INFINITY[sign]) if sign in INFINITY else None

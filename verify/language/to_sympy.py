@@ -24,7 +24,7 @@ _REMAINDERS = {"O": O, "o": o}
 def to_sympy(term: Term, evaluate: bool = False) -> sympy.Basic:
     """The value as it was typed, so that x/x keeps its divisor, or else as SymPy's constructors leave it."""
     named = (part for part in subterms(term) if part.op in ("variable", "matrix", "unknown") and not is_bound(part))
-    return _Converter({}, frozenset(part.labels[0] for part in named), evaluate)(term)
+    return _ToSympy({}, frozenset(part.labels[0] for part in named), evaluate)(term)
 
 
 def as_limits(relation: Term) -> sympy.Basic:
@@ -43,7 +43,7 @@ def as_limits(relation: Term) -> sympy.Basic:
     return sympy.And(*(sympy.Ne(sympy.Abs(limit, evaluate=False), sympy.oo, evaluate=False) for limit in limits))
 
 
-class _Converter:
+class _ToSympy:
     def __init__(self, scope: dict[Term, sympy.Basic], taken: frozenset[str], evaluate: bool) -> None:
         self.scope, self.taken, self.evaluate = scope, taken, evaluate
         self._done = dict(scope)
@@ -110,15 +110,15 @@ class _Converter:
             name += "'"
         return sympy.Symbol(name, **{fact: True for fact in facts if fact and fact != "complex"})
 
-    def _binding(self, bound: Term, sign: str | None = None) -> tuple[sympy.Symbol, "_Converter"]:
+    def _binding(self, bound: Term, sign: str | None = None) -> tuple[sympy.Symbol, "_ToSympy"]:
         """A symbol that is not in use, and the converter for its scope."""
         x = self._symbol(bound.labels[0], bound.sort, sign)
-        return x, _Converter({**self.scope, bound: x}, self.taken | {x.name}, self.evaluate)
+        return x, _ToSympy({**self.scope, bound: x}, self.taken | {x.name}, self.evaluate)
 
     def _derivative(self, term: Term) -> sympy.Basic:
         bound, body, point, order = term.args
         if point.op == "variable" and point.sort == bound.sort and point not in body.free - {bound}:
-            inner = _Converter({**self.scope, bound: self(point)}, self.taken, self.evaluate)
+            inner = _ToSympy({**self.scope, bound: self(point)}, self.taken, self.evaluate)
             return sympy.Derivative(inner(body), (self(point), self(order)))
         x, inner = self._binding(bound)
         return sympy.Subs(sympy.Derivative(inner(body), (x, self(order))), x, self(point))

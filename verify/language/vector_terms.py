@@ -9,13 +9,13 @@ from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import BOUND, Term, every, variable
 from verify.language.building import alike, in_space, inner_product
 from verify.language.function_classes import FunctionClass, Law
-from verify.language.vectors import Dot, Evaluation, Member, Norm, Operation, XVector, YVector
+from verify.language.vectors import Application, Dot, Member, Norm, Operation, XVector, YVector
 
 Convert = Callable[[sympy.Basic], Term]
 
 _BOUND = "ι·"  # begins the name of a law's variable
 _KINDS = {"x": XVector, "y": YVector}
-_EVALUATIONS = {(kind.part, kind.space or "real"): kind for kind in Evaluation.__subclasses__()}
+_EVALUATIONS = {(kind.part, kind.space or "real"): kind for kind in Application.__subclasses__()}
 
 
 def law_term(law: Law, convert: Convert) -> Term:
@@ -35,7 +35,7 @@ def to_term(node: sympy.Basic, convert: Convert) -> Term | None:
             return inner_product(list(map(convert, node.args)))
         case Norm():
             return Term("norm", *(in_space(convert(part), "x") for part in node.args))
-        case Evaluation():
+        case Application():
             point = (in_space(convert(part), space) for part, space in zip(node.operands, node.takes, strict=True))
             return Term("map", *point, labels=(node.args[0].name, node.part, node.space or "real"))
         case Member():

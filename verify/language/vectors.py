@@ -97,7 +97,7 @@ class Norm(Operation):
         return r"\left\| %s \right\|" if len(self.args) == 1 else r"\left\| \left( %s \right) \right\|"
 
 
-class Evaluation(Operation):
+class Application(Operation):
     """An objective, or a gradient of it, or an operator, at a point. The arguments are its name, x and perhaps y."""
 
     part: str
@@ -120,27 +120,27 @@ class Evaluation(Operation):
         return rf"{self.nabla[1]}{name}\left({', '.join(map(printer._print, self.operands))}\right)"
 
 
-class Value(Evaluation):
+class Value(Application):
     part, space = "value", None
 
 
-class Gradient(Evaluation):
+class Gradient(Application):
     part, space, nabla = "grad", "x", ("∇", r"\nabla ")
 
 
-class GradientX(Evaluation):
+class GradientX(Application):
     part, space, nabla = "grad_x", "x", ("∇ₓ", r"\nabla_x ")
 
 
-class GradientY(Evaluation):
+class GradientY(Application):
     part, space, nabla = "grad_y", "y", ("∇ᵧ", r"\nabla_y ")
 
 
-class Image(Evaluation):
+class Image(Application):
     part, space = "value", "x"
 
 
-class Projected(Evaluation):
+class Projected(Application):
     part, space = "projection", "x"
 
 
@@ -239,7 +239,7 @@ def space_of(node: sympy.Basic) -> Space | None:
         return "x" if isinstance(node, XVector) else "y"
     if isinstance(node, Member):
         return node.args[1].name
-    if isinstance(node, Evaluation):
+    if isinstance(node, Application):
         for operand, space in zip(node.operands, ("x", "y"), strict=False):
             require(operand, space)  # type: ignore[arg-type]
         return node.space

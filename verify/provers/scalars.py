@@ -39,7 +39,7 @@ def _is_equation(formula: Term) -> bool:
 
 
 @dataclass(frozen=True)
-class Scalars:
+class ScalarProver:
     """A prover with these ``budgets`` for z3, which may split a goal by cases ``splits`` times over."""
 
     budgets: Sequence[int] = BUDGETS
@@ -154,5 +154,5 @@ class Scalars:
             )
 
 
-prove = Scalars()
-quickly = Scalars(BUDGETS[:1], splits=0, inducts=False, seconds=1)
+prove = ScalarProver()
+quickly = ScalarProver(BUDGETS[:1], splits=0, inducts=False, seconds=1)

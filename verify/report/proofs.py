@@ -41,7 +41,7 @@ class Argument:
 
     given: list[Term]
     then: Term | None
-    moves: list["Move"] = field(default_factory=list)
+    moves: list["ShownStep"] = field(default_factory=list)
     closer: str = ""
 
     @property
@@ -53,7 +53,7 @@ class Argument:
 
 
 @dataclass(frozen=True)
-class Move:
+class ShownStep:
     """A step, the ``sides`` that it must prove first, the facts that it ``gives``, and what ``remains`` to show."""
 
     rule: str
@@ -68,7 +68,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class ShownProof:
     goal: tuple[Formula, ...]
     argument: Argument
     steps: int
@@ -103,7 +103,7 @@ def _argument(outer: Goal, goal: Goal, steps: Iterator[Step]) -> Argument:
             sides = [side for side in sides if side.given or side.rules != [_CLOSING["evident"]]]
         gives, remains = _change(goal, left[-1]) if goes_on and step.rule != "have" else ([], None)
         if step.rule not in _ROUTINE and (sides or step.rule != "split"):
-            argument.moves.append(Move(step.rule, sides, gives, remains, _weights(step)))
+            argument.moves.append(ShownStep(step.rule, sides, gives, remains, _weights(step)))
         if not goes_on:
             argument.closer = "" if argument.moves else _CLOSING["evident"]
             break
@@ -119,13 +119,13 @@ def _followed(goal: Goal, proof: Proof) -> Argument:
     if all(step.rule in _FINAL for step in main):
         closers = dict.fromkeys(filter(None, map(_closer, proof)))
         return Argument(
-            [], None, [Move(step.rule, [], [], None, _weights(step)) for step in main], " and ".join(closers)
+            [], None, [ShownStep(step.rule, [], [], None, _weights(step)) for step in main], " and ".join(closers)
         )
     start = meaning(goal)
     return _argument(start, start, iter(proof))
 
 
-def derivation(text: str) -> Derivation | None:
+def derivation(text: str) -> ShownProof | None:
     """None if this release cannot follow the certificate."""
     try:
         certificate = decode(text)
@@ -134,4 +134,4 @@ def derivation(text: str) -> Derivation | None:
         goal = (*ranges, *(Formula("given", math(part)) for part in stated.given), Formula("then", math(stated.then)))
     except (InputError, RecursionError):
         return None
-    return Derivation(goal, argument, len(certificate.proof), uses_oracle(certificate.proof))
+    return ShownProof(goal, argument, len(certificate.proof), uses_oracle(certificate.proof))

@@ -11,7 +11,7 @@ from verify.suite.results import suffices
 _WEAKEST_LAST = (*STRONGEST_FIRST, Verdict.CITED)
 
 
-class Outcome(StrEnum):
+class Survival(StrEnum):
     FALSE = "is false"
     GAP = "has a gap"
     OPEN = "is not settled"
@@ -28,7 +28,7 @@ class Standing:
     among its parts, with each repair in place of what it repairs.
     """
 
-    outcome: Outcome
+    outcome: Survival
     evidence: Verdict | None
     false: list[Item]
     unsettled: list[Item]
@@ -65,14 +65,14 @@ def standing(result: Item, outline: Outline) -> Standing:
     # Only a check of the whole statement can stand in for a proof that has a fault in it.
     exposed = (part for part in parts if _mended(part).status not in (Verdict.PROVED, Verdict.CERTIFIED))
     conditions = {
-        Outcome.FALSE: any(part in checked for part in false),
-        Outcome.GAP: any(faults[part] for part in exposed),
-        Outcome.OPEN: unsettled,
-        Outcome.UNCHECKED: not result.claim or result.status == Verdict.CITED,
-        Outcome.REPAIRED: false or erring,
+        Survival.FALSE: any(part in checked for part in false),
+        Survival.GAP: any(faults[part] for part in exposed),
+        Survival.OPEN: unsettled,
+        Survival.UNCHECKED: not result.claim or result.status == Verdict.CITED,
+        Survival.REPAIRED: false or erring,
     }
-    outcome = next((outcome for outcome, met in conditions.items() if met), Outcome.STANDS)
-    stands = outcome in (Outcome.REPAIRED, Outcome.STANDS)
+    outcome = next((outcome for outcome, met in conditions.items() if met), Survival.STANDS)
+    stands = outcome in (Survival.REPAIRED, Survival.STANDS)
     evidence = max((Verdict(part.status) for part in checked), key=_WEAKEST_LAST.index) if stands else None
     beneath = list(dict.fromkeys(found for part in parts for found in faults[part]))
     return Standing(outcome, evidence, false, unsettled, beneath, steps, [part for part in parts if not part.claim])

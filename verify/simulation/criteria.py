@@ -31,7 +31,7 @@ def sighting(met: bool, scope: str, **shown: Any) -> Evidence:
     return Evidence(Layer.NUMERIC, Verdict.OBSERVED if met else Verdict.UNDECIDED, scope, **shown)
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     met: bool
     seen: str
 
@@ -48,10 +48,10 @@ class End(NamedTuple):
     def label(self) -> str:
         return f"{self.when}, the {self.statistic}"
 
-    def outcome(self, path: Path) -> Outcome:
+    def outcome(self, path: Path) -> Observation:
         quantity, bound = self.relation.args
         seen = float(_STATISTICS[self.statistic](path.values(quantity)[path.last(self.parts)]))
-        return Outcome(bool(self.relation.func(seen, bound)), f"{self.label} {quantity} is {seen:.2g}")
+        return Observation(bool(self.relation.func(seen, bound)), f"{self.label} {quantity} is {seen:.2g}")
 
 
 _LAST_TENTH = partial(End, "in the last tenth", 10, "greatest")
@@ -131,17 +131,19 @@ class Criteria:
             if bad.any():
                 yield f"{relation} fails at t = {path.times[bad][0]:.3g}"
 
-    def outcome(self, path: Path) -> Outcome:
+    def outcome(self, path: Path) -> Observation:
         """Whether all the criteria are met; and what failed first, or else what was measured."""
-        outcomes = [Outcome(False, breach) for breach in self.breaches(path)]
+        outcomes = [Observation(False, breach) for breach in self.breaches(path)]
         for relation in self.sometimes:
             margin, slack = _margin(relation, path)
             if not (margin > slack + 1e-9 * abs(margin).max()).any():
-                outcomes.append(Outcome(False, f"{relation} is never seen up to t = {path.times[-1]:g}"))
+                outcomes.append(Observation(False, f"{relation} is never seen up to t = {path.times[-1]:g}"))
         outcomes += [end.outcome(path) for end in self.all_ends]
         outcomes += [_keeps_pace(self.rate, path)] if self.rate is not None else []
         outcomes += [_peaks(*self.peak, path)] if self.peak else []
-        return next((one for one in outcomes if not one.met), Outcome(True, "; ".join(one.seen for one in outcomes)))
+        return next(
+            (one for one in outcomes if not one.met), Observation(True, "; ".join(one.seen for one in outcomes))
+        )
 
 
 def _is_strict(relation: sympy.Rel) -> bool:
@@ -161,7 +163,7 @@ def _margin(relation: sympy.Rel, path: Path) -> tuple[numpy.ndarray, numpy.ndarr
     return path.values(relation.gts) - path.values(relation.lts), path.slack(relation.gts) + path.slack(relation.lts)
 
 
-def _keeps_pace(rate: sympy.Expr, path: Path) -> Outcome:
+def _keeps_pace(rate: sympy.Expr, path: Path) -> Observation:
     """The greatest ratio in each quarter is compared, which an oscillation does not disturb."""
     # In logarithms, since a rate such as e^(−2√k) underflows.
     k = sympy.Dummy(positive=True)
@@ -173,14 +175,14 @@ def _keeps_pace(rate: sympy.Expr, path: Path) -> Outcome:
         ratios = (numpy.log(path.values(distance)) - pace) / math.log(10)
         last, third = ratios[path.last(4)].max(), ratios[path.last(2) & ~path.last(4)].max(initial=-math.inf)
     if last == -math.inf:
-        return Outcome(True, "it reaches the point")
+        return Observation(True, "it reaches the point")
     rise = last - third
-    return Outcome(rise < ROUNDING, f"its ratio to the rate changes by 10^{rise:.1f}")
+    return Observation(rise < ROUNDING, f"its ratio to the rate changes by 10^{rise:.1f}")
 
 
-def _peaks(decades: sympy.Rational, near: int, path: Path) -> Outcome:
+def _peaks(decades: sympy.Rational, near: int, path: Path) -> Observation:
     distances = path.values(distance)
     step, height = int(distances.argmax()), math.log10(distances.max())
     falls = distances[path.last(4)].max() < distances[step] / 10
     met = falls and abs(height - float(decades)) <= 0.05 and abs(step - near) <= near / 100
-    return Outcome(met, f"growth by 10^{height:.2f} up to step {step:,}")
+    return Observation(met, f"growth by 10^{height:.2f} up to step {step:,}")

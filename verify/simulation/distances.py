@@ -13,7 +13,7 @@ from verify.games.step_symbols import L
 from verify.games.symbols import eta
 from verify.simulation import plots
 from verify.simulation.compiled import Unreliable
-from verify.simulation.criteria import ROUNDING, Criteria, Outcome, sighting
+from verify.simulation.criteria import ROUNDING, Criteria, Observation, sighting
 from verify.simulation.paths import Path
 from verify.simulation.runs import NEAREST, Run, distance
 from verify.typeset import math as typeset
@@ -54,10 +54,10 @@ def follow_runs(runs: Sequence[Run], given: Given, radius: float, criteria: Crit
     return sighting(not failures, scope, tables=(table,), plots=plots.runs(drawn))
 
 
-def _judged(run: Run, points: np.ndarray, criteria: Criteria) -> Outcome:
+def _judged(run: Run, points: np.ndarray, criteria: Criteria) -> Observation:
     distances = run.distances(points)
     if len(distances) < 2 or np.isnan(distances).any():
-        return Outcome(False, "the iterates are not numbers")
+        return Observation(False, "the iterates are not numbers")
     with np.errstate(over="ignore"):
         relative = np.where(distances > NEAREST, distances, 0) / distances[0]
     columns = {**dict(zip(run.variables, points.T, strict=True)), distance: relative}

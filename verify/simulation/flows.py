@@ -59,7 +59,7 @@ def columns_of(flow: Flow, start: Flow, times: numpy.ndarray, states: numpy.ndar
 
 
 @dataclass
-class Solution(Path):
+class FlowSolution(Path):
     """One trajectory: its ``states``, and the ``coarse`` ones that a looser tolerance gave.
 
     Below its entry in ``scales`` a coordinate is followed to an absolute tolerance, and above it to a relative one.
@@ -121,7 +121,9 @@ class Solution(Path):
         return Formula("cross-check", f"mpmath at {_DIGITS} digits agrees to {difference:.0e}, up to t = {reached:.3g}")
 
 
-def integrate(flow: Flow, start: Flow, until: float, *, dense: bool = False, also: Sequence[float] = ()) -> Solution:
+def integrate(
+    flow: Flow, start: Flow, until: float, *, dense: bool = False, also: Sequence[float] = ()
+) -> FlowSolution:
     """The trajectory from ``start``, sampled evenly up to ``until``, more closely near 0, and ``also`` at some times.
 
     If ``dense``, samples are added wherever the solver takes many steps between two of them.
@@ -155,7 +157,7 @@ def integrate(flow: Flow, start: Flow, until: float, *, dense: bool = False, als
     pattern = numpy.cos(numpy.arange(coarse.size) ** 2).reshape(coarse.shape)
     coarse += _FINE * (10 * pattern * coarse + abs(pattern) * numpy.sign(coarse) * scales / 10)
     columns = columns_of(flow, start, times, numpy.stack([states, coarse]))
-    return Solution(tuple(flow), times, columns, flow, start, field, states, coarse, scales)
+    return FlowSolution(tuple(flow), times, columns, flow, start, field, states, coarse, scales)
 
 
 def _between_samples(steps: numpy.ndarray, times: numpy.ndarray) -> numpy.ndarray:

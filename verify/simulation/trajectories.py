@@ -11,7 +11,7 @@ from verify.evidence import Evidence, Formula
 from verify.provers.calculus.flows import Flow
 from verify.simulation import plots
 from verify.simulation.compiled import Unreliable, compiled
-from verify.simulation.criteria import Criteria, Outcome, sighting
+from verify.simulation.criteria import Criteria, Observation, sighting
 from verify.simulation.flows import columns_of, instantiated, integrate
 from verify.simulation.paths import Path, time
 from verify.typeset import plain
@@ -31,7 +31,7 @@ def follow_starts(
         if cycles and (period := path.period()):
             formulas.append(Formula(f"period from {label}", f"{period:.6g}"))
         elif cycles:
-            outcome = Outcome(False, f"there is no return to the start by t = {until}")
+            outcome = Observation(False, f"there is no return to the start by t = {until}")
         if not outcome.met:
             return sighting(False, f"from {label}, {outcome.seen}", plots=plots.trajectories(paths, plot))
     scope = f"from {len(paths)} start{'s' * (len(paths) > 1)}, up to t = {until}"

@@ -23,7 +23,7 @@ from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Projection, space_of
 from verify.provers.draft import NoProof
 from verify.provers.gram.premises import Sample, applications
-from verify.provers.gram.problem import FEW_POINTS, MOST_ROWS, Problem
+from verify.provers.gram.problem import FEW_POINTS, MOST_ROWS, GramProblem
 from verify.provers.gram.prover import GramProver, Hint, Sum
 from verify.statements import authoring
 from verify.statements.proving import goal_of, proved
@@ -191,7 +191,7 @@ class Inequality(Statement):
         scope = scope if prover.sums else "every dimension"
         return proved(self.goal, proof, scope, tables=tables(prover.sums))
 
-    def _problems(self, samples: Sequence[Sample]) -> Iterator[Problem]:
+    def _problems(self, samples: Sequence[Sample]) -> Iterator[GramProblem]:
         classical = self.refuter.classical
         for part in conjuncts(classical.then) if samples else ():
             if part.op in ("<", "<=", "=") and not is_parameter(part):

@@ -41,7 +41,7 @@ from verify.language.vectors import vectors
 from verify.provers.draft import NoProof
 from verify.provers.gram.premises import Sample
 from verify.provers.gram.prover import Hint
-from verify.provers.rates.induction import Induction, Outline
+from verify.provers.rates.induction import Induction, ProofPlan
 from verify.provers.rates.lemmas import Lemmas
 from verify.provers.rates.members import Update, as_variables, is_member, members, place_of, places
 from verify.provers.work import patience
@@ -159,7 +159,9 @@ class Iteration:
         yield from (Formula("given", math(part)) for part in (*self.given, *self.limits))
         yield from (Formula(f"for all {self.k} ≥ {self.first}", math(step)) for step in self.steps)
 
-    def prove(self, goal: Goal, start: Term, outlines: Callable[[Induction], Iterator[Outline]], seed: int) -> Evidence:
+    def prove(
+        self, goal: Goal, start: Term, outlines: Callable[[Induction], Iterator[ProofPlan]], seed: int
+    ) -> Evidence:
         """By the first of some outlines that serves."""
         if doubt := self._doubt(seed):
             return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, doubt)

@@ -21,7 +21,7 @@ from verify.language.to_sympy import as_limits, to_sympy
 from verify.provers import scalars
 from verify.provers.chains import prover as chains
 from verify.provers.draft import NoProof
-from verify.provers.real.arithmetic import Candidate
+from verify.provers.real.arithmetic import ModelFound
 from verify.provers.real.solver import value_in
 from verify.statements import quantified
 from verify.statements.proving import goal_of, proved
@@ -147,7 +147,7 @@ class Scalar(Statement):
             proof = self.proof(meaning(problem.goal))
         except (NoProof, Rejected) as failure:
             guesses = []
-            if isinstance(failure, Candidate) and not search.points.functions:
+            if isinstance(failure, ModelFound) and not search.points.functions:
                 guesses.append({name: value_in(failure.model, name) for name in search.points.variables})
             found = search.near(guesses) or search.near(search.points.guesses())
             return found or Evidence(Layer.SOLVER, Verdict.UNDECIDED, NO_VALUE if self._never_false() else str(failure))

@@ -33,7 +33,7 @@ from verify.language.from_sympy import sign_of, symbol_of
 from verify.language.operator_classes import Noise
 from verify.language.vectors import require, space_of
 from verify.provers.gram.premises import Premises
-from verify.provers.rates.induction import Induction, Outline
+from verify.provers.rates.induction import Induction, ProofPlan
 from verify.provers.rates.lemmas import changed
 from verify.provers.rates.limits import Descent, Telescope
 from verify.provers.rates.members import members
@@ -216,7 +216,7 @@ class Vanishes(Statement):
         yield drawn
 
     def prove(self, seed: int) -> Evidence:
-        def outlines(run: Induction) -> Iterator[Outline]:
+        def outlines(run: Induction) -> Iterator[ProofPlan]:
             return Telescope(run, self._term).outlines(self._descent)
 
         return self._iteration.prove(self.goal, number(self._iteration.first), outlines, seed)

@@ -19,12 +19,12 @@ from verify.games.symbols import SIZES, A, B, B_pinv, C, H, S_res
 from verify.witnesses import parameters, snippet
 
 
-class Problem(Protocol):
+class GameProblem(Protocol):
     @property
     def given(self) -> Given: ...
 
 
-P = TypeVar("P", bound=Problem)
+P = TypeVar("P", bound=GameProblem)
 
 
 def stored(values: Values, symbols: Iterable[sympy.Symbol]) -> dict[sympy.Symbol, sympy.Rational]:

@@ -13,7 +13,7 @@ from verify.effort import Effort
 from verify.evidence import Evidence
 from verify.simulation.compiled import Unreliable
 from verify.simulation.criteria import Criteria, sighting
-from verify.simulation.flows import Solution, integrate
+from verify.simulation.flows import FlowSolution, integrate
 from verify.simulation.paths import evaluate, time
 from verify.witnesses.hidden_games import Payoffs, SafeStart, choose_safe_start, strata
 
@@ -79,10 +79,12 @@ def follow_games(
     return sighting(True, scope, counts=dict(counts), formulas=formulas)
 
 
-def _passing_path(criteria: Criteria, instance: SafeStart) -> Solution:
+def _passing_path(criteria: Criteria, instance: SafeStart) -> FlowSolution:
     """A trajectory that meets the criteria. It is lengthened for as long as that might help."""
     for until in _horizons(criteria):
-        path: Solution = criteria.closely(partial(_solved, sympy.Tuple(*criteria.parts).free_symbols, instance, until))
+        path: FlowSolution = criteria.closely(
+            partial(_solved, sympy.Tuple(*criteria.parts).free_symbols, instance, until)
+        )
         met, seen = criteria.outcome(path)
         if met:
             return path
@@ -91,7 +93,7 @@ def _passing_path(criteria: Criteria, instance: SafeStart) -> Solution:
     raise Unreliable(seen)
 
 
-def _solved(used: Collection[sympy.Basic], instance: SafeStart, until: float, **sampling: Any) -> Solution:
+def _solved(used: Collection[sympy.Basic], instance: SafeStart, until: float, **sampling: Any) -> FlowSolution:
     """The trajectory, with a column for each of the paper's symbols that is used."""
     game = instance.game
     path = integrate(game.flow, instance.start, until, **sampling)

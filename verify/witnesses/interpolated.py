@@ -26,7 +26,7 @@ from verify.language.vector_terms import law_term
 from verify.language.vectors import dot, norm2
 from verify.provers.gram.pairs import Pairs
 from verify.provers.gram.premises import applications
-from verify.provers.gram.problem import MOST_POINTS, Problem
+from verify.provers.gram.problem import MOST_POINTS, GramProblem
 from verify.provers.gram.semidefinite import Case
 from verify.witnesses.vectors.values import Example, Model, Shapes, name_of
 
@@ -149,7 +149,7 @@ class Tables(Model):
         if re.fullmatch("[1-9][0-9]{0,3}", size := str(values.get("dimension"))):
             yield from self._parsed(values, int(size), self.shapes(int(size), values))
 
-    def proposals(self, problem: Problem) -> Iterator[Example]:
+    def proposals(self, problem: GramProblem) -> Iterator[Example]:
         """Tables near the solver's worst case, the shortest to write first."""
         if problem.size > MOST_POINTS or problem.op == "=":
             return

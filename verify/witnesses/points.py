@@ -41,7 +41,7 @@ from verify.provers.draft import NoProof
 from verify.provers.real import solver
 from verify.provers.real.lemmas import BINDERS
 from verify.provers.real.search import BUDGETS
-from verify.provers.scalars import Scalars
+from verify.provers.scalars import ScalarProver
 from verify.provers.work import patience
 from verify.witnesses import parameters
 from verify.witnesses.search import search
@@ -132,7 +132,7 @@ def put_in(term: Term, point: Assignment) -> Term:
 @lru_cache(maxsize=1024)
 def worked_out(formula: Term) -> Term:
     """A classical formula with the values of its limits, integrals and series, as the kernel's rules give them."""
-    draft = Scalars(BUDGETS[:1]).draft(Goal((), formula))
+    draft = ScalarProver(BUDGETS[:1]).draft(Goal((), formula))
     with suppress(NoProof), patience(SECONDS):
         resolve(draft, [], closed_forms=not formula.ops.isdisjoint(("integral", "sum", "product")))
     return draft.goal.then

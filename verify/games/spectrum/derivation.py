@@ -15,7 +15,7 @@ from sympy.polys.rings import PolyElement
 from verify.epsilon import eps
 from verify.evidence import Formula, Table
 from verify.games.second_order import Shape
-from verify.games.spectrum.normal_form import NormalForm, S, normal_form
+from verify.games.spectrum.normal_form import S, SymbolicGame, normal_form
 from verify.games.spectrum.problem import LAMBDA, PredictedBranch, SpectrumProblem, T, is_rational, multiplied_out
 from verify.games.symbols import KEYS, mu, sigma, sizes
 from verify.provers.real.solver import entails
@@ -148,7 +148,7 @@ class Derivation:
 
 @lru_cache(maxsize=16)  # a theorem and its clauses share all of it
 def _written_out(
-    form: NormalForm, matrix: tuple, N: int, limits: Sequence[tuple[str, PolyElement]]
+    form: SymbolicGame, matrix: tuple, N: int, limits: Sequence[tuple[str, PolyElement]]
 ) -> tuple[tuple[Formula, ...], Table]:
     def factorised(polynomial: PolyElement) -> sympy.Expr:
         return form.readable(sympy.Mul(*(factor.as_expr() ** k for factor, k in form.factors(polynomial))), N)

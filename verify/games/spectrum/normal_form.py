@@ -27,7 +27,7 @@ S = sympy.Dummy("s", positive=True)
 _variable = cache(sympy.Dummy)
 
 
-class NormalForm:
+class SymbolicGame:
     """The letters over one polynomial ring. That of B† lacks its denominator, the product of the ν."""
 
     def __init__(self, shape: Shape, parameters: Sequence[sympy.Symbol]) -> None:
@@ -126,7 +126,7 @@ class NormalForm:
         return self.ring.zero.new({tuple(map(int, m)): sympy.QQ(int(c.p), int(c.q)) for m, c in polynomial.terms()})
 
 
-normal_form = lru_cache(maxsize=300)(NormalForm)
+normal_form = lru_cache(maxsize=300)(SymbolicGame)
 _fraction = lru_cache(maxsize=1024)(lambda scalar: sympy.fraction(sympy.together(scalar)))
 
 

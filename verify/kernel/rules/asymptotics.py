@@ -11,8 +11,16 @@ from verify.kernel.goals import Goal
 from verify.kernel.quotients import Quotient
 from verify.kernel.refusal import require
 from verify.kernel.sorts.signature import REAL
-from verify.kernel.spectra.branches import Asymptotics, Branch, branches, has_values, laurent, new_variables, to_show
-from verify.kernel.spectra.games import KEYS, Game
+from verify.kernel.spectra.branches import (
+    Asymptotics,
+    TruncatedBranch,
+    branches,
+    has_values,
+    laurent,
+    new_variables,
+    to_show,
+)
+from verify.kernel.spectra.games import KEYS, GameTerms
 from verify.kernel.spectra.scales import Scales
 from verify.kernel.terms import (
     FALSE,
@@ -32,12 +40,12 @@ from verify.kernel.terms import (
 
 
 def normal_form(goal: Goal, matrices: Term) -> list[Goal]:
-    return [goal.assuming(*Game.of(goal, matrices).facts(*new_variables(2, "real", *goal.terms, matrices)))]
+    return [goal.assuming(*GameTerms.of(goal, matrices).facts(*new_variables(2, "real", *goal.terms, matrices)))]
 
 
 def by_scales(goal: Goal, matrices: Term, spectra: Term, *certificates: Term) -> list[Goal]:
     """``spectra`` lists the values of those keys that may have any, and each scale has a certificate."""
-    game = Game.of(goal, matrices)
+    game = GameTerms.of(goal, matrices)
     scales = Scales(goal, game, [key for key in KEYS if game.values[key] in spectra.args])
     require(len(certificates) == len(listed := list(scales)), "each scale needs a certificate")
     limits = [(scale, scales.limit(scale, proposed)) for scale, proposed in zip(listed, certificates, strict=True)]
@@ -57,7 +65,7 @@ def bound_in(formula: Term, tau: Term) -> tuple[Term, Term, bool]:
     return size, bound, upper != denied
 
 
-def _excess(algebra: Algebra, s: Term, branch: Branch, phi: Term, near: Term, squared: bool) -> list[Term]:
+def _excess(algebra: Algebra, s: Term, branch: TruncatedBranch, phi: Term, near: Term, squared: bool) -> list[Term]:
     """The coefficients of |φ(λ)|² − near², or of Re φ(λ) − near, as far as the branch determines them."""
     terms = {k: algebra.term(c) for k, c in laurent(algebra, branch.value, s).items()}
     require(min([branch.precision, *terms]) >= 0, "a branch may be unbounded")
@@ -95,11 +103,11 @@ def branch_by_branch(goal: Goal, lemma: Term, phi: Term, tau: Term, near: Term, 
         for branch in branches(algebra, family, value, s)
     ]
     finest = max([0, *(branch.precision for _, branch in cases)])
-    cases.append((known.rest_count >= 1, Branch(algebra(known.rest), finest)))
+    cases.append((known.rest_count >= 1, TruncatedBranch(algebra(known.rest), finest)))
     start = laurent(algebra, algebra(level), s)
     require(min(start, default=0) >= 0, "the bound may be unbounded")
 
-    def decides(branch: Branch) -> Term:
+    def decides(branch: TruncatedBranch) -> Term:
         """The first coefficient that is not 0 has the right sign."""
         found = FALSE
         for c in reversed(_excess(algebra, s, branch, phi, level, squared)):

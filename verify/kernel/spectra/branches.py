@@ -34,21 +34,21 @@ def laurent(algebra: Algebra, form: Quotient, x: Term) -> Mapping[int, Quotient]
     return {power - shift: ring.quotient(c, divisor) for power, c in _by_power(form.top, place).items()}
 
 
-class Branch(NamedTuple):
+class TruncatedBranch(NamedTuple):
     """value + o(s^precision)."""
 
     value: Quotient
     precision: int
 
 
-def branches(algebra: Algebra, family: Term, value: Term, s: Term) -> list[Branch]:
+def branches(algebra: Algebra, family: Term, value: Term, s: Term) -> list[TruncatedBranch]:
     """Those that a family has for one of its values."""
     listed, found = body_at(family, value), []
     require(listed.op == "list" and all(part.op == "branch" for part in listed.args), "a family must list branches")
     for centre, error in (part.args for part in listed.args):
         powers = laurent(algebra, algebra(error), s)
         require(list(powers.values()) == [algebra.one], "the error of a branch must be a power of ε")
-        found.append(Branch(algebra(centre), min(powers)))
+        found.append(TruncatedBranch(algebra(centre), min(powers)))
     return found
 
 

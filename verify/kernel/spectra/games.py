@@ -26,13 +26,13 @@ def _iff(first: Term, second: Term) -> Term:
     return every(implies(first, second), implies(second, first))
 
 
-class Game(NamedTuple):
+class GameTerms(NamedTuple):
     A: Term
     B: Term
     C: Term
 
     @staticmethod
-    def of(goal: Goal, matrices: Term) -> "Game":
+    def of(goal: Goal, matrices: Term) -> "GameTerms":
         """The players' dimensions are two variables, so that a term whose sizes fit keeps their spaces apart."""
         require([part.op for part in (matrices, *matrices.args)] == ["list", *["matrix"] * 3], "that is no game")
         A, B, C = matrices.args
@@ -41,7 +41,7 @@ class Game(NamedTuple):
         require((A.args, B.args) == ((d1, d1), (d2, d2)), "the game's sizes do not fit")
         known = every(d1 > 0, d2 > 0, has(A, "symmetric"), has(B, "symmetric"))
         require(evident(goal.given).knows(known), "A and B must be symmetric, and not empty")
-        return Game(A, B, C)
+        return GameTerms(A, B, C)
 
     @property
     def S_res(self) -> Term:

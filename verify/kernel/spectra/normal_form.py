@@ -18,7 +18,7 @@ from verify.kernel.blocks.grids import Grid
 from verify.kernel.quotients import Quotient
 from verify.kernel.refusal import require
 from verify.kernel.spectra.branches import laurent
-from verify.kernel.spectra.games import MU, NU, SIGMA, Game, has
+from verify.kernel.spectra.games import MU, NU, SIGMA, GameTerms, has
 from verify.kernel.terms import Term
 
 # The players, x and y, in whose spaces a key has a direction for each of its values.
@@ -63,7 +63,7 @@ def _letter(name: str, row: Part, column: Part) -> Term:
     return Term("matrix", row.size, column.size, labels=(f"{name}_{row.name}{column.name}", ""))
 
 
-def pseudoinverse_letter(game: Game) -> Term:
+def pseudoinverse_letter(game: GameTerms) -> Term:
     return Term("matrix", *game.B.args, labels=(game.B.labels[0] + "†", ""))
 
 
@@ -86,7 +86,7 @@ def _block(name: str, row: Slot, column: Slot, parts: Sequence[Part]) -> Term:
 class NormalForm:
     """Each of the game's matrices is a grid on all the slots, which is zero outside its own players' ones."""
 
-    def __init__(self, forms: Forms, game: Game, parts: Sequence[Part]) -> None:
+    def __init__(self, forms: Forms, game: GameTerms, parts: Sequence[Part]) -> None:
         self.forms, self.dimensions = forms, game.C.args
         self.slots = tuple(Slot(i, part) for i in (0, 1) for part in parts if i in PLAYERS[part.key])
         self.sizes = tuple(forms.size(slot.part.size) for slot in self.slots)

@@ -9,8 +9,16 @@ from verify.kernel.blocks.grids import Grid
 from verify.kernel.goals import Goal
 from verify.kernel.quotients import Quotient
 from verify.kernel.refusal import require
-from verify.kernel.spectra.branches import Asymptotics, Branch, branches, has_values, laurent, new_variables, to_show
-from verify.kernel.spectra.games import KEYS, MU, SIGMA, Game, domain, has
+from verify.kernel.spectra.branches import (
+    Asymptotics,
+    TruncatedBranch,
+    branches,
+    has_values,
+    laurent,
+    new_variables,
+    to_show,
+)
+from verify.kernel.spectra.games import KEYS, MU, SIGMA, GameTerms, domain, has
 from verify.kernel.spectra.normal_form import PLAYERS, NormalForm, Part, Pencil, pseudoinverse_letter
 from verify.kernel.terms import Term, body_at, equal, every, rebuilt, some, unequal
 
@@ -29,7 +37,7 @@ class Scale(NamedTuple):
 class Scales:
     """The keys that are not in ``keys`` are to have no values."""
 
-    def __init__(self, goal: Goal, game: Game, keys: Sequence[str]) -> None:
+    def __init__(self, goal: Goal, game: GameTerms, keys: Sequence[str]) -> None:
         self.game, self.keys = game, keys
         self.s, self.kappa, self.delta, *values = reals = new_variables(9, "real", *goal.terms)
         sizes = new_variables(6, "integer", *goal.terms, *reals)
@@ -65,7 +73,7 @@ class Scales:
         require(grid.is_single and self._normal_form(None)(grid).cells == S.cells, unknown)
         return MU
 
-    def branches(self, part: Part) -> list[Branch]:
+    def branches(self, part: Part) -> list[TruncatedBranch]:
         require(part.key in self._families, "the branches leave a key out")
         return branches(self.scalars, self._families[part.key], part.value, self.s)
 

@@ -13,7 +13,7 @@ from verify.kernel.quotients import Quotient
 MAX_ORDERS = 120
 
 
-class Operation(NamedTuple):
+class BlockOperation(NamedTuple):
     caption: str
     left: Grid
     right: Grid
@@ -37,7 +37,7 @@ def _picking(words: Words, sizes: Sizes, order: Sequence[int], scales: Sequence[
     return Grid(words, tuple(sizes[i] for i in order), sizes, cells)
 
 
-def triangular(matrix: Grid) -> tuple[Operation, int, int] | None:
+def triangular(matrix: Grid) -> tuple[BlockOperation, int, int] | None:
     """A reordering that makes the matrix block triangular, and the block rows and columns of its square corner."""
     m, n = len(matrix.heights), len(matrix.widths)
     for rows in (rows for count in range(1, m) for rows in combinations(range(m), count)):
@@ -45,11 +45,11 @@ def triangular(matrix: Grid) -> tuple[Operation, int, int] | None:
         if 0 < len(columns) < n and matrix.part(rows, columns).is_square:
             left = _picking(matrix.words, matrix.heights, [*rows, *(i for i in range(m) if i not in rows)])
             right = _picking(matrix.words, matrix.widths, [*columns, *(j for j in range(n) if j not in columns)])
-            return Operation("block triangular form", left, right.T), len(rows), len(columns)
+            return BlockOperation("block triangular form", left, right.T), len(rows), len(columns)
     return None
 
 
-def match(matrix: Grid, target: Grid) -> Operation | None:
+def match(matrix: Grid, target: Grid) -> BlockOperation | None:
     """An operation that reorders and scales block rows and columns, and gives the target."""
     if (weight(matrix), len(matrix.cells)) != (weight(target), len(target.cells)):
         return None
@@ -58,7 +58,7 @@ def match(matrix: Grid, target: Grid) -> Operation | None:
         if all(ordered[place].keys() == cell.keys() for place, cell in target.cells.items()):
             row_scales, column_scales = _scales(ordered, target)
             left = _picking(matrix.words, matrix.heights, rows, row_scales)
-            operation = Operation("scaling", left, _picking(matrix.words, matrix.widths, columns, column_scales).T)
+            operation = BlockOperation("scaling", left, _picking(matrix.words, matrix.widths, columns, column_scales).T)
             if operation.on(matrix).equals(target):
                 return operation
     return None
@@ -86,7 +86,7 @@ def _scales(matrix: Grid, target: Grid) -> tuple[list[Quotient], list[Quotient]]
     return [rows.get(i, one) for i in range(m)], [columns.get(j, one) for j in range(n)]
 
 
-def similarities(matrix: Grid, forms: Forms) -> Iterator[Operation]:
+def similarities(matrix: Grid, forms: Forms) -> Iterator[BlockOperation]:
     """Changes of basis, by an orthogonal or invertible matrix that occurs, in one block row and column or in all."""
     words, sizes = matrix.words, matrix.heights
     used = {letter for cell in matrix.cells.values() for word in cell for letter in word}
@@ -106,20 +106,20 @@ def similarities(matrix: Grid, forms: Forms) -> Iterator[Operation]:
             parts = (
                 [side if i in chosen else Grid.identity(words, (n,)) for i, n in enumerate(sizes)] for side in pair
             )
-            yield Operation("similarity", *(reduce(Grid.beside, diagonal) for diagonal in parts))
+            yield BlockOperation("similarity", *(reduce(Grid.beside, diagonal) for diagonal in parts))
 
 
-def additions(matrix: Grid, _: Forms) -> Iterator[Operation]:
+def additions(matrix: Grid, _: Forms) -> Iterator[BlockOperation]:
     """Add a block row to another of its height, as det[[X, Y], [Y, X]] = det(X + Y)·det(X − Y) needs."""
     words = matrix.words
     for i, k in combinations(range(len(matrix.heights)), 2):
         if matrix.heights[i] is matrix.heights[k]:
             left = _shear(words, matrix.heights, {(i, k): words.one})
             if weight(left @ matrix) != weight(matrix):  # adding the same row again only changes coefficients, for ever
-                yield Operation("row operation", left, Grid.identity(words, matrix.widths))
+                yield BlockOperation("row operation", left, Grid.identity(words, matrix.widths))
 
 
-def cancellations(matrix: Grid, _: Forms) -> Iterator[Operation]:
+def cancellations(matrix: Grid, _: Forms) -> Iterator[BlockOperation]:
     """Add a multiple of one block row, or column, to another so that a word cancels. Shorter results come first."""
     later = []
     for operation in _cancellations(matrix):
@@ -130,13 +130,13 @@ def cancellations(matrix: Grid, _: Forms) -> Iterator[Operation]:
     yield from later
 
 
-def _cancellations(matrix: Grid) -> Iterator[Operation]:
+def _cancellations(matrix: Grid) -> Iterator[BlockOperation]:
     words = matrix.words
     rows, columns = Grid.identity(words, matrix.heights), Grid.identity(words, matrix.widths)
     for change in _multiples(matrix):
-        yield Operation("row operation", _shear(words, matrix.heights, change), columns)
+        yield BlockOperation("row operation", _shear(words, matrix.heights, change), columns)
     for change in _multiples(matrix.T):
-        yield Operation("column operation", rows, _shear(words, matrix.widths, change).T)
+        yield BlockOperation("column operation", rows, _shear(words, matrix.widths, change).T)
 
 
 def _multiples(matrix: Grid) -> Iterator[Cells]:
@@ -149,7 +149,7 @@ def _multiples(matrix: Grid) -> Iterator[Cells]:
                     yield {(k, i): {word[: -len(lead)]: -coefficient / pivot[lead]}}
 
 
-def eliminations(matrix: Grid, _: Forms) -> Iterator[Operation]:
+def eliminations(matrix: Grid, _: Forms) -> Iterator[BlockOperation]:
     """Schur eliminations: clear the row and the column of a block that has an inverse. Multiples of I come last."""
     words, heights, widths = matrix.words, matrix.heights, matrix.widths
     for (i, j), pivot in sorted(matrix.cells.items(), key=lambda cell: list(cell[1]) == [()]):
@@ -157,13 +157,13 @@ def eliminations(matrix: Grid, _: Forms) -> Iterator[Operation]:
             inverse = scaled(inverse, -words.scalars.one)
             below = {(k, i): words.multiply(matrix[k, j], inverse) for k in range(len(heights)) if k != i}
             beside = {(j, k): words.multiply(inverse, matrix[i, k]) for k in range(len(widths)) if k != j}
-            yield Operation("Schur elimination", _shear(words, heights, below), _shear(words, widths, beside))
+            yield BlockOperation("Schur elimination", _shear(words, heights, below), _shear(words, widths, beside))
 
 
 PROPOSERS = (similarities, additions, cancellations, eliminations)
 
 
-def borderings(matrix: Grid) -> Iterator[tuple[Grid, Operation]]:
+def borderings(matrix: Grid) -> Iterator[tuple[Grid, BlockOperation]]:
     """An I, and the way from diag(X + UV, I) to [[X, −U], [V, I]], which has X as another pivot."""
     words, cell = matrix.words, matrix[0, 0]
     for word, coefficient in cell.items() if matrix.is_single and len(cell) > 1 else ():
@@ -171,4 +171,4 @@ def borderings(matrix: Grid) -> Iterator[tuple[Grid, Operation]]:
             sizes = (*matrix.heights, words.letters[word[cut]].rows)
             left = _shear(words, sizes, {(0, 1): {word[:cut]: -coefficient}})
             right = _shear(words, sizes, {(1, 0): {word[cut:]: words.scalars.one}})
-            yield Grid.identity(words, sizes[1:]), Operation("Schur elimination, read backwards", left, right)
+            yield Grid.identity(words, sizes[1:]), BlockOperation("Schur elimination, read backwards", left, right)

@@ -25,8 +25,8 @@ from verify.kernel.terms import (
     unequal,
 )
 from verify.provers import scalars
-from verify.provers.blocks.elimination import Operation
-from verify.provers.blocks.search import Derivation, Move, search, settled
+from verify.provers.blocks.elimination import BlockOperation
+from verify.provers.blocks.search import Move, Reduction, search, settled
 from verify.provers.blocks.writing import argument_term, matrix_term, power_terms
 from verify.provers.draft import Draft, NoProof, Prover, first
 
@@ -82,7 +82,7 @@ def _invert_blocks(draft: Draft) -> None:
                     draft.step("rewrite", equal(side, other))
 
 
-def _closing(derivation: Derivation) -> Step:
+def _closing(derivation: Reduction) -> Step:
     moves = (Term("move", *map(argument_term, move.args), labels=(move.name,)) for move in derivation.moves)
     return Step("determinants", tuple(moves))
 
@@ -161,10 +161,10 @@ class BlockProver:
                 if not evident(draft.goal.given).knows(some(unequal(base, 0), exponent >= 0)):
                     draft.have(exponent >= 0, by=_of_scalars)
 
-    def _search(self, forms: Forms, left: Term, right: Term, done: Callable[[Balance], bool]) -> Derivation:
-        start = Derivation(Balance.of(forms, left, right))
+    def _search(self, forms: Forms, left: Term, right: Term, done: Callable[[Balance], bool]) -> Reduction:
+        start = Reduction(Balance.of(forms, left, right))
         if self.hint and start.last >= (place := len(Balance.of(forms, ONE, right).factors)):
-            start = start.operated(place, Operation("the hint", *map(forms, self.hint)))
+            start = start.operated(place, BlockOperation("the hint", *map(forms, self.hint)))
         found = search(start, done)
         self.moves += found.moves
         return found
@@ -199,7 +199,7 @@ class BlockProver:
                 return self._close(goal)
             inner = Draft(goal, self._close)
             self._exponents(inner, ratio)
-            state, shift = Derivation(Balance.of(forms, *goal.then.args)), len(found.balance.factors)
+            state, shift = Reduction(Balance.of(forms, *goal.then.args)), len(found.balance.factors)
             for move in found.moves:  # the ratio's determinants stand before the others
                 state = state.repeated(move, shift)
             return (*inner.steps, _closing(settled(state)))

@@ -12,7 +12,7 @@ from verify.kernel.blocks.grids import Grid
 from verify.kernel.blocks.words import leading
 from verify.kernel.refusal import Rejected
 from verify.provers.blocks import elimination
-from verify.provers.blocks.elimination import Operation, weight
+from verify.provers.blocks.elimination import BlockOperation, weight
 from verify.provers.draft import NoProof
 
 MAX_BLOCKS = 8
@@ -34,21 +34,21 @@ class Move(NamedTuple):
         return [part for part in self.args if isinstance(part, Grid)]
 
 
-class Derivation(NamedTuple):
+class Reduction(NamedTuple):
     balance: Balance
     moves: tuple[Move, ...] = ()
 
-    def moved(self, name: str, place: int, *args: int | Grid, caption: str = "") -> "Derivation":
+    def moved(self, name: str, place: int, *args: int | Grid, caption: str = "") -> "Reduction":
         move = Move(name, (place, *args), self.balance.factors[place][0], caption)
-        return Derivation(MOVES[name][0](self.balance, place, *args), (*self.moves, move))
+        return Reduction(MOVES[name][0](self.balance, place, *args), (*self.moves, move))
 
-    def repeated(self, move: Move, shift: int) -> "Derivation":
+    def repeated(self, move: Move, shift: int) -> "Reduction":
         """The move, where so many more determinants stand first."""
         pairs = zip(MOVES[move.name][1], move.args, strict=True)
         args: list[Any] = [a + shift if kind == "place" and isinstance(a, int) else a for kind, a in pairs]
         return self.moved(move.name, *args)
 
-    def operated(self, place: int, operation: Operation) -> "Derivation":
+    def operated(self, place: int, operation: BlockOperation) -> "Reduction":
         return self.moved("transform", place, operation.left, operation.right, caption=operation.caption)
 
     @property
@@ -57,7 +57,7 @@ class Derivation(NamedTuple):
         return len(self.balance.factors) - 1
 
 
-def _cancelled(state: Derivation) -> Derivation | None:
+def _cancelled(state: Reduction) -> Reduction | None:
     for (k, (above, side)), (other, (below, opposite)) in permutations(enumerate(state.balance.factors), 2):
         for target in (below, below.T) if side > opposite else ():
             if operation := elimination.match(above, target):
@@ -71,7 +71,7 @@ def _cancelled(state: Derivation) -> Derivation | None:
     return None
 
 
-def _broken_up(state: Derivation, k: int) -> Derivation | None:
+def _broken_up(state: Reduction, k: int) -> Reduction | None:
     matrix = state.balance.factors[k][0]
     words = matrix.words
     if found := elimination.triangular(matrix):
@@ -82,7 +82,7 @@ def _broken_up(state: Derivation, k: int) -> Derivation | None:
         return None
     word, identity = leading(cell), Grid.identity(words, matrix.heights)
     if cell[word] - words.scalars.one:
-        return state.operated(k, Operation("scaling", identity * words.scalars.reciprocal(cell[word]), identity))
+        return state.operated(k, BlockOperation("scaling", identity * words.scalars.reciprocal(cell[word]), identity))
     if len(words.factors(cell)) > 1:
         parts = ({(0, 0): {part: words.scalars.one}} for part in (word[:1], word[1:]))
         return state.moved("factorise", k, *(Grid(words, matrix.heights, matrix.widths, part) for part in parts))
@@ -97,7 +97,7 @@ def _outermost(matrix: Grid, letter: int) -> tuple[str, ...]:
     return (term.op, term.args[0].op) if term.op == "transpose" else (term.op,)
 
 
-def settled(state: Derivation) -> Derivation:
+def settled(state: Reduction) -> Reduction:
     """After the moves that are always worth making: cancel two determinants, or break one up."""
     while True:
         broken = (_broken_up(state, k) for k in range(state.last + 1))
@@ -106,7 +106,7 @@ def settled(state: Derivation) -> Derivation:
         state = simpler
 
 
-def _neighbours(state: Derivation) -> Iterator[Derivation]:
+def _neighbours(state: Reduction) -> Iterator[Reduction]:
     factors = state.balance.factors
     heaviest_first = sorted(range(len(factors)), key=lambda k: -weight(factors[k][0]))
     for propose in elimination.PROPOSERS:
@@ -128,10 +128,10 @@ def _key(matrix: Grid) -> Hashable:
     return matrix.heights, matrix.widths, tuple((at, frozenset(cell.items())) for at, cell in matrix.cells.items())
 
 
-def search(start: Derivation, done: Callable[[Balance], bool]) -> Derivation:
+def search(start: Reduction, done: Callable[[Balance], bool]) -> Reduction:
     if any(max(len(matrix.heights), len(matrix.widths)) > MAX_BLOCKS for matrix, _ in start.balance.factors):
         raise NoProof(f"a determinant has more than {MAX_BLOCKS} block rows or columns")
-    queue: list[tuple[int, int, Iterator[Derivation]]] = [(0, 0, iter([start]))]
+    queue: list[tuple[int, int, Iterator[Reduction]]] = [(0, 0, iter([start]))]
     seen: set[Hashable] = set()
     ticket = count(1)
     while queue and len(seen) < MAX_MOVES:

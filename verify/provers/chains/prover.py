@@ -16,10 +16,10 @@ from verify.provers.draft import Draft, NoProof, Prover
 from verify.provers.induction import showing
 from verify.provers.real.arithmetic import abstractly
 from verify.provers.real.search import BUDGETS
-from verify.provers.scalars import Scalars
+from verify.provers.scalars import ScalarProver
 
 # What is left between lemmas is meant to be easy, and a statement with a gap should not take long to say so.
-_briefly = Scalars(BUDGETS[:2], inducts=False, seconds=2)
+_briefly = ScalarProver(BUDGETS[:2], inducts=False, seconds=2)
 
 
 class Use(NamedTuple):

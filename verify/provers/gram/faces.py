@@ -33,7 +33,7 @@ _MOST_WORK = 30_000  # products of monomials in one elimination
 _MOST_TERMS = 150  # for a search that solves a program for each term
 
 
-class Family:
+class Face:
     """The multipliers that satisfy some equations. Each one that is ``solved`` is a combination of the others."""
 
     def __init__(self, one: Quotient, solved: dict[int, Row] | None = None) -> None:
@@ -42,9 +42,9 @@ class Family:
     def reduced(self, row: Row) -> Row:
         return combined((c, self.solved.get(i, {i: self.one})) for i, c in row.items())
 
-    def meeting(self, rows: Iterable[Row], sizes: np.ndarray | None = None) -> "Family | None":
+    def meeting(self, rows: Iterable[Row], sizes: np.ndarray | None = None) -> "Face | None":
         """None if they contradict or are too dense. Each removes the largest multiplier, which errors harm least."""
-        family, work = Family(self.one, dict(self.solved)), 0
+        family, work = Face(self.one, dict(self.solved)), 0
         for row in map(family.reduced, rows):
             if not row:
                 continue
@@ -54,12 +54,12 @@ class Family:
             size = sum((len(c.top) + len(c.bottom)) ** 2 for c in row.values()) // 4
             if (work := work + size * (1 + sum(i in old for old in family.solved.values()))) > _MOST_WORK:
                 return None
-            value = Family(self.one, {i: {j: -c / row[i] for j, c in row.items() if j != i}})
+            value = Face(self.one, {i: {j: -c / row[i] for j, c in row.items() if j != i}})
             family.solved |= {j: value.reduced(old) for j, old in family.solved.items() if i in old} | value.solved
         return family
 
 
-class Search:
+class MultiplierSearch:
     """Looks for multipliers that leave a sum of squares, for all the parameters.
 
     A ``strict`` target needs some of a strict term. So those leave the square of one more atom, which wants a margin.
@@ -82,14 +82,14 @@ class Search:
 
     def solutions(self) -> Iterator[Weighted]:
         """Proposals. The remainder of each is still to be written as squares, and the signs to be proved."""
-        start = Family(self.one).meeting(self._linear)
+        start = Face(self.one).meeting(self._linear)
         if start is None or (centre := self._centre()) is None:
             return
         if not self._is_scaled and len(self.terms) <= _MOST_TERMS:
             for order in (1, -1):
                 family = self._narrowed(start, order)
                 yield from self._rounded(family, self._feasible(family) or centre)
-        yield from self._rounded(Family(self.one), centre)
+        yield from self._rounded(Face(self.one), centre)
 
     def _centre(self) -> Solution | None:
         """The first solution, unless one sample clearly has none. Samples that floats cannot settle are dropped."""
@@ -144,13 +144,13 @@ class Search:
         value = self.field.floats(unit)[self.samples[0]]
         return (unit, value) if value and np.isfinite(value) else (self.one, 1.0)
 
-    def _floats(self, family: Family, sample: int) -> np.ndarray:
+    def _floats(self, family: Face, sample: int) -> np.ndarray:
         rows = np.zeros((len(family.solved), len(self.forms)))
         for row, (i, value) in zip(rows, family.solved.items(), strict=True):
             row[[i, *value]] = -1, *(self.field.floats(c)[sample] for c in value.values())
         return rows
 
-    def _feasible(self, family: Family) -> Solution | None:
+    def _feasible(self, family: Face) -> Solution | None:
         """The solution at the first sample, if there is one at every sample."""
         solutions = []
         for sample, program in zip(self.samples, self.programs, strict=True):
@@ -160,10 +160,10 @@ class Search:
             solutions.append(solution)
         return solutions[0]
 
-    def _free(self, family: Family) -> list[int]:
+    def _free(self, family: Face) -> list[int]:
         return [i for i in range(1, len(self.forms)) if i not in family.solved]
 
-    def _narrowed(self, family: Family, order: int) -> Family:
+    def _narrowed(self, family: Face, order: int) -> Face:
         """Add simple equations while the program stays feasible: a term goes unused, or an entry cancels."""
 
         def tried(rows: Iterable[Row]) -> bool:
@@ -195,7 +195,7 @@ class Search:
             pass
         return family
 
-    def _simple_values(self, family: Family) -> Iterator[Row]:
+    def _simple_values(self, family: Face) -> Iterator[Row]:
         """A free multiplier as a simple multiple of a ratio that has its units, from its value at each sample.
 
         At a sample on the edge of the hypotheses, there is often only one value that serves.
@@ -218,7 +218,7 @@ class Search:
                     values.update(unit * ring.constant(simple_fraction(ratio, abs(ratio) * e)) for e in (0.2, 1e-3))
             yield from ({i: -self.one, 0: value} for value, _ in values.most_common(24) if value)
 
-    def _pivot_factors(self, family: Family) -> Iterator[Row]:
+    def _pivot_factors(self, family: Face) -> Iterator[Row]:
         """Where a pivot of the remainder is zero or largest, as far as that is linear in the free multipliers."""
         free, ring = self._free(family), self.one.ring
         if not 0 < len(free) <= 3 or len(self.programs[0].atoms) > 7:
@@ -242,7 +242,7 @@ class Search:
                         parts[0] = factor.subs(dict.fromkeys(places.values(), 0))
                         yield collect((i, ring.polynomial(part)) for i, part in parts.items())
 
-    def _rounded(self, family: Family, centre: Solution) -> Iterator[Weighted]:
+    def _rounded(self, family: Face, centre: Solution) -> Iterator[Weighted]:
         """Find the face that the floats lie on, and round within it."""
         program, units = self.programs[0], self.programs[0].units
         sizes = abs(centre.weights / units)

@@ -16,7 +16,7 @@ from verify.provers import scalars
 from verify.provers.draft import Draft, NoProof
 from verify.provers.gram.basis import Basis
 from verify.provers.gram.candidates import Candidate, Candidates, Scheme
-from verify.provers.gram.faces import INFEASIBLE, Search
+from verify.provers.gram.faces import INFEASIBLE, MultiplierSearch
 from verify.provers.gram.factor import Factor
 from verify.provers.gram.multipliers import Coefficients, Weighted, less, squares
 from verify.provers.gram.pairs import Pairs
@@ -45,7 +45,7 @@ def distinct(terms: Iterable[Candidate]) -> list[Candidate]:
     return [term for term in found.values() if term.form]
 
 
-class Problem:
+class GramProblem:
     """That 0 is ``op`` the ``target``, once each vector equation has removed an atom, as ``solved`` lists."""
 
     def __init__(self, goal: Goal, samples: Sequence[Sample], names: Sequence[str] = ()) -> None:
@@ -139,7 +139,7 @@ class Problem:
         yield from self._with_squares(self.target, stated)
         alone = [distinct([*named, *self.known.norms(), self.known.constant()])] if named else []
         for selection in chain(alone, self._selections(rest, named)):
-            for found in Search(rest, selection, field, self.op == "<").solutions():
+            for found in MultiplierSearch(rest, selection, field, self.op == "<").solutions():
                 for terms in self._with_squares(self.target, stated + found):
                     if all(self.field.is_short(weight) for weight, _ in terms[len(stated) :]):
                         yield terms
@@ -156,7 +156,7 @@ class Problem:
             moved = gram.gap(substituted(self.goal.then, zeros | {name: ONE}))[0]
             directions[Candidate(TRUE, combined([(gram.one, target), (-gram.one, moved)]), "=", "an unknown")] = name
         for selection in self._selections(target, list(directions)):
-            for found in Search(target, selection, self.field).solutions():
+            for found in MultiplierSearch(target, selection, self.field).solutions():
                 if any(self._with_squares(target, found)):
                     yield zeros | {directions[term]: self.field.term(c) for c, term in found if term in directions}
 

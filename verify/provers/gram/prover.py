@@ -17,7 +17,7 @@ from verify.provers.gram.candidates import Candidate, Candidates
 from verify.provers.gram.multipliers import Coefficients, Weighted
 from verify.provers.gram.norms import as_numbers
 from verify.provers.gram.premises import RELATIONS, Premises, Sample
-from verify.provers.gram.problem import MOST_ROWS, Problem, listed, on_parameters
+from verify.provers.gram.problem import MOST_ROWS, GramProblem, listed, on_parameters
 
 
 class Hint(NamedTuple):
@@ -58,15 +58,15 @@ class GramProver:
                 self._definitions.append({name: value})
         return draft
 
-    def problem(self, goal: Goal) -> Problem:
+    def problem(self, goal: Goal) -> GramProblem:
         """A classical goal's last relation, for those who search in other ways. The others only give it a value."""
         prepared = self.prepared(goal).goal
         if not (parts := conjuncts(prepared.then)) or parts[-1].op not in RELATIONS:
             raise NoProof("there is no relation to show")
         return self._problem(prepared.showing(parts[-1]))
 
-    def _problem(self, goal: Goal) -> Problem:
-        return Problem(goal, self.samples, self.names)
+    def _problem(self, goal: Goal) -> GramProblem:
+        return GramProblem(goal, self.samples, self.names)
 
     def _resolved(self, term: Term) -> Term:
         for definition in self._definitions:

@@ -65,7 +65,7 @@ class Cells(NamedTuple):
         return 10 ** np.trunc(np.linalg.lstsq(table[:-1].T, -table[-1], rcond=1e-9)[0])[kinds]
 
 
-class _System(NamedTuple):
+class _ConeProgram(NamedTuple):
     """Clarabel's data. Its constant is a combination of the ``ends``: the target's, the shift's and that of 1."""
 
     P: sparse.csc_matrix
@@ -153,7 +153,7 @@ class Program:
         half = np.bincount(self._i * n + self._j, self._entries * factors[self._columns] / 2, n * n).reshape(n, n)
         return half + half.T
 
-    def _system(self, unknown: slice, equations: np.ndarray | None = None) -> _System:
+    def _system(self, unknown: slice, equations: np.ndarray | None = None) -> _ConeProgram:
         """The variables are the target's factor, the multipliers, a shift, and 1; some of them are ``unknown``.
         The remainder, less the shift times the identity, is a sum of squares. Each equation has their coefficients.
         """
@@ -180,10 +180,16 @@ class Program:
         P = sparse.csc_matrix((values[:0], rows[:0], 0 * starts), (width, width))
         ends = np.array([np.bincount(rows, values * (columns == k), height) for k in (0, m, m + 1)])
         cones = [clarabel.ZeroConeT(len(zero)), clarabel.NonnegativeConeT(cone - len(zero))]
-        return _System(P, A, ends, [*cones, clarabel.PSDTriangleConeT(n)])
+        return _ConeProgram(P, A, ends, [*cones, clarabel.PSDTriangleConeT(n)])
 
     def _solve(
-        self, system: _System, cost: np.ndarray, lead: float, shift: float, tolerance: float, steadying: float = 1e-8
+        self,
+        system: _ConeProgram,
+        cost: np.ndarray,
+        lead: float,
+        shift: float,
+        tolerance: float,
+        steadying: float = 1e-8,
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """The unknowns of least cost, and the dual solution. ``lead`` and ``shift`` are 0 where they are unknown."""
         settings = clarabel.DefaultSettings()
@@ -211,7 +217,7 @@ class Program:
         return found and Solution(found[0][:-1] * self.units, found[0][-1])
 
     @cached_property
-    def _in_multipliers(self) -> _System:
+    def _in_multipliers(self) -> _ConeProgram:
         return self._system(slice(1, len(self.scales)))
 
     def cheapest(

@@ -17,7 +17,7 @@ from verify.provers.rates.members import Update, is_member, joined, members, pla
 from verify.provers.real.lemmas import closed_subterms
 
 
-class Piece(NamedTuple):
+class ScaledTerm(NamedTuple):
     """A vector or a number, and the factor that gives it the units of a distance, or of a squared distance."""
 
     term: Term
@@ -92,7 +92,7 @@ class State:
         """From each position to the solution, if one is named."""
         return [p if (s := self._solution(p.sort)) is None else p - s for p in self.positions(wide)]
 
-    def vectors(self, wide: bool) -> list[Piece]:
+    def vectors(self, wide: bool) -> list[ScaledTerm]:
         """Independent ones, of which the first are those whose norms make up the error."""
         positions, values = self.positions(wide), self._values(self.positions(wide))
         norms = (part for node in closed_subterms(self.error) if node.op == "norm" for part in node.args)
@@ -113,7 +113,7 @@ class State:
                     rest = combined([(self.gram.one, rest), (-rest[i] / pivot[i], pivot)])
             if rest:
                 pivots.append(rest)
-                found.append(Piece(option, self.unit(option)))
+                found.append(ScaledTerm(option, self.unit(option)))
         return found
 
     def _centred(self, node: Term) -> Term:
@@ -134,20 +134,20 @@ class State:
         scale = reduce(mul, (self.gram.algebra(self.scales.get(label, ONE)) for label in labels), self.gram.one)
         return self.content(scale / c)
 
-    def gaps(self, wide: bool = False) -> list[Piece]:
+    def gaps(self, wide: bool = False) -> list[ScaledTerm]:
         """Each objective's value at a position, less its value at the solution."""
         gradients = {node.labels[0] for node in applications(*self.formulas) if node.labels[1] == "grad"}
         values = (
             Term("map", p, labels=(name, "value", "real")) for name in sorted(gradients) for p in self.positions(wide)
         )
         gaps = [value - self._at_solution(value) for value in values if self._at_solution(value) is not value]
-        return [Piece(gap, self.unit(gap)) for gap in gaps]
+        return [ScaledTerm(gap, self.unit(gap)) for gap in gaps]
 
-    def pieces(self, wide: bool, mixed: bool) -> Iterator[Piece]:
+    def pieces(self, wide: bool, mixed: bool) -> Iterator[ScaledTerm]:
         for a, b in combinations_with_replacement(self.vectors(wide), 2):
             if a is b or (mixed and a.term.sort == b.term.sort):
                 term = Term("norm", a.term) ** 2 if a is b else Term("dot", a.term, b.term)
-                yield Piece(term, product([a.unit, b.unit]))
+                yield ScaledTerm(term, product([a.unit, b.unit]))
         yield from self.gaps(wide)
 
     def ratios(self, constants: Sequence[Term]) -> list[Term]:

@@ -11,7 +11,7 @@ from flint import fmpq
 from scipy import sparse
 
 from verify.kernel.gram import Form
-from verify.provers.gram.problem import Problem
+from verify.provers.gram.problem import GramProblem
 from verify.provers.work import seconds_left
 
 _FEASIBLE = 2e-7  # a slack below this may be zero
@@ -20,10 +20,10 @@ _LARGEST = 1e2
 _NARROW = Fraction(1, 1000)
 
 
-class Condition(NamedTuple):
+class SignConstraint(NamedTuple):
     """The first form, plus the others with the unknown coefficients, is to be nonnegative."""
 
-    problem: Problem
+    problem: GramProblem
     forms: Sequence[Form]
 
 
@@ -36,7 +36,7 @@ class _Block(NamedTuple):
     signed: np.ndarray
 
 
-def _blocks(condition: Condition) -> Iterator[_Block]:
+def _blocks(condition: SignConstraint) -> Iterator[_Block]:
     terms, count = condition.problem.terms(), len(condition.forms)
     keys, tables = condition.problem.field.table([*condition.forms, *(term.form for term in terms)])
     quadratic = np.array([len(key) == 2 for key in keys], bool)
@@ -66,10 +66,10 @@ def _simplest(low: Fraction, high: Fraction) -> Fraction:
     return floor(low) + 1 / _simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
 
 
-class Coefficients:
+class PotentialProgram:
     """One semidefinite program. Its unknowns are the coefficients, their sizes, a slack, and the multipliers."""
 
-    def __init__(self, conditions: Sequence[Condition]) -> None:
+    def __init__(self, conditions: Sequence[SignConstraint]) -> None:
         n = self.count = len(conditions[0].forms) - 1
         shared, own, self.cones = [], [], []
         for block in (block for condition in conditions for block in _blocks(condition)):

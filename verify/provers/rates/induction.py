@@ -48,7 +48,7 @@ class Invariant(NamedTuple):
     rate: Term | None = None  # its multiplier in the proof of the conclusion, if that is known
 
 
-class Outline(NamedTuple):
+class ProofPlan(NamedTuple):
     """One way to ``prove`` a goal. ``shown`` labels what a reader needs, and a failure names the ``potential``."""
 
     prove: Callable[[], Proof]
@@ -57,14 +57,14 @@ class Outline(NamedTuple):
     potential: Term | None = None
 
 
-class Growth(NamedTuple):
+class GeometricFactor(NamedTuple):
     """The product of the powers such as qᵏ in a term, and the factor by which a step changes it."""
 
     powers: list[Term]
     factor: Term
 
     @classmethod
-    def of(cls, term: Term, k: Term) -> "Growth":
+    def of(cls, term: Term, k: Term) -> "GeometricFactor":
         powers = [
             part for part in closed_subterms(term) if is_growth(part) and k in part.args[1].free - part.args[0].free
         ]
@@ -73,7 +73,7 @@ class Growth(NamedTuple):
         return cls(powers, product(power.args[0] ** slope for power, slope in zip(powers, slopes, strict=True)))
 
 
-STEADY = Growth([], ONE)
+STEADY = GeometricFactor([], ONE)
 
 
 class Induction:
@@ -113,7 +113,7 @@ class Induction:
         """From where an invariant is to give the conclusion."""
         return self._second if timing in (Timing(self._second), Timing(self.start, 1)) else self.start
 
-    def potential(self, V: Term, timing: Timing, growth: Growth = STEADY) -> Invariant:
+    def potential(self, V: Term, timing: Timing, growth: GeometricFactor = STEADY) -> Invariant:
         """V never rises, or it shrinks as fast as some powers do."""
         size, origin = product(growth.powers), timing.origin
         relation = product([self.at(size, origin), V]) <= product([size, self.at(V, origin)])
@@ -124,7 +124,7 @@ class Induction:
     def itself(self, relation: Term) -> Invariant:
         """A bound as its own invariant."""
         low, high = relation.args
-        if relation.op == "<=" and (growth := Growth.of(high, self.k)).powers:
+        if relation.op == "<=" and (growth := GeometricFactor.of(high, self.k)).powers:
             falls = self.at(low - high, self.k + 1) <= growth.factor * (low - high)
             return Invariant(relation, Timing(self.start), falls, growth.factor)
         return Invariant(relation, Timing(self.start))

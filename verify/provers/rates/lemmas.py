@@ -27,7 +27,7 @@ from verify.provers import scalars
 from verify.provers.calculus import folds
 from verify.provers.draft import Draft, NoProof, Prover, first
 from verify.provers.gram.premises import Sample, applications
-from verify.provers.gram.problem import MOST_POINTS, Problem, listed
+from verify.provers.gram.problem import MOST_POINTS, GramProblem, listed
 from verify.provers.gram.prover import GramProver, Hint, Sum
 from verify.provers.rates.members import Update, bearing, is_member, joined, places, spelt, split
 from verify.provers.real.arithmetic import by_algebra, side_condition
@@ -234,7 +234,7 @@ class Lemmas:
 
     def problem(
         self, goal: Goal, chosen: Callable[[Sequence[Sample]], Sequence[Sample]] = list
-    ) -> tuple[Problem, Abstract]:
+    ) -> tuple[GramProblem, Abstract]:
         """For a search. The conclusion keeps its shape, and the samples are ``chosen`` from those that were drawn."""
         abstract = _abstract(self._prepared(goal))
         return GramProver(chosen(self._samples(abstract.goal)), (), self.names).problem(abstract.goal), abstract

@@ -29,8 +29,8 @@ from verify.provers.draft import Draft, NoProof
 from verify.provers.gram.prover import Hint
 from verify.provers.induction import showing
 from verify.provers.rates.ansatz import State
-from verify.provers.rates.coefficients import Condition
-from verify.provers.rates.induction import Induction, Outline
+from verify.provers.rates.coefficients import SignConstraint
+from verify.provers.rates.induction import Induction, ProofPlan
 from verify.provers.rates.lemmas import on_numbers, summed, use
 from verify.provers.rates.potentials import combinations, condition, families
 
@@ -50,11 +50,11 @@ class Telescope:
     def __init__(self, run: Induction, term: Term) -> None:
         self.run, self.k, self.term = run, run.k, term
 
-    def outlines(self, stated: Descent | None) -> Iterator[Outline]:
+    def outlines(self, stated: Descent | None) -> Iterator[ProofPlan]:
         for descent in self._guesses() if stated is None else [self._classical(stated)]:
             shown = [("the potential" + " that was found" * (stated is None), descent.V)]
             shown += [("falls in each step by", descent.weight * self.term)]
-            yield Outline(partial(self._prove, descent), ", by telescoping", shown, descent.V)
+            yield ProofPlan(partial(self._prove, descent), ", by telescoping", shown, descent.V)
 
     def _classical(self, stated: Descent) -> Descent:
         reader = Meaning(self.run.goal.given)
@@ -167,7 +167,7 @@ class Telescope:
                     substituted(substituted(V, values), {name: part for part, name in abstract.names.items()})
                 )
 
-        def conditions(terms: list[Term]) -> Iterator[Condition]:
+        def conditions(terms: list[Term]) -> Iterator[SignConstraint]:
             yield condition(run.lemmas, goal, [-weight * self.term, *(V - run.at(V, k + 1) for V in terms)], run.first)
             yield condition(run.lemmas, goal, [ZERO, *terms], run.first)
 

@@ -16,12 +16,12 @@ from verify.kernel.gram import Form, collect, is_parameter
 from verify.kernel.meaning import Meaning
 from verify.kernel.sorts.signature import REAL
 from verify.kernel.terms import ONE, ZERO, Term, conjuncts, product, rebuilt, total
-from verify.provers.gram.multipliers import Coefficients as Field
+from verify.provers.gram.multipliers import Coefficients
 from verify.provers.gram.premises import RELATIONS, Sample
 from verify.provers.gram.prover import Hint
 from verify.provers.rates.ansatz import State
-from verify.provers.rates.coefficients import Coefficients, Condition
-from verify.provers.rates.induction import Growth, Induction, Invariant, Outline, Timing
+from verify.provers.rates.coefficients import PotentialProgram, SignConstraint
+from verify.provers.rates.induction import GeometricFactor, Induction, Invariant, ProofPlan, Timing
 from verify.provers.rates.lemmas import Lemmas
 from verify.provers.rates.members import split
 
@@ -34,7 +34,7 @@ _GUESSES = 8
 Family = dict[tuple[Term, Term], float]
 
 
-def condition(lemmas: Lemmas, goal: Goal, parts: Sequence[Term], since: Term) -> Condition:
+def condition(lemmas: Lemmas, goal: Goal, parts: Sequence[Term], since: Term) -> SignConstraint:
     k = lemmas.k
 
     def chosen(samples: Sequence[Sample]) -> list[Sample]:
@@ -46,7 +46,7 @@ def condition(lemmas: Lemmas, goal: Goal, parts: Sequence[Term], since: Term) ->
         return [{**one, k: fmpq(split(since)[1] + later)} for later, one in zip(_LATER, cycle(moderate))]
 
     problem = lemmas.problem(goal.showing(Term("add", *parts) >= 0), chosen)[0]
-    return Condition(problem, list(map(problem.gram, problem.goal.then.args[1].args)))
+    return SignConstraint(problem, list(map(problem.gram, problem.goal.then.args[1].args)))
 
 
 def families(state: State, constants: Sequence[Term], scale: Term, degree: int, most: int) -> Iterator[Family]:
@@ -71,10 +71,11 @@ def families(state: State, constants: Sequence[Term], scale: Term, degree: int, 
 
 
 def combinations(
-    state: State, family: Family, conditions: Callable[[list[Term]], Iterable[Condition]]
+    state: State, family: Family, conditions: Callable[[list[Term]], Iterable[SignConstraint]]
 ) -> Iterator[Term]:
     """Sums of the family's terms that seem to meet the conditions, with each coefficient in factors."""
-    program, field = Coefficients(list(conditions([product(term) for term in family]))), Field(state.gram, [])
+    program = PotentialProgram(list(conditions([product(term) for term in family])))
+    field = Coefficients(state.gram, [])
     for values in program.simplest(np.array(list(family.values()))):
         sums = collect((piece, field.algebra(factor * c)) for c, (factor, piece) in zip(values, family, strict=True))
         yield total(product([field.term(c), piece]) for piece, c in sums.items())
@@ -85,13 +86,13 @@ def leading(form: Form) -> list[tuple]:
     return sorted(form.items(), key=lambda item: (len(set(item[0])) != 1, -len(item[0])))[:1]
 
 
-def bounds(run: Induction, stated: Sequence[Term], hints: tuple[Hint, ...]) -> Iterator[Outline]:
+def bounds(run: Induction, stated: Sequence[Term], hints: tuple[Hint, ...]) -> Iterator[ProofPlan]:
     """By the potentials that are stated. Without any: by no induction, by the conclusion itself, and by a search."""
 
-    def outline(invariants: Sequence[Invariant], V: Term | None = None) -> Outline:
+    def outline(invariants: Sequence[Invariant], V: Term | None = None) -> ProofPlan:
         carried = [("by induction", one.relation) for one in invariants]
         shown = carried if stated or V is None else [("the potential that was found", V)]
-        return Outline(partial(run.prove, invariants, hints), ", by induction" * bool(invariants), shown, V)
+        return ProofPlan(partial(run.prove, invariants, hints), ", by induction" * bool(invariants), shown, V)
 
     if stated:
         reader = Meaning(run.goal.given)
@@ -111,7 +112,7 @@ def bounds(run: Induction, stated: Sequence[Term], hints: tuple[Hint, ...]) -> I
 def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     """For a bound aₖ ≤ rₖ·D. The potential is scaled so that Vₖ ≤ V₀ is aₖ/rₖ ≤ D, or more."""
     k, (low, high) = run.k, bound.args
-    growth, state = Growth.of(high, k), State(run.goal, k, low)
+    growth, state = GeometricFactor.of(high, k), State(run.goal, k, low)
     gram, algebra = state.gram, state.gram.algebra
     steady = rebuilt(high, lambda same: same, dict.fromkeys(growth.powers, ONE))
     if not gram(low) or not gram(steady):
@@ -134,7 +135,7 @@ def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     if floor := gram(rebuilt(rebuilt(high, so_far), lambda same: same, dict.fromkeys(growth.powers, ZERO))).get(()):
         stated[algebra.term(floor / rate), ONE] = 0.5
 
-    def conditions(terms: Sequence[Term], timing: Timing) -> Iterator[Condition]:
+    def conditions(terms: Sequence[Term], timing: Timing) -> Iterator[SignConstraint]:
         invariants = [run.potential(term, timing, growth) for term in terms]
         falls = [one.falls.args[1] - one.falls.args[0] for one in invariants if one.falls is not None]
         yield condition(run.lemmas, run.since(timing.origin, bound), [ZERO, *falls], timing.origin)

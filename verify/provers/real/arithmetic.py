@@ -35,7 +35,7 @@ from verify.provers.real.samples import is_false
 from verify.provers.real.search import BUDGETS, solve
 
 
-class Candidate(NoProof):
+class ModelFound(NoProof):
     """z3 has a model of the query. It may be no counterexample, since z3 knows only some facts."""
 
     def __init__(self, model: z3.ModelRef) -> None:
@@ -109,7 +109,7 @@ def _by_oracle(draft: Draft, known: list[lemmas.Lemma], budgets: Sequence[int]) 
 
     found = solve(at, len(tiers), budgets)
     if found.proof is None:
-        raise NoProof("z3 answered unknown") if found.model is None else Candidate(found.model)
+        raise NoProof("z3 answered unknown") if found.model is None else ModelFound(found.model)
     used = set(found.uses).difference(goal.given)
     needed = (lemma for lemma in facts if not used.isdisjoint(lemma.formulas))
     return *draft.steps, *(step for lemma in needed for step in lemma.steps), *found.proof

@@ -18,7 +18,7 @@ BUDGETS = (50_000, 500_000, oracle.MAX_BUDGET)
 MAX_LINEARISED_DEGREE = 16
 
 
-class Outcome(NamedTuple):
+class Reply(NamedTuple):
     """A proof from the hypotheses that it ``uses``; or a model of the query; or neither."""
 
     proof: Proof | None = None
@@ -26,11 +26,11 @@ class Outcome(NamedTuple):
     model: z3.ModelRef | None = None
 
 
-def _asked(goal: Goal, budget: int, method: str = "decomposition") -> Outcome:
+def _asked(goal: Goal, budget: int, method: str = "decomposition") -> Reply:
     answer = oracle.ask(goal, method, budget, milliseconds=int(min(max(250, budget // 1000), 1000 * seconds_left())))
     if answer.unsatisfiable:
-        return Outcome((Step("keep", goal.given), Step(f"z3 by {method}")), goal.given)
-    return Outcome(model=answer.model)
+        return Reply((Step("keep", goal.given), Step(f"z3 by {method}")), goal.given)
+    return Reply(model=answer.model)
 
 
 @cache
@@ -42,14 +42,14 @@ def degree(term: Term) -> int:
     return max((int(term.sort != "truth" and term.value is None), *map(degree, term.args)))
 
 
-def _linearised(goal: Goal, budget: int) -> Outcome:
+def _linearised(goal: Goal, budget: int) -> Reply:
     if max(map(degree, goal.terms)) > MAX_LINEARISED_DEGREE:
-        return Outcome()
+        return Reply()
     return _asked(goal, max(BUDGETS[0], budget // 4), "linearisation")
 
 
-def _reversed(goal: Goal, budget: int) -> Outcome:
-    return _asked(Goal(goal.given[::-1], goal.then), budget) if len(goal.given) > 1 else Outcome()
+def _reversed(goal: Goal, budget: int) -> Reply:
+    return _asked(Goal(goal.given[::-1], goal.then), budget) if len(goal.given) > 1 else Reply()
 
 
 def _holds(model: z3.ModelRef, formula: Term) -> bool:
@@ -59,7 +59,7 @@ def _holds(model: z3.ModelRef, formula: Term) -> bool:
     return all(z3.is_true(model.eval(part, model_completion=True)) for part in parts)
 
 
-def _sparingly(goal: Goal, budget: int) -> Outcome:
+def _sparingly(goal: Goal, budget: int) -> Reply:
     """Start with no hypothesis, and take up the shortest that the last model breaks. Most proofs need few."""
     spare = sorted(goal.given, key=lambda part: sum(1 for _ in subterms(part)))
     taken: list[Term] = []
@@ -71,19 +71,19 @@ def _sparingly(goal: Goal, budget: int) -> Outcome:
     return found
 
 
-def _pinned(goal: Goal, budget: int) -> Outcome:
+def _pinned(goal: Goal, budget: int) -> Reply:
     """Look for a model in a plane, where the decomposition is cheap. Finding none there says nothing."""
     names = sorted((name for name in subterms(*goal.terms) if name in goal.then.free), key=lambda name: name.labels)
     for value in (number(1) / 2, number(1), number(2)) if len(names) > 2 else ():
         pins = [equal(name, value) for name in names[:-2] if name.sort in ("integer", "real")]
         if (model := _asked(goal.assuming(*pins), budget).model) is not None:
-            return Outcome(model=model)
-    return Outcome()
+            return Reply(model=model)
+    return Reply()
 
 
-def solve(goal_at: Callable[[int], Goal], tiers: int, budgets: Sequence[int]) -> Outcome:
+def solve(goal_at: Callable[[int], Goal], tiers: int, budgets: Sequence[int]) -> Reply:
     """A proof at any tier of hypotheses; else the model of the highest tier that has one."""
-    goal_at, solved, best = cache(goal_at), -1, Outcome()
+    goal_at, solved, best = cache(goal_at), -1, Reply()
     ways = [_asked, _sparingly, _reversed, _pinned]
     ways.insert(1 if tiers > 1 else 3, _linearised)  # it does best among many facts
     for budget, way in product(budgets, ways):

@@ -18,14 +18,14 @@ from verify.kernel.terms import FALSE, TRUE, Term
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.variables import as_real
 from verify.provers.draft import NoProof
-from verify.provers.real.arithmetic import Candidate, arithmetic
+from verify.provers.real.arithmetic import ModelFound, arithmetic
 from verify.provers.real.search import BUDGETS
-from verify.provers.scalars import Scalars
+from verify.provers.scalars import ScalarProver
 from verify.provers.work import patience
 
 
 @dataclass(frozen=True)
-class Answer:
+class Satisfiability:
     """Whether anything satisfies some hypotheses: it is ``proved`` by the point, or they are ``vacuous``."""
 
     status: Literal["proved", "vacuous", "unknown"]
@@ -47,7 +47,7 @@ def guess(goal: Goal, names: Iterable[Term], seconds: float = inf) -> dict[Term,
         classical = meaning(goal.showing(TRUE)).assuming(Meaning().false(goal.then))
         with patience(seconds):
             arithmetic(classical.showing(FALSE), BUDGETS[:2])
-    except Candidate as candidate:
+    except ModelFound as candidate:
         return {name: value_in(candidate.model, name) for name in names}
     except (NoProof, InputError):
         return {}
@@ -61,7 +61,7 @@ def _goal(given: Sequence[Term], then: Term) -> Goal:
 @lru_cache(maxsize=4096)
 def _is_valid(goal: Goal) -> bool:
     try:
-        checker.check(goal, Scalars(BUDGETS[:2])(meaning(goal)))
+        checker.check(goal, ScalarProver(BUDGETS[:2])(meaning(goal)))
     except (NoProof, InputError):
         return False
     return True
@@ -85,16 +85,16 @@ def entails(given: Sequence[sympy.Basic], then: sympy.Basic) -> bool:
         return False
 
 
-def satisfy(given: Sequence[sympy.Basic]) -> Answer:
+def satisfy(given: Sequence[sympy.Basic]) -> Satisfiability:
     """Every symbol is read as real, and z3's point is checked exactly."""
     try:
         names = {symbol: _real(symbol) for symbol in sympy.ordered(sympy.Tuple(*given).free_symbols)}
         found = guess(_goal(list(map(_real, given)), FALSE), names.values())
     except InputError:
-        return Answer("unknown")
+        return Satisfiability("unknown")
     if found is None:
-        return Answer("vacuous")
+        return Satisfiability("vacuous")
     point = {symbol: found[name] for symbol, name in names.items() if name in found}
     whole = all(number.is_integer for symbol, number in point.items() if symbol.is_integer)
     holds = len(point) == len(names) and whole and all(satisfies(part, point) for part in given)
-    return Answer("proved", point) if holds else Answer("unknown")
+    return Satisfiability("proved", point) if holds else Satisfiability("unknown")

@@ -13,7 +13,7 @@ from verify.kernel.evident import evident
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.rules.asymptotics import bound_in
 from verify.kernel.spectra.branches import new_variables
-from verify.kernel.spectra.games import KEYS, Game
+from verify.kernel.spectra.games import KEYS, GameTerms
 from verify.kernel.spectra.scales import Scale, Scales
 from verify.kernel.terms import FALSE, ONE, TRUE, Term, equal, is_bound, negated, rebuilt, subterms
 from verify.provers import scalars
@@ -79,7 +79,7 @@ def _side(goal: Goal) -> Proof:
 class Prover:
     """It keeps the scales and their certificates, for whoever shows the proof."""
 
-    game: Game
+    game: GameTerms
     scales: Scales | None = None
     certificates: dict[Scale, Term] = field(default_factory=dict)
 

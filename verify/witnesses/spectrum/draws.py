@@ -9,7 +9,7 @@ import sympy
 from verify.effort import Effort
 from verify.evidence import Evidence, Layer, Verdict
 from verify.games.second_order import MAX_DIMENSION, Shape
-from verify.games.spectrum.normal_form import NormalForm, normal_form
+from verify.games.spectrum.normal_form import SymbolicGame, normal_form
 from verify.games.spectrum.problem import SpectrumProblem, counts
 from verify.games.symbols import KEYS, SIZES, mu, nu, sigma
 from verify.witnesses import games, parameters
@@ -47,7 +47,7 @@ def _critical(problem: SpectrumProblem) -> list[sympy.Expr]:
     return [sympy.S.Zero] * relations.has(*KEYS) + [e for e in solvable if e != mu][:99]  # any draw may have μ = 0
 
 
-def solved(problem: SpectrumProblem, form: NormalForm, zero: sympy.Expr, choose: Choose) -> SpectrumInstance | None:
+def solved(problem: SpectrumProblem, form: SymbolicGame, zero: sympy.Expr, choose: Choose) -> SpectrumInstance | None:
     """A game in normal form, at which an expression vanishes and the parameters satisfy their hypotheses."""
     equation = sympy.Eq(zero, 0, evaluate=False)
     entries = {entry: sympy.Integer(choose(games.ENTRIES)) for entry in form.entries if not zero.has(entry)}
@@ -79,7 +79,7 @@ def strata(instance: SpectrumInstance) -> Iterator[str]:
         yield DOUBLE_ROOT
 
 
-def on_factor(problem: SpectrumProblem, form: NormalForm, factor: sympy.Expr, effort: Effort) -> Search:
+def on_factor(problem: SpectrumProblem, form: SymbolicGame, factor: sympy.Expr, effort: Effort) -> Search:
     """Its ``draws`` count every instance at which the factor vanishes, admitted or not."""
     strategy = choosing(partial(solved, problem, form, factor))
     return search(strategy, lambda at: at and at.holds() is not False, draws=24, attempts=60, seed=effort.seed)

@@ -40,7 +40,7 @@ def placed(found: Mapping[Term, fmpq], symbols: Iterable[sympy.Symbol]) -> Curve
     return {symbol: to_sympy(found.get(to_term(symbol), fmpq(1))) for symbol in symbols}
 
 
-class Failure(NamedTuple):
+class FailingCurve(NamedTuple):
     """A curve along which the bound fails. The parameters in ``limits`` tend to 0 at each τ, and are 0 in it."""
 
     curve: Curve
@@ -69,7 +69,7 @@ class StabilityInstance(GameInstance[StabilityProblem]):
         return not self.failure if self.is_expected else bool(self.failure or self.problem.needs_solver)
 
     @cached_property
-    def failure(self) -> Failure | None:
+    def failure(self) -> FailingCurve | None:
         """A curve on which the bound fails, if one of a few simple ones does."""
         return next(filter(None, map(self._fails, self._curves())), None)
 
@@ -92,7 +92,7 @@ class StabilityInstance(GameInstance[StabilityProblem]):
             if problem.for_all_tau and not any(value.has(eps) for value in values):
                 yield from (curve | {tau: sympy.S(t) ** problem.depth(curve)} for t in (1, 2))
 
-    def _fails(self, curve: Curve) -> Failure | None:
+    def _fails(self, curve: Curve) -> FailingCurve | None:
         problem, relations = self.problem, self.problem.inner
         admitted = all(parameters.admits(s, curve[s].xreplace({eps: sympy.S.Half})) for s in problem.uniform)
         if not admitted or not all(holds_near_zero(relation, curve) for relation in relations):
@@ -106,7 +106,7 @@ class StabilityInstance(GameInstance[StabilityProblem]):
         if not all(holds_near_zero(sympy.Gt(base, 0, evaluate=False), curve) for base in bases):
             return None
         sign = problem.bound.sign(self.game, problem.method, curve)
-        return None if problem.bound.allows(sign) or (limits and not sign) else Failure(curve, limits)
+        return None if problem.bound.allows(sign) or (limits and not sign) else FailingCurve(curve, limits)
 
     def solve(self) -> Self | bool:
         """True if z3 shows the bound; this instance with the failure that it offers; False if that stays open."""
@@ -142,7 +142,7 @@ class StabilityInstance(GameInstance[StabilityProblem]):
         from verify.simulation.plots import bound_along  # it loads NumPy
 
         problem, bound = self.problem, self.problem.bound
-        curve, limits = self.failure or Failure({**self.point, tau: 1 / eps})
+        curve, limits = self.failure or FailingCurve({**self.point, tau: 1 / eps})
         claimed = bound.relation if self.failure else bound.relation.negated
         found = claimed.negated.strict if limits else claimed.negated
         values = self.values
