@@ -19,7 +19,6 @@ from verify.kernel.terms import FALSE, ONE, Term, bind, equal, every, fresh, som
 from verify.provers.draft import Draft, NoProof
 
 _THRESHOLDS = 1, 10, 10**3, 10**9
-_MILLISECONDS = 10_000
 _DIGITS = 12
 _HUGE = 10**200
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "=": "="}
@@ -30,7 +29,8 @@ class Unsettled(NoProof):
 
 
 def _ask(goal: Goal, budget: int = oracle.MAX_BUDGET) -> oracle.Answer:
-    return oracle.ask(goal, "decomposition", budget, _MILLISECONDS)
+    """z3 does not charge all its work to the budget, so the time that it may take grows with that too."""
+    return oracle.ask(goal, "decomposition", budget, milliseconds=max(1000, budget // 500))
 
 
 def _values(model: z3.ModelRef, goal: Goal) -> dict[Term, fmpq]:
