@@ -47,7 +47,7 @@ def _further(value: float | None, side: int) -> list[sympy.Rational]:
     if value is None:
         return []
     size = max(abs(value), 1)
-    return [_beside(value, side * slack) for slack in (_SLACK, size / 10**5, size / 10**3)]
+    return [_beside(value, side * slack) for slack in (_SLACK, 0.9 * float(WIDTH), size / 10**5, size / 10**3)]
 
 
 class WorstCase:
