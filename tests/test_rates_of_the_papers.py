@@ -14,6 +14,7 @@ from proofs_checks.hidden_games import eq_2, lemma_9, thm_17
 from verify import Game, InputError, check, dot, norm2
 from verify.flows import kappa, lam
 from verify.games import Gradients, alt2_eg
+from verify.suite.collection import collect
 
 SMALL = Game([[-1, 0], [0, 1]], [[0]], [[1], [0]])  # one σ and one μ
 QUARTER = Rational(1, 4)
@@ -190,3 +191,9 @@ def test_gronwall_gives_no_faster_rate():
     H, T, statement = thm_17.H_of, thm_17.T, thm_17.gronwall.statement
     assert check(statement).verdict == "proved"
     assert is_not_shown(replace(statement, then=H(T) <= H(0) * exp(-2 * lam * kappa * T)))
+
+
+def test_a_proof_does_not_hang_on_the_seed():
+    # The samples of these seeds would not lead to its multipliers.
+    statement = collect(["alt2eg.thm-7.1"]).entries["alt2eg.thm-7.1"].statement
+    assert [check(statement, seed=seed).verdict for seed in (6, 15)] == ["proved", "proved"]

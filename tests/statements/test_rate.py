@@ -339,7 +339,7 @@ def test_hypotheses_that_can_hold_for_ever_are_no_obstacle(given):
 
 def test_a_search_that_runs_out_of_time_says_so(monkeypatch):
     monkeypatch.setattr("verify.statements.iteration._SECONDS", 0)
-    evidence = descent.prove(0)
+    evidence = descent.prove()
     assert (evidence.verdict, "out of time" in evidence.scope) == ("undecided", True)
 
 

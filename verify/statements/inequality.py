@@ -31,7 +31,7 @@ from verify.statements.ranges import domain
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
 from verify.witnesses.interpolated import Tables, tables_for
-from verify.witnesses.vectors.draws import DRAWS, Refuter, parameter_samples
+from verify.witnesses.vectors.draws import DRAWS, PROOF_SEED, Refuter, parameter_samples
 from verify.witnesses.vectors.refutation import refutation
 
 _RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
@@ -154,7 +154,7 @@ class Inequality(Statement):
         drawn = self.draw(effort)
         if drawn.witness is None:
             samples = self.refuter.samples(effort.seed)
-            proof = self.prove(samples)
+            proof = self.prove(self.refuter.samples(PROOF_SEED) or samples)
             if proof.verdict is Verdict.UNDECIDED:
                 drawn = self.interpolate(samples) or self._search(50_000, effort.seed)
                 proof = proof if drawn.witness else replace(proof, scope=proof.scope + self._numerically(samples))
@@ -181,7 +181,7 @@ class Inequality(Statement):
             return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, "no instance was found that satisfies the hypotheses")
         if any(isinstance(part, Convex) and part.constants() for part in self._classes):
             # No instance has μ > L, but a multiplier's sign must be proved there too.
-            samples = parameter_samples(self.goal, 0) or samples
+            samples = parameter_samples(self.goal) or samples
         prover = self.prover(samples)
         try:
             proof = prover(self.refuter.classical)

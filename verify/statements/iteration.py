@@ -1,7 +1,7 @@
 """A run as hypotheses: some hold once, and the steps hold for every k. ``Rate`` and ``Vanishes`` both speak of one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -49,7 +49,7 @@ from verify.statements.inequality import Inequality, constants, lowered, project
 from verify.statements.proving import goal_of, proved
 from verify.typeset import math
 from verify.witnesses.vectors.continuation import Process, number_sequences, special_runs
-from verify.witnesses.vectors.draws import parameter_samples
+from verify.witnesses.vectors.draws import PROOF_SEED, parameter_samples
 
 _FOLDS = ("sum", "product")
 _ALLOWED = ("unknown", *_FOLDS)
@@ -159,14 +159,12 @@ class Iteration:
         yield from (Formula("given", math(part)) for part in (*self.given, *self.limits))
         yield from (Formula(f"for all {self.k} ≥ {self.first}", math(step)) for step in self.steps)
 
-    def prove(
-        self, goal: Goal, start: Term, outlines: Callable[[Induction], Iterator[ProofPlan]], seed: int
-    ) -> Evidence:
+    def prove(self, goal: Goal, start: Term, outlines: Callable[[Induction], Iterator[ProofPlan]]) -> Evidence:
         """By the first of some outlines that serves."""
-        if doubt := self._doubt(seed):
+        if doubt := self._doubt():
             return Evidence(Layer.SYMBOLIC, Verdict.UNDECIDED, doubt)
         laws = [name for part in self.given if isinstance(part, FunctionClass) for name in part.laws()]
-        lemmas, failures = Lemmas(self.k, partial(parameter_samples, seed=seed), laws), []
+        lemmas, failures = Lemmas(self.k, parameter_samples, laws), []
         run = Induction(meaning(goal), lemmas, number(self.first), start, constants(self.given))
         try:
             with patience(_SECONDS):
@@ -218,19 +216,19 @@ class Iteration:
     def _goes_on(self, *pins: Term) -> bool:
         return self._process.goes_on(conjuncts(every(*map(term_of, self.given), *pins)))
 
-    def _samples(self, seed: int) -> list[Sample]:
-        return self._opening.refuter.samples(seed) if self._opening else []
+    def _samples(self) -> list[Sample]:
+        return self._opening.refuter.samples(PROOF_SEED) if self._opening else []
 
-    def _doubt(self, seed: int) -> str | None:
+    def _doubt(self) -> str | None:
         """Why there may be no endless run, in which case a proof would say nothing."""
-        if not self._samples(seed):
+        if not self._samples():
             return "no instance was found that satisfies the hypotheses"
         if self.continues:
             return None
         free = number_sequences(*map(term_of, self.steps)) - self._defined
         for change in special_runs(every(*map(term_of, self.limits)), free):
             special = Iteration(self.k, self.first, rewritten([*self.given, *self.steps], change), ZERO)
-            for sample in special._samples(seed):
+            for sample in special._samples():
                 if special._goes_on(*(equal(name, number(value)) for name, value in sample.items())):
                     return None
         conditions = [step for step in self.steps if Update(self.k, term_of(step)).defines is None] + self.limits

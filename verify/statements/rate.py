@@ -108,7 +108,7 @@ class Rate(Statement):
         if found.witness or any(one.factor > 1 + 1e-6 for one in worst):
             found = self._refutation(effort, self._early) or found
         if found.witness is None:
-            proof = self.prove(effort.seed)
+            proof = self.prove()
             if proof.verdict is Verdict.PROVED:
                 yield from (replace(proof, plots=plots), found)
                 return
@@ -116,9 +116,9 @@ class Rate(Statement):
             yield replace(proof, scope=proof.scope + self._numerically(worst), plots=() if found.witness else plots)
         yield replace(found, plots=plots if found.witness else ())
 
-    def prove(self, seed: int) -> Evidence:
+    def prove(self) -> Evidence:
         outlines = partial(bounds, stated=self._potentials, hints=hints_of(self.by))
-        return self._iteration.prove(self.goal, self._start, outlines, seed)
+        return self._iteration.prove(self.goal, self._start, outlines)
 
     @property
     def _first(self) -> int:

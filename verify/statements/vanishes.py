@@ -206,7 +206,7 @@ class Vanishes(Statement):
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
         if drawn.witness is None:
-            proof = self.prove(effort.seed)
+            proof = self.prove()
             if proof.verdict is Verdict.PROVED:
                 yield from (proof, replace(drawn, abstains=drawn.verdict is Verdict.UNDECIDED))
                 return
@@ -215,11 +215,11 @@ class Vanishes(Statement):
             yield from [] if drawn.witness else [replace(proof, abstains=True)]
         yield drawn
 
-    def prove(self, seed: int) -> Evidence:
+    def prove(self) -> Evidence:
         def outlines(run: Induction) -> Iterator[ProofPlan]:
             return Telescope(run, self._term).outlines(self._descent)
 
-        return self._iteration.prove(self.goal, number(self._iteration.first), outlines, seed)
+        return self._iteration.prove(self.goal, number(self._iteration.first), outlines)
 
     def _closed(self, length: int) -> Inequality | None:
         """That no run of this period has a term above 1 at its start; or throughout, unless the limit is claimed."""

@@ -26,6 +26,7 @@ from verify.witnesses.vectors.refutation import refutation
 from verify.witnesses.vectors.values import Arrays, Example, name_of
 
 DRAWS = 2000
+PROOF_SEED = 0  # whether a proof is found must not hang on the seed of a run
 _POINTS = 64  # of the parameters, for that many draws
 _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 # Parts of a Lipschitz constant or a modulus. 3/5 and 4/5 let a row of the Hessian attain the constant.
@@ -90,11 +91,11 @@ def _typical(points: Iterable[Sample], given: Sequence[Term]) -> list[Sample]:
     return distinct(*first, *drawn)[:16]
 
 
-def parameter_samples(goal: Goal, seed: int) -> list[Sample]:
+def parameter_samples(goal: Goal) -> list[Sample]:
     """Values of a goal's parameters that satisfy the conditions on them alone."""
     given = meaning(Goal(tuple(filter(is_parameter, goal.given)), TRUE)).given
     names = filter(is_parameter, every(*goal.terms).free - Premises(given).definitions.keys())
-    return _typical(_points(given, tuple(sorted(names, key=name_of)), _POINTS, seed), given)
+    return _typical(_points(given, tuple(sorted(names, key=name_of)), _POINTS, PROOF_SEED), given)
 
 
 class Draws:
