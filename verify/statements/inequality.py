@@ -153,9 +153,9 @@ class Inequality(Statement):
     def check(self, effort: Effort) -> Iterator[Evidence]:
         drawn = self.draw(effort)
         if drawn.witness is None:
-            samples = self.refuter.samples(effort.seed)
-            proof = self.prove(self.refuter.samples(PROOF_SEED) or samples)
+            proof = self.prove(self.refuter.samples(PROOF_SEED) or self.refuter.samples(effort.seed))
             if proof.verdict is Verdict.UNDECIDED:
+                samples = self.refuter.samples(effort.seed)
                 drawn = self.interpolate(samples) or self._search(50_000, effort.seed)
                 proof = proof if drawn.witness else replace(proof, scope=proof.scope + self._numerically(samples))
             yield proof
