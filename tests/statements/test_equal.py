@@ -245,6 +245,8 @@ def test_the_display_is_typeset_as_written():
         (lambda: Equal(X**1000, X), "limit of 64"),
         (lambda: Equal(det(MatrixSymbol("K", 1000, 1000)), 1), "more than 64"),
         (lambda: Equal(sympy.HadamardProduct(X, Y), X), "not supported"),
+        (lambda: Equal(sympy.arg(t) * X, X), "does not know the function arg"),
+        (lambda: Equal(t * X, X, given=[sympy.arg(t) < 1]), "does not know the function arg"),
         (lambda: Equal(det(X), X[0, 0]), "single entry"),
         (lambda: Equal(sympy.Derivative(det(t * X), t), 0), "Derivative is not supported"),
         (lambda: Equal(det(A), 1, hint=I1), "pair"),

@@ -14,6 +14,7 @@ from verify.games.symbols import A, B, B_pinv, C, H, S_res, q, r
 from verify.kernel.terms import Term
 from verify.language.blocks import Blocks, Det, adopt, blocks
 from verify.language.fit import COLUMNS, ROWS, check_shapes, fit
+from verify.language.from_sympy import to_term
 from verify.language.orders import Remainder
 from verify.language.setting import Setting, has_matrix, parts, symbols_of
 from verify.language.to_sympy import to_sympy
@@ -193,3 +194,4 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
                 raise InputError(f"{type(part).__name__} is not supported: use sums, products, transposes and powers")
             if any(size.is_Integer and size > MAX_SIZE for size in map(sympy.S, part.shape)):
                 raise InputError(f"{part} has more than {MAX_SIZE} rows or columns; give it a symbolic size")
+    to_term(node)  # refuses a function or a constant that no layer knows

@@ -87,6 +87,7 @@ class MatrixStatement(Statement):
         arguments.check(self.sides, self._hypotheses, self.bound)
         arguments.check_relation(self.relation, self.sides, self.variable, self.setting)
         for part in hint:
+            to_term(part)  # refuses what no layer knows
             check_shapes(self.setting.resolve_scalars(arguments.in_sympy(part)))
 
     def mutable(self) -> Mapping[str, Role]:
