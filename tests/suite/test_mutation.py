@@ -2,7 +2,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from sympy import MatrixSymbol, Rational, sin, symbols
+from sympy import Limit, MatrixSymbol, Rational, oo, sin, sqrt, symbols
 
 from verify import Equal, ForAll, InputError, Notation, O, check, o
 from verify.suite.mutation import mutants
@@ -60,6 +60,12 @@ def test_a_remainder_is_sharpened_and_keeps_its_point(statement, no_crash):
 
 def test_a_little_o_is_not_loosened():
     assert not any("o for" in change for change in changed(Equal(sin(t), t + o(t**2, (t, 0)))))
+
+
+def test_a_root_that_turns_complex_is_still_a_mutant(no_crash):
+    k = symbols("k", positive=True)
+    built = changed(Equal(Limit(sqrt(k) / sqrt(k + 1), k, oo), 1))
+    assert check(built["lhs: flip the sign of k in k + 1"]).verdict == "refuted"
 
 
 def test_every_kind_of_change_is_made():
