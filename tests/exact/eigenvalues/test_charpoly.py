@@ -1,4 +1,5 @@
 import random
+from collections import defaultdict
 
 import pytest
 import sympy
@@ -38,6 +39,16 @@ def draw(rng, n, powers):
     return terms
 
 
+def lowest_terms(coefficients):
+    return [next((fmpq_poly([x]).left_shift(k) for k, x in enumerate(c.coeffs()) if x), c) for c in coefficients]
+
+
+def assert_modular_agrees(n, terms):
+    expected = by_sympy(n, terms)
+    assert modular_charpoly(n, terms) == expected
+    assert modular_charpoly(n, terms, leading=True) == lowest_terms(expected)
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_both_routes_agree_with_sympy(seed):
     rng = random.Random(seed)
@@ -46,6 +57,21 @@ def test_both_routes_agree_with_sympy(seed):
     expected = by_sympy(n, terms)
     assert list(charpoly(EpsMatrix(n, 1, terms)).coefficients) == expected
     assert modular_charpoly(n, terms) == expected
+    assert modular_charpoly(n, terms, leading=True) == lowest_terms(expected)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_terms_of_low_rank_on_several_timescales(seed):
+    rng = random.Random(seed)
+    n, speed = rng.randint(2, 5), rng.randint(0, 3)
+    slow = diagonal([rng.randrange(2) for _ in range(n)])
+    terms = defaultdict(lambda: fmpq_mat(n, n))
+    for power in range(3):
+        rank, height = rng.randint(1, n), rng.choice([2, 10**12])
+        U, V = (fmpq_mat(n, rank, [rng.randint(-height, height) for _ in range(n * rank)]) for _ in range(2))
+        terms[power] += (identity(n) - slow) * U * V.transpose()
+        terms[power + speed] += slow * U * V.transpose()
+    assert_modular_agrees(n, terms)
 
 
 @pytest.mark.parametrize("n", [13, 30])
@@ -66,6 +92,18 @@ def test_coefficients_that_reach_their_bound(bits, sign):
 def test_a_prime_that_divides_a_denominator_is_passed_over():
     terms = {0: diagonal([fmpq(1, next(_primes(1))), 2])}
     assert modular_charpoly(2, terms) == by_sympy(2, terms)
+
+
+@pytest.mark.parametrize("length", [1, 2, 3])
+def test_a_term_or_a_minor_that_the_first_prime_divides_is_not_lost(length):
+    prime = next(_primes(length))
+    assert_modular_agrees(1, {0: diagonal([prime]), 1: diagonal([1])})
+    assert_modular_agrees(2, {0: diagonal([prime, 1]), 1: identity(2)})
+
+
+@pytest.mark.parametrize("bits", range(56, 66))
+def test_a_lowest_term_that_is_long_and_high_in_its_window(bits):
+    assert_modular_agrees(2, {0: diagonal([1, -1]), 3: diagonal([2**bits, 0]), 4: diagonal([1, 1])})
 
 
 def test_negative_powers_are_cleared():

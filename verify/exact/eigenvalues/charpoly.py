@@ -24,8 +24,11 @@ class EpsPolynomial:
     coefficients: tuple[fmpq_poly, ...]
 
 
-def charpoly(matrix: EpsMatrix) -> EpsPolynomial:
-    """det(λ − M), times the power of s that clears negative powers."""
+def charpoly(matrix: EpsMatrix, *, leading: bool = False) -> EpsPolynomial:
+    """det(λ − M), times the power of s that clears negative powers.
+
+    With ``leading``, all but the lowest term of each coefficient may be left out. The Newton polygon needs no more.
+    """
     n = matrix.size
     low, high = min(matrix.terms, default=0), max(matrix.terms, default=0)
     if (degree := n * (max(high, 0) - min(low, 0))) > MAX_DEGREE:
@@ -36,7 +39,7 @@ def charpoly(matrix: EpsMatrix) -> EpsPolynomial:
     # M = s^low·P(s^step), and P has the lower degree.
     step = math.gcd(*(power - low for power in matrix.terms)) or 1
     terms = {(power - low) // step: term for power, term in matrix.terms.items()}
-    coefficients = _packed_charpoly(n, terms) or modular_charpoly(n, terms)
+    coefficients = _packed_charpoly(n, terms) or modular_charpoly(n, terms, leading=leading)
     if step > 1:
         coefficients = [fmpq_poly(c.numer().inflate(step), c.denom()) for c in coefficients]
     shifted = (c.left_shift(low * (n - k) if low > 0 else -low * k) for k, c in enumerate(coefficients))

@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -23,14 +23,15 @@ MAX_CELLS = 4_000_000
 
 # (order, constant) stands for constant·ε^order. The constant is 1, or an irrational number such as I or sqrt(2).
 Monomial = tuple[sympy.Rational, sympy.Expr]
+SparseMatrix = dict[tuple[int, int], fmpq | int]
 
 
 @dataclass(frozen=True)
 class EpsEntries:
-    """Entry (i, j) is the sum of factor·product over ``nonzero[i, j]``. Few products differ, as a rule."""
+    """The sum of product·``factors[product]`` over the SymPy products in the entries. Few of them differ, as a rule."""
 
     size: int
-    nonzero: Mapping[tuple[int, int], Sequence[tuple[fmpq, sympy.Expr]]]
+    factors: Mapping[sympy.Expr, SparseMatrix]
 
     @staticmethod
     def read(matrix: Any) -> "EpsEntries":
@@ -39,44 +40,44 @@ class EpsEntries:
             raise InputError(f"the matrix is {matrix.rows}×{matrix.cols}, not square")
         if matrix.rows > MAX_SIZE:
             raise InputError(f"the matrix has {matrix.rows} rows; the limit is {MAX_SIZE}")
-        entries = EpsEntries(matrix.rows, {place: _terms(entry) for place, entry in matrix.todok().items()})
+        factors: dict[sympy.Expr, SparseMatrix] = defaultdict(dict)
+        for place, entry in matrix.iter_items():
+            for term in entry.args if entry.is_Add else (entry,):
+                number, product = term.as_coeff_Mul()
+                sparse = factors[product]
+                sparse[place] = sparse.get(place, 0) + (number.p if number.is_Integer else rational(number))
+        entries = EpsEntries(matrix.rows, dict(factors))
         entries.orders()  # checks every entry, also those that lie outside the blocks
         return entries
 
-    @cached_property
-    def _by_product(self) -> dict[sympy.Expr, list[tuple[tuple[int, int], fmpq]]]:
-        groups = defaultdict(list)
-        for place, terms in self.nonzero.items():
-            for factor, product in terms:
-                groups[product].append((place, factor))
-        return groups
-
     def orders(self) -> set[sympy.Rational]:
         """The powers of ε that occur."""
-        return {order for product in self._by_product for (order, _), _ in _monomials(product)}
+        return {order for product in self.factors for (order, _), _ in _monomials(product)}
 
     def blocks(self) -> "list[EpsEntries]":
         """The diagonal blocks of the finest block-triangular form, the largest first. They share out the spectrum."""
-        indices = range(self.size)
-        if any(all((i, j) in self.nonzero and (j, i) in self.nonzero for j in indices) for i in indices):
+        indices, nonzero = range(self.size), set().union(*self.factors.values())
+        if any(all((i, j) in nonzero and (j, i) in nonzero for j in indices) for i in indices):
             return [self]  # a full row and column link everything
-        components = strongly_connected_components((indices, list(self.nonzero)))
+        components = sorted(strongly_connected_components((indices, sorted(nonzero))), key=len, reverse=True)
         if len(components) == 1:
             return [self]
-        blocks = []
-        for component in sorted(components, key=len, reverse=True):
-            local = list(enumerate(component))
-            nonzero = {(a, b): self.nonzero[i, j] for a, i in local for b, j in local if (i, j) in self.nonzero}
-            blocks.append(EpsEntries(len(component), nonzero))
-        return blocks
+        block = {i: k for k, component in enumerate(components) for i in component}
+        local = {i: k for component in components for k, i in enumerate(component)}
+        parts: list[dict[sympy.Expr, SparseMatrix]] = [{} for _ in components]
+        for product, sparse in self.factors.items():
+            for (i, j), factor in sparse.items():
+                if block[i] == block[j]:
+                    parts[block[i]].setdefault(product, {})[local[i], local[j]] = factor
+        return list(map(EpsEntries, map(len, components), parts))
 
     def coefficient_matrices(self) -> dict[tuple[fmpq, sympy.Expr], fmpq_mat]:
         """The rational matrix that multiplies each monomial."""
         matrices: dict[Monomial, fmpq_mat] = {}
-        for product, factors in self._by_product.items():
+        for product, sparse in self.factors.items():
             matrix = fmpq_mat(self.size, self.size)
-            for place, factor in factors:
-                matrix[place] += factor
+            for place, factor in sparse.items():
+                matrix[place] = factor
             for monomial, factor in _monomials(product):
                 matrices[monomial] = matrices[monomial] + factor * matrix if monomial in matrices else factor * matrix
                 if len(matrices) * self.size**2 > MAX_CELLS:
@@ -101,14 +102,6 @@ def _as_matrix(matrix: Any) -> sympy.MatrixBase:
     if not all(isinstance(entry, sympy.Expr) and not entry.is_Matrix for row in rows for entry in row):
         raise InputError("each entry of the matrix must be a number or a scalar SymPy expression")
     return sympy.Matrix(rows)
-
-
-def _terms(entry: sympy.Expr) -> list[tuple[fmpq, sympy.Expr]]:
-    terms = []
-    for term in entry.args if entry.is_Add else (entry,):
-        number, product = term.as_coeff_Mul()
-        terms.append((fmpq(number.p, number.q) if number.is_Rational else rational(number), product))
-    return terms
 
 
 @lru_cache(maxsize=4096)

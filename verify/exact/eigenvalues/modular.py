@@ -6,122 +6,150 @@ consecutive ones, however high. That window and the number of primes come from b
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, count
+from itertools import accumulate, count, islice, repeat
+from operator import mul
 
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod, nmod_mat, nmod_poly
+from flint import arb, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly, nmod, nmod_mat, nmod_poly
 
 from verify.errors import InputError
+from verify.exact.eigenvalues.minors import LowestTerms, Row, hadamard_bounds, low_power_bound, power_windows
 from verify.exact.numbers.convert import diagonal
 
 PRIME_BITS = 60
 # In multiplications modulo a prime: several minutes.
 MAX_WORK = 4 * 10**11
-_RADICES = (2, 3, 5, 7)
-
-# The nonzero terms of a row's entries as (column, power of s, coefficient), powers ascending.
-Row = list[tuple[int, int, fmpq]]
 
 
-def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat]) -> list[fmpq_poly]:
-    """The coefficients in λ of det(λ − Σ terms[k]·sᵏ), lowest first."""
-    rows: list[Row] = [[] for _ in range(n)]
-    for power, term in sorted(terms.items()):
-        for row, entries in zip(rows, term.tolist(), strict=True):
-            row += [(j, power, x) for j, x in enumerate(entries) if x]
-    windows = _windows(rows)
-    length = next(filter(_is_smooth, count(max(high - low + 1 for low, high in windows))))
-
-    # Row i times its denominator dᵢ is integral. So is ∏dᵢ times each coefficient, which Hadamard bounds on |s| = 1.
-    denominators = [fmpz(math.lcm(*{x.denominator for _, _, x in row})) for row in rows]
-    scale = diagonal(denominators)
+@ctx.workprec(32)
+def modular_charpoly(n: int, terms: Mapping[int, fmpq_mat], *, leading: bool = False) -> list[fmpq_poly]:
+    """The coefficients in λ of det(λ − Σ terms[k]·sᵏ), lowest first; with ``leading``, the lowest term of each."""
+    tables = {power: term.tolist() for power, term in terms.items()}
+    rows = [Row.of({power: table[i] for power, table in tables.items()}) for i in range(n)]
+    # Row i times its denominator dᵢ is integral, and so is ∏dᵢ times each coefficient.
+    denominators = [row.denominator for row in rows]
+    scale, common = diagonal(denominators), math.prod(denominators)
     integral = {power: (scale * term).numer_denom()[0] for power, term in terms.items()}
-    sizes = zip(*(map(abs, term.entries()) for term in integral.values()), strict=True)
-    largest = fmpz_mat(n, n, list(map(sum, sizes)) or [0] * n * n)
-    squares = largest * largest.transpose()
-    bound = math.prod(d + fmpq((256 * squares[i, i]).isqrt() + 1, 16) for i, d in enumerate(denominators))
-    needed = fmpq(2 * bound).ceil().bit_length() // PRIME_BITS + 1
+    heights = hadamard_bounds(rows)
+    needed = _primes_needed(max(heights))
+
+    ends = [LowestTerms.of(rows, integral, sign) for sign in (1, -1)]
+    windows = power_windows(ends, [n, n])
+    length = max(map(len, windows))
     if needed * length * (n**3 + 20_000) > MAX_WORK:
         raise InputError(
             f"the characteristic polynomial is past the limit on work: {n} rows, {length} powers of eps "
             f"and coefficients of {needed * PRIME_BITS * 3 // 10} digits"
         )
-    common = math.prod(denominators)
-    primes = (prime for prime in _primes(length) if common % prime)
+    if length > 1:
+        windows = power_windows(ends, [_rank(end.block, needed) for end in ends])
+        length = max(map(len, windows))
 
-    def residue(prime: int) -> fmpz_poly:
+    all_images = (_Image(integral, denominators, length, prime) for prime in _primes(length) if common % prime)
+    images = [next(all_images)]
+    if leading and needed > 1:
+        needed = _primes_needed(low_power_bound(rows, heights, _up_to_first_term(windows, images)))
+    images += islice(all_images, needed - 1)
+    if leading:
+        windows = [window[-1:] for window in _up_to_first_term(windows, images)]
+
+    places = [(size, power) for size, window in enumerate(windows) for power in window]
+    numerators = _integers(images, places, common)
+    coefficients = [fmpq_poly()] * (n + 1)
+    for size, window in enumerate(windows):
+        if window:
+            numerator = fmpz_poly(list(islice(numerators, len(window)))).left_shift(window.start)
+            coefficients[n - size] = fmpq_poly(numerator, common)
+    return coefficients
+
+
+class _Image:
+    """The characteristic polynomial modulo a prime and s^length − 1, of the integral matrix over its denominators."""
+
+    def __init__(self, integral: Mapping[int, fmpz_mat], denominators: Sequence[fmpz], length: int, prime: int) -> None:
+        self.prime, self._n = prime, (n := len(denominators))
         reduced = {power: nmod_mat(term, prime) for power, term in integral.items()}
-        if common != 1:
+        if max(denominators) > 1:
             unscale = nmod_mat(n, n, prime)
             for i, d in enumerate(denominators):
                 unscale[i, i] = 1 / nmod(d, prime)
             reduced = {power: unscale * term for power, term in reduced.items()}
-        nodes = _roots_of_unity(length, prime)
+        roots, constant = _roots_of_unity(2 * length, prime), reduced.pop(0, nmod_mat(n, n, prime))
         values = [
-            sum((term * nodes[k * power % length] for power, term in reduced.items()), nmod_mat(n, n, prime)).charpoly()
+            sum((term * roots[2 * (k * power % length)] for power, term in reduced.items()), constant).charpoly()
             for k in range(length)
         ]
-        weight = nmod(common, prime) / length / nmod(modulus // prime, prime)
-        packed: list[int] = []
-        for row in _fourier(values, [nodes[-k] for k in range(length)]):
-            packed += map(int, (row * weight).coeffs())
-            packed += [0] * (n - row.degree())
-        return fmpz_poly(packed)
+        # Bluestein: by −2km = (m − k)² − k² − m², the inverse Fourier transform is a product of polynomials.
+        self._weights = [roots[-k * k % len(roots)] for k in range(length)]
+        weighted = [value * weight for value, weight in zip(values, self._weights, strict=True)]
+        unit = nmod_poly([1], prime) / length
+        chirp = [unit * roots[k * k % len(roots)] for k in range(length)]
+        product, wrap = _joined(weighted, n + 1) * _joined(chirp, n + 1), length * (n + 1)
+        self._packed = product.truncate(wrap) + product.right_shift(wrap) * (-1) ** length
 
-    def combine(part: Sequence[int]) -> tuple[fmpz_poly, fmpz]:
-        """The Chinese remainder sum over some primes, and their product."""
+    def coefficient(self, size: int, power: int) -> nmod:
+        """That of λ^(n − size)·s^power."""
+        m = power % len(self._weights)
+        return self._packed[m * (self._n + 1) + self._n - size] * self._weights[m]
+
+
+def _up_to_first_term(windows: Sequence[range], images: Sequence[_Image]) -> list[range]:
+    """Each window as far as its first power that is seen to occur. What is nonzero modulo a prime is nonzero."""
+    cut = []
+    for size, window in enumerate(windows):
+        seen = (power for power in window if any(image.coefficient(size, power) for image in images))
+        cut.append(range(window.start, next(seen, window.stop - 1) + 1))
+    return cut
+
+
+def _integers(images: Sequence[_Image], places: Sequence[tuple[int, int]], common: fmpz) -> Iterator[fmpz]:
+    """``common`` times the coefficient at each place, by the Chinese remainder theorem."""
+    modulus = math.prod(fmpz(image.prime) for image in images)
+
+    def combine(part: Sequence[_Image]) -> tuple[fmpz_poly, fmpz]:
+        """The sum over some of the primes, and their product."""
         if len(part) == 1:
-            return residue(part[0]), fmpz(part[0])
+            (image,) = part
+            weight = nmod(common, image.prime) / nmod(modulus // image.prime, image.prime)
+            return fmpz_poly([int(image.coefficient(*place) * weight) for place in places]), fmpz(image.prime)
         (a, p), (b, q) = combine(part[: len(part) // 2]), combine(part[len(part) // 2 :])
         return a * q + b * p, p * q
 
-    chosen = [next(primes) for _ in range(needed)]
-    modulus = math.prod(map(fmpz, chosen))
-    total, half = combine(chosen)[0], modulus // 2
-    coefficients = [fmpq_poly()] * (n + 1)
-    for j, (low, high) in zip(range(n, -1, -1), windows, strict=False):
-        window = [(total[power % length * (n + 1) + j] + half) % modulus - half for power in range(low, high + 1)]
-        coefficients[j] = fmpq_poly(fmpz_poly(window).left_shift(low), common)
-    return coefficients
+    total, half = combine(images)[0], modulus // 2
+    return ((total[k] + half) % modulus - half for k in range(len(places)))
 
 
-def _windows(rows: Sequence[Row]) -> list[tuple[int, int]]:
-    """Bounds on the powers of s in the principal minors of size 0, 1, …; the minors of larger sizes vanish."""
-
-    def least_powers(sign: int) -> Iterator[int]:
-        # If every entry (i, j) has order at least uᵢ + vⱼ, a principal minor has at least the sum of its uᵢ + vᵢ.
-        orders = [{j: sign * power for j, power, _ in row[::-sign]} for row in rows]
-        u = {i: min(row.values()) for i, row in enumerate(orders) if row}
-        v = {j: min(gaps) for j in u if (gaps := [orders[i][j] - u[i] for i in u if j in orders[i]])}
-        return accumulate(sorted(u[i] + v[i] for i in v), initial=0)
-
-    return [(low, -high) for low, high in zip(least_powers(1), least_powers(-1), strict=True)]
+def _joined(parts: Sequence[nmod_poly], stride: int) -> nmod_poly:
+    """Σ parts[k]·x^(k·stride)."""
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return _joined(parts[:half], stride) + _joined(parts[half:], stride).left_shift(half * stride)
 
 
-def _is_smooth(length: int) -> bool:
-    return pow(math.prod(_RADICES), length.bit_length(), length) == 0
+def _rank(matrix: fmpz_mat, needed: int) -> int:
+    """The largest rank modulo as many primes as the minors need is exact. FLINT's own is slow unless it is full."""
+    rank = 0
+    for prime in islice(_primes(1), needed):
+        if (rank := max(rank, nmod_mat(matrix, prime).rank())) == matrix.nrows():
+            break
+    return rank
+
+
+def _primes_needed(bound: arb) -> int:
+    """Enough for an integer of either sign up to this exact bound."""
+    mantissa, exponent = bound.man_exp()
+    return int(mantissa.bit_length() + exponent) // PRIME_BITS + 1
 
 
 def _primes(length: int) -> Iterator[int]:
-    """Primes above 2^PRIME_BITS that have a root of unity of this order. FLINT's test is a proof at this size."""
+    """Primes above 2^PRIME_BITS with a root of unity of order 2·length. FLINT's test is a proof at this size."""
     step = 2 * length
     return (k for k in count((2**PRIME_BITS // step + 1) * step + 1, step) if fmpz(k).is_prime())
 
 
-def _roots_of_unity(length: int, prime: int) -> list[nmod]:
+def _roots_of_unity(order: int, prime: int) -> list[nmod]:
     """The powers of a primitive root of unity."""
-    candidates = (nmod(base, prime) ** ((prime - 1) // length) for base in count(2))
-    root = next(w for w in candidates if all(w ** (length // r) != 1 for r in _RADICES if length % r == 0))
-    return [root**k for k in range(length)]
-
-
-def _fourier(values: Sequence[nmod_poly], nodes: Sequence[nmod]) -> Sequence[nmod_poly]:
-    """Σⱼ values[j]·nodeʲ at each node, by Cooley and Tukey's splitting."""
-    length = len(values)
-    if length == 1:
-        return values
-    radix = next(r for r in _RADICES if length % r == 0)
-    first, *others = (_fourier(values[r::radix], nodes[::radix]) for r in range(radix))
-    sums = list(first) * radix
-    for r, part in enumerate(others, 1):
-        sums = [total + part[k % len(part)] * nodes[r * k % length] for k, total in enumerate(sums)]
-    return sums
+    candidates = (nmod(base, prime) ** ((prime - 1) // order) for base in count(2))
+    divisors = [order // int(r) for r, _ in fmpz(order).factor()]
+    root = next(w for w in candidates if all(w**divisor != 1 for divisor in divisors))
+    return list(accumulate(repeat(root, order - 1), mul, initial=nmod(1, prime)))

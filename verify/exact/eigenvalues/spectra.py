@@ -80,7 +80,7 @@ def _expansions(block: RadicalMatrix, terms: int) -> Sequence[DeferredExpansion]
     # If the lowest power's matrix is invertible (modulo a prime is enough), the others change no leading term.
     if low is not None and nmod_mat(matrix.terms[low].numer_denom()[0], 2**61 - 1).det():
         matrix = EpsMatrix(matrix.size, matrix.ramification, {low: matrix.terms[low]})
-    return expansions(charpoly(matrix))
+    return expansions(charpoly(matrix, leading=True))
 
 
 def _position(ball: acb, bits: int = 53) -> tuple[arb, arb, arb]:
