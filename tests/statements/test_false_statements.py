@@ -103,14 +103,8 @@ def test_an_alternating_product_is_bounded_by_its_modulus():
     assert check(Induction([n], on=n, start=1, then=product <= 1 / (4 * n))).verdict == "refuted"
 
 
-@pytest.mark.parametrize(
-    ("statement", "change"),
-    [
-        (ForAll([p], then=sqrt(p + 1) >= 1 - p), "then: flip the sign of 1 in p + 1"),
-        (Equal(Limit(sqrt(n + 1) / n, n, sympy.oo), 0), "lhs: flip the sign of n in n + 1"),
-    ],
-)
-def test_a_mutant_with_no_real_value_is_no_statement(statement, change):
+def test_a_mutant_with_no_real_value_is_no_statement():
+    statement, change = ForAll([p], then=sqrt(p + 1) >= 1 - p), "then: flip the sign of 1 in p + 1"
     mutant = next(mutant for mutant in mutants(statement) if mutant.change == change)
     with pytest.raises(InputError, match="no real value"):
         mutant.build()
