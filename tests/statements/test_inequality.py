@@ -237,3 +237,13 @@ def test_a_term_keeps_the_divisor_that_sympy_would_cancel(verdict):
 @pytest.mark.parametrize("value", [pairing, change, f(0, y), Eq(g, 0, evaluate=False), dot(a, 0)])
 def test_a_value_comes_back_from_its_term(value):
     assert to_sympy(to_term(value), evaluate=not value.is_Relational) == value
+
+
+def test_draws_climb_to_a_game_that_nearly_attains_both_constants():
+    """It needs a Hessian that is nearly of rank one, which no draw is."""
+    L_y = symbols("L_y", positive=True)
+    moved = f.grad_x(x, y) - f.grad_x(p, q)
+    ahead = f.grad_y(x - eta * g, y) - f.grad_y(p - eta * f.grad_x(p, q), q)
+    bound = (L**2 + L_y**2 + (1 + gamma) * (eta * L * L_y) ** 2) * norm2(x - p, y - q)
+    refuter = Inequality(given=[Smooth(f, L, L_y)], then=norm2(moved, ahead) <= bound).refuter
+    assert snippet.confirms(refuter.search(20_001, seed=0).witness.snippet)

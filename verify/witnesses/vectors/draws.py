@@ -17,7 +17,7 @@ from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.gram import is_parameter
 from verify.kernel.meaning import meaning
-from verify.kernel.terms import ONE, TRUE, ZERO, Term, every, substituted, subterms
+from verify.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, every, negated, substituted, subterms
 from verify.provers.gram.faces import simple_fraction
 from verify.provers.gram.premises import Premises, Sample
 from verify.witnesses import parameters
@@ -33,6 +33,7 @@ _COORDINATES = (0, 0, 0, 1, -1, 1, -1, 2, -2, 3, 0.5, -0.5, 10, -0.1)
 _SHARES = tuple(share * sign for share in (0, 0, 1, 1, 0.6, 0.8, 0.5, 2) for sign in (1, -1))
 _DEEPEST = 30  # of a definition that is put into the conditions for the sampler
 _CHOICES = 1200  # of values, in all the points together
+_STEPS = 200  # of a climb
 _MOVES = 8  # of a parameter to an edge, in one draw
 
 
@@ -206,6 +207,31 @@ class Draws:
         except (Inconclusive, KeyError):  # with no draw left, the game has no entries
             return np.zeros(self.count, bool)
 
+    def climb(self, then: Term) -> None:
+        """Move each draw at random, where that keeps the hypotheses and brings an inequality nearer to failing.
+
+        A witness may need several hypotheses to be nearly tight at once. Values keep three digits, and so stay short.
+        """
+        fixed = {name_of(name) for name in self.model.parameters if name.sort != "real"}
+
+        def excess() -> np.ndarray:
+            low, high = (self.floats()(side)[:, 0, 0] for side in then.args)
+            return np.where(self.where(self.model.classical.given), (low - high) / (abs(low) + abs(high)), np.nan)
+
+        with np.errstate(all="ignore"), suppress(Inconclusive):
+            best = excess()
+            for stride in np.geomspace(1, 0.03, _STEPS):
+                before = self.arrays
+                self.arrays = {k: a if k in fixed else self._nudged(a, stride) for k, a in before.items()}
+                better = (found := excess()) > best
+                best = np.where(better, found, best)
+                self.arrays = {k: np.where(better[:, None, None], self.arrays[k], a) for k, a in before.items()}
+
+    def _nudged(self, values: np.ndarray, stride: float) -> np.ndarray:
+        step = stride * self._random.normal(size=values.shape) * np.where(values == 0, 0.1, values)
+        unit = 10 ** np.floor(np.log10(abs(values + step)) - 2)
+        return np.where(self._random.random(values.shape) < 0.3, np.round((values + step) / unit) * unit, values)
+
     def instances(self, chosen: np.ndarray | None = None) -> Iterator[Example]:
         """In exact values: all as they were drawn, or the chosen ones with the simplest first."""
         rows = np.arange(self.count) if chosen is None else np.flatnonzero(chosen)
@@ -232,14 +258,25 @@ class Refuter:
         return (Draws(self, size, count // size**2, seed) for size in SIZES)
 
     def search(self, count: int, seed: int) -> Evidence:
-        """For a draw that falsifies the conclusion."""
+        """For a draw that falsifies the conclusion. One that is longer than a profile's also lets draws climb."""
         screened, fails = 0, self.model.reader.false(self.model.goal.then)
         for draws in self.draws(count, seed):
             screened += draws.count
             if found := refutation(Layer.RANDOM, islice(draws.instances(draws.where([fails])), 8)):
                 return found
+        if count > 10 * DRAWS and (found := self._climbed(seed)):
+            return found
         why = f"no witness among {screened} draws that satisfy the hypotheses, screened in floating point"
         return abstention(Layer.RANDOM, why)
+
+    def _climbed(self, seed: int) -> Evidence | None:
+        """A refutation in the first dimension, by draws that climb towards one."""
+        for then in (part for part in conjuncts(self.classical.then) if part.op in ("<", "<=")):
+            if (draws := Draws(self, 1, DRAWS // 2, seed)).count:
+                draws.climb(then)
+                if found := refutation(Layer.RANDOM, islice(draws.instances(draws.where([negated(then)])), 8)):
+                    return found
+        return None
 
     def samples(self, seed: int) -> list[Sample]:
         """Some values of the parameters. There are none unless an exact instance satisfies all the hypotheses."""
