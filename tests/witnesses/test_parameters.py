@@ -39,3 +39,7 @@ def test_terms_are_sampled_and_a_dead_end_is_mended():
 def test_the_ends_of_a_relation_that_is_only_visited_are_offered():
     assert Rational(1, 7) in parameters.options(a, [], {}, visiting=[(7 * a - 1) ** 2 > 0])
     assert Rational(1, 7) not in parameters.options(a, [], {})
+
+
+def test_the_end_of_a_bound_on_a_modulus_is_offered():
+    assert 28 in parameters.options(b, [sqrt(a**2 + b**2) <= 35], {a: Rational(21)})

@@ -23,7 +23,7 @@ from verify.exact.numbers.evaluate import AtPoint, Undefined, prepared
 from verify.exact.polynomials.real_roots import real_roots
 from verify.kernel.balls import SIGNS, Inconclusive
 from verify.kernel.refusal import Rejected
-from verify.kernel.terms import Term, equal, subterms
+from verify.kernel.terms import HALF, Term, equal, subterms
 from verify.language.from_sympy import symbol_of, to_term
 
 if TYPE_CHECKING:
@@ -156,6 +156,15 @@ class _Ends(NamedTuple):
     complete: bool
 
 
+def _gap(relation: Term, x: Term) -> Term:
+    """What vanishes where two sides meet. A square root that moves with x, such as a modulus, is squared away."""
+    left, right = relation.args
+    for root, other in ((left, right), (right, left)):
+        if root.op == "pow" and root.args[1] is HALF and x in root.free:
+            return (root.args[0] - other**2) * other
+    return left - right
+
+
 @lru_cache(maxsize=4096)
 def _ends(node: Node, name: Node, point: frozenset[tuple[Any, sympy.Expr]]) -> _Ends:
     """Where an expression seems to vanish, or the sides of a formula's relations to meet, as one variable moves."""
@@ -164,7 +173,7 @@ def _ends(node: Node, name: Node, point: frozenset[tuple[Any, sympy.Expr]]) -> _
         at, read, _ = prepared(node, {other: value for other, value in point if other != name})
     except (Undefined, Inconclusive, Rejected):
         return _Ends([], False)
-    gaps = [part.args[0] - part.args[1] for part in subterms(read) if part.op in SIGNS and x in part.free]
+    gaps = [_gap(part, x) for part in subterms(read) if part.op in SIGNS and x in part.free]
     for gap in gaps if read.sort == "truth" else [read]:
         with suppress(Inconclusive):
             lines.append(_quotient(gap, x, at)[0])
