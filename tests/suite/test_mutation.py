@@ -5,7 +5,7 @@ import pytest
 from sympy import Limit, MatrixSymbol, Rational, oo, sin, sqrt, symbols
 
 from verify import Equal, ForAll, InputError, Notation, O, check, o
-from verify.suite.mutation import mutants
+from verify.suite.mutation import as_corollary, mutants
 
 SPECTRUM = """
 a = Claim("p.a", "", Spectrum(
@@ -66,6 +66,13 @@ def test_a_root_that_turns_complex_is_still_a_mutant(no_crash):
     k = symbols("k", positive=True)
     built = changed(Equal(Limit(sqrt(k) / sqrt(k + 1), k, oo), 1))
     assert check(built["lhs: flip the sign of k in k + 1"]).verdict == "refuted"
+
+
+def test_a_looser_bound_follows_from_the_original_and_a_tighter_does_not(no_crash):
+    original = ForAll([t], then=sin(t) <= t**2 + 1)
+    built = changed(original)
+    assert check(as_corollary(built["then: double t**2"], original)).verdict == "proved"
+    assert check(as_corollary(built["then: drop 1"], original)).verdict == "refuted"
 
 
 def test_every_kind_of_change_is_made():

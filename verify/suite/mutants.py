@@ -13,7 +13,7 @@ from verify.statements.statement import Role
 from verify.suite.checking import Checked, examine, settled
 from verify.suite.collection import Entry
 from verify.suite.loading import statement_of
-from verify.suite.mutation import mutants
+from verify.suite.mutation import as_corollary, mutants
 from verify.suite.results import MutantResult
 from verify.suite.workers import Pool
 
@@ -44,7 +44,7 @@ def trials(entries: Iterable[Entry], effort: Effort, most: int | None = None) ->
 def attempt(trial: Trial) -> Checked | None:
     """Exact draws first, and every layer only if the mutant survives them. None if it is no statement."""
     try:
-        statement = mutants(statement_of(trial.file, trial.id))[trial.index].build()
+        statement = mutants(original := statement_of(trial.file, trial.id))[trial.index].build()
     except InputError:
         return None
     try:
@@ -52,6 +52,8 @@ def attempt(trial: Trial) -> Checked | None:
     except ArithmeticError:  # ``examine`` meets it again, and reports it
         drawn = None
     checked = Checked(drawn.verdict, drawn.scope) if drawn and drawn.witness else examine(statement, trial.effort)
+    if checked.finished and checked.verdict is Verdict.UNDECIDED and (corollary := as_corollary(statement, original)):
+        checked = again if (again := examine(corollary, trial.effort)).verdict is Verdict.PROVED else checked
     return replace(checked, evidence=(), statement=())
 
 

@@ -18,6 +18,7 @@ from verify.kernel.sorts import SIGNATURES
 from verify.kernel.sorts.signature import LINEAR, NUMBER, REAL
 from verify.kernel.terms import Term
 from verify.language import printing
+from verify.language.from_sympy import to_term
 from verify.language.orders import O, o
 from verify.language.remainders import as_bound
 from verify.statements.forall import ForAll
@@ -207,6 +208,27 @@ def _built(statement: Statement, name: str, build: Callable[[], Any]) -> Stateme
         if drawn is None or not drawn.witness:
             raise InputError("the changed conclusion has no real value")
     return mutant
+
+
+def as_corollary(mutant: Statement, original: Statement) -> ForAll | None:
+    """A mutant with one side of an inequality changed, to be proved from the original and a comparison of the sides.
+
+    The author's own lemmas lead to the original side only.
+    """
+    if not (isinstance(mutant, ForAll) and isinstance(original, ForAll)):
+        return None
+    if (op := _op(mutant.then)) not in _REVERSED or op != _op(original.then):
+        return None
+    (left, right), (old_left, old_right) = mutant.then.args, original.then.args
+    if (left == old_left) == (right == old_right):
+        return None
+    comparison = _related(_LOOSER.get(op, op), *((old_right, right) if left == old_left else (left, old_left)))
+    plain = [part for part in original.given if "forall" not in to_term(part).ops]
+    try:
+        lemmas = [original, ForAll(original.variables, given=plain, then=comparison)]
+    except InputError:  # it is between two numbers
+        lemmas = [original]
+    return dataclasses.replace(mutant, using=lemmas, on=None, start=0, via=())
 
 
 def mutants(statement: Statement) -> list[Mutant]:
