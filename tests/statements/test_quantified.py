@@ -49,7 +49,7 @@ def test_a_recurrence_is_compared_by_induction(law, true, false):
 
 
 def test_a_law_is_not_used_outside_its_range():
-    assert fails(for_every_n(Every([k], given=[k >= 1], then=V(k + 1) <= V(k)), V(n) <= V(0)))
+    assert is_refuted(for_every_n(Every([k], given=[k >= 1], then=V(k + 1) <= V(k)), V(n) <= V(0)))
     assert fails(ForAll([T], given=[falls], then=V(T + 1) <= V(T)))
     early = Every([t], given=[t <= 1], then=Derivative(V(t), t) <= 0)
     assert check(ForAll([T], given=[early, T <= 1], then=V(T) <= V(0))).verdict == "proved"
@@ -58,7 +58,7 @@ def test_a_law_is_not_used_outside_its_range():
 
 def test_gronwall():
     assert check(ForAll([T, c], given=[decays], then=V(T) <= V(0) * exp(-c * T))).verdict == "proved"
-    assert fails(ForAll([T, c], given=[decays], then=V(T) <= V(0) * exp(-2 * c * T)))
+    assert is_refuted(ForAll([T, c], given=[decays], then=V(T) <= V(0) * exp(-2 * c * T)))
     assert is_refuted(ForAll([p, c], given=[decays], then=V(p) <= V(0) * exp(-c * p)))
 
 
@@ -81,6 +81,15 @@ def test_a_witness_against_a_law_is_replayed_and_rechecked():
     assert confirms(witness.snippet)
     assert statement.replay(witness.values).witness
     assert statement.replay(witness.values | {"V[0]": "1"}) is None
+
+
+def test_functions_are_fitted_to_an_equation_within_its_range():
+    flow = Every([i, t], given=[i >= 1, i <= N, t <= T], then=Eq(Derivative(f(i, t), t), a(i)))
+    statement = ForAll([N, T], given=[flow, N >= 1], then=Eq(f(1, T), f(1, 0) + 2 * T * a(1)))
+    search = next(statement.problem.polynomials)
+    witness = search.near(search.points.fitted(seed=0)).witness
+    assert confirms(witness.snippet)
+    assert statement.replay(witness.values).witness
 
 
 def test_sums_are_matched_term_by_term():

@@ -1,6 +1,7 @@
 import pytest
 from sympy import Abs, Eq, Implies, Integral, Piecewise, Rational, S, Sum, Symbol, exp, log, pi, sin, sqrt, symbols
 
+from verify.witnesses.rechecks.scalars import is_met
 from verify.witnesses.scalar_recheck import confirmed_order, confirmed_script
 
 x, s = symbols("x s", real=True)
@@ -29,3 +30,11 @@ def test_an_order_fails_only_along_a_sequence_that_breaks_it():
     order = {"f": x**2, "g": x * sin(1 / x), "x": x, "to": S.Zero, "n": n}
     assert confirmed_order([], {}, sequence=1 / (pi * n), **order)
     assert confirmed_order([], {}, sequence=1 / (2 * pi * n + pi / 2), **order) is None
+
+
+@pytest.mark.parametrize(("last", "end", "met"), [(2, 1, True), (3, 1, False), (2, 2, False)])
+def test_a_law_is_rechecked_on_its_whole_range_and_no_further(last, end, met):
+    k, t = Symbol("k", integer=True), Symbol("t", real=True)
+    within = ["and", [">=", k, 1], ["<=", k, last], [">=", t, 0], ["<=", t, end]]
+    law = ["or", ["not", within], ["<=", k * t**2, Rational(5, 2)]]
+    assert is_met(law, {}, {}, "closed form") is met

@@ -1,6 +1,6 @@
 """Statements that hold an ``Every``. Few drawn functions meet a recurrence, so the proof is tried first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -74,14 +74,20 @@ def _can_hold(problem: "Problem", example: Mapping[Any, Any]) -> bool:
     return points.find(serves, DRAWS, seed=0) is not None
 
 
+def _searches(problem: "Problem", effort: Effort) -> Iterator[Evidence | None]:
+    yield problem.counterexamples.drawn(effort, persistence=12)
+    for search in problem.polynomials:
+        yield search.near(search.points.fitted(effort.seed))
+
+
 def checked(problem: "Problem", prover: Prover, example: Mapping[Any, Any], effort: Effort) -> Evidence:
     try:
         with patience(SECONDS):
             proof = prover(meaning(problem.goal))
             can_hold = _can_hold(problem, example)
     except (NoProof, Rejected) as failure:
-        drawn = problem.counterexamples.drawn(effort, persistence=12)
-        return drawn if drawn.witness else Evidence(Layer.SOLVER, Verdict.UNDECIDED, str(failure))
+        found = (evidence for evidence in _searches(problem, effort) if evidence and evidence.witness)
+        return next(found, Evidence(Layer.SOLVER, Verdict.UNDECIDED, str(failure)))
     if not can_hold:
         return Evidence(Layer.SOLVER, Verdict.UNDECIDED, NO_EXAMPLE)
     return proved(problem.goal, proof, "wherever the hypotheses hold")

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
@@ -75,12 +76,20 @@ class Problem:
         """Whether it holds an ``Every``."""
         return any("forall" in part.ops for part in self.goal.terms)
 
-    @cached_property
-    def counterexamples(self) -> Counterexamples:
+    def _counterexamples(self, degree: int) -> Counterexamples:
         *given, then = self.written
         stated = [*(_stated(part, assumed=True) for part in given), _stated(then, assumed=False)]
-        points = Points([*self.given, *self.where], opened(self.then, "some"), self.variables)
+        points = Points([*self.given, *self.where], opened(self.then, "some"), self.variables, degree)
         return Counterexamples(points, stated, self.shown)
+
+    @cached_property
+    def counterexamples(self) -> Counterexamples:
+        return self._counterexamples(degree=0)
+
+    @property
+    def polynomials(self) -> Iterator[Counterexamples]:
+        """Further searches, for functions that must meet a law."""
+        return map(self._counterexamples, (1, 2) if self.has_laws and self.counterexamples.points.functions else ())
 
     @cached_property
     def ambiguity(self) -> str:
@@ -111,7 +120,8 @@ class Scalar(Statement):
         return self.problem.counterexamples.drawn(effort)
 
     def replay(self, values: Values) -> Evidence | None:
-        return None if self.problem.ambiguity else self.problem.counterexamples.replayed(values)
+        searches = () if self.problem.ambiguity else chain([self.problem.counterexamples], self.problem.polynomials)
+        return next(filter(None, (search.replayed(values) for search in searches)), None)
 
     def lacks_value(self) -> bool:
         """Whether a few draws find a point within the hypotheses where the conclusion has no value."""

@@ -86,8 +86,8 @@ class Counterexamples:
 
     def refutation(self, layer: Layer, point: Assignment) -> Evidence:
         values = {symbol_of(name): value for name, value in point.items()}
-        prefixes = tuple(f"{name}[" for name in self.points.functions)  # a reader is shown the functions instead
-        coefficients = {symbol: value for symbol, value in values.items() if symbol.name.startswith(prefixes)}
+        # A reader is shown the functions instead.
+        coefficients = {symbol_of(name): value for name, value in point.items() if name in self.points.coefficients}
         functions = {
             sympy.Function(name)(*map(symbol_of, slots)): to_sympy(body, evaluate=True).xreplace(coefficients)
             for name, (slots, body) in self.points.functions.items()

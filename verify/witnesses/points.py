@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import chain, combinations_with_replacement, islice, product
+from random import Random
 
 import sympy
 from flint import fmpq
@@ -15,7 +16,7 @@ from verify.kernel import checker, terms
 from verify.kernel.balls import Inconclusive
 from verify.kernel.derivatives import derivative
 from verify.kernel.goals import Goal
-from verify.kernel.meaning import meaning
+from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.refusal import Rejected
 from verify.kernel.terms import (
     FALSE,
@@ -25,6 +26,7 @@ from verify.kernel.terms import (
     Term,
     body_at,
     conjuncts,
+    negated,
     number,
     rebuilt,
     substituted,
@@ -49,7 +51,9 @@ from verify.witnesses.search import search
 Assignment = Mapping[Term, sympy.Expr]
 _TAME = 100  # a power or a product is written out in full, so a variable in an exponent or a range stays this small
 _FINE = 512  # pieces of an integral that has no closed form
+_CUBIC = 3
 _INSTANCES = (0, 1, 2, 12, 1000)
+_FITS = 40
 SECONDS = 1.5  # for one value, for z3's guesses, or for draws that miss the hypotheses
 _DRAWS_IN_THAT_TIME = 200  # a longer search may miss for longer
 
@@ -67,7 +71,7 @@ def _degree(name: str, parts: Sequence[Term]) -> int:
     integrands = [part.args[1] for part in subterms(*parts) if part.op == "integral"]
     if calls(*(p for p in subterms(*integrands) if p.op in ("pow", "cpow") and (p.args[1].value or -1) < 0)):
         return 0
-    return 1 if calls(*integrands) else 3 if len(calls(*parts)[0].args) == 1 else 2
+    return 1 if calls(*integrands) else _CUBIC if len(calls(*parts)[0].args) == 1 else 2
 
 
 def _template(call: Term, degree: int, decays: bool) -> tuple[list[Term], Term]:
@@ -115,6 +119,18 @@ def opened(formula: Term, at: Term | str) -> Term:
     return opened(body_at(formula, new if isinstance(at, str) else at), at)
 
 
+def _at_ends(law: Term) -> Iterator[Term]:
+    """A law with each of its variables at an end of its range."""
+    if law.op != "forall":
+        yield law
+        return
+    x = law.args[0]
+    guards = (guard for part in subterms(law) if part.op == "implies" for guard in conjuncts(part.args[0]))
+    ends = (side for guard in guards if x in guard.args for side in guard.args if side.free <= law.free)
+    for end in (end for end in ends if end.sort in ("integer", x.sort)):
+        yield from _at_ends(body_at(law, end))
+
+
 def prove_closed(formula: Term) -> None:
     """Raises ``NoProof`` unless the kernel accepts a proof of the formula, with no hypotheses."""
     goal = Goal((TRUE,), formula)
@@ -139,20 +155,23 @@ def worked_out(formula: Term) -> Term:
 
 
 class Points:
-    """An unknown function is a polynomial, whose coefficients join the variables.
+    """An unknown function is a polynomial, whose coefficients join the variables. Its ``degree`` may be given.
 
     A hypothesis for every index or time is a law. A few of its instances stand in for it among the ``conditions``.
     It is proved whole only at a point that is wanted.
     """
 
-    def __init__(self, given: Sequence[Term], then: Term, variables: Sequence[Term] = ()) -> None:
+    def __init__(self, given: Sequence[Term], then: Term, variables: Sequence[Term] = (), degree: int = 0) -> None:
         calls = {part.labels[0]: part for part in subterms(*given, then) if part.op == "unknown"}
-        decays = any("forall" in part.ops for part in given)
-        self.functions = {name: _template(call, _degree(name, [*given, then]), decays) for name, call in calls.items()}
+        decays = not degree and any("forall" in part.ops for part in given)
+        degrees = {name: min(_degree(name, [*given, then]), degree or _CUBIC) for name in calls}
+        self.functions = {name: _template(call, degrees[name], decays) for name, call in calls.items()}
         *given, then = (with_functions(part, self.functions) for part in (*given, then))
         self._laws = [part for part in given if "forall" in part.ops]
-        instances = (opened(law, number(k)) for law in self._laws for k in _INSTANCES)
-        cheap = (part for part in instances if part.ops.isdisjoint(("forall", "sum", "product", "integral")))
+        instances = [opened(law, number(k)) for law in self._laws for k in _INSTANCES]
+        instances += [part for law in self._laws for part in _at_ends(law)]
+        self._instances = [part for part in dict.fromkeys(instances) if "forall" not in part.ops]
+        cheap = (part for part in self._instances if part.ops.isdisjoint(("sum", "product", "integral")))
         self.conditions = [*(part for part in given if part not in self._laws), *cheap, then]
         self.variables = list(dict.fromkeys([*variables, *variables_of(*given, then)]))
         self._wasted = 0.0
@@ -291,7 +310,7 @@ class Points:
 
     def _guess(self, then: Term, fixed: Assignment, seconds: float = SECONDS) -> Assignment | None:
         real = [terms.equal(Term("im", name), 0) for name in self.variables if name.sort == "complex"]
-        given = (*declared_signs(*self.conditions), *self.conditions[:-1], *real)
+        given = (*declared_signs(*self.conditions), *dict.fromkeys([*self.conditions[:-1], *self._instances]), *real)
         goal = Goal(tuple(put_in(part, fixed) for part in given), put_in(then, fixed))
         return (found := solver.guess(goal, self.variables, seconds)) and found | dict(fixed)
 
@@ -311,6 +330,24 @@ class Points:
         settings = islice(product(*(self._simplest(name, 2) for name in tame)), 4 if tame else 0)
         for fixed in chain([{}], (dict(zip(tame, values, strict=True)) for values in settings)):
             yield self._guess(self.conditions[-1], fixed, SECONDS / (8 if fixed else 1)) or {}
+
+    @cached_property
+    def coefficients(self) -> frozenset[Term]:
+        return frozenset().union(*(body.free - set(slots) for slots, body in self.functions.values()))
+
+    def fitted(self, seed: int) -> Iterator[Assignment]:
+        """Guesses in which z3 chooses the functions, after the rest is drawn. Draws seldom meet an equation."""
+        names = [name for name in self.variables if name not in self.coefficients]
+        relations = [part for part in self._steering if part.free.isdisjoint(self.coefficients)]
+        draw = partial(parameters.choose_point, Random(seed).choice, names, relations, short=self._tame, height=_TAME)
+        points = (draw(among=range(2 + k // 2)) for k in range(_FITS))
+        end = time.process_time() + SECONDS
+        for fixed in {tuple(point.values()): point for point in points}.values():
+            if time.process_time() > end:
+                return
+            with suppress(Rejected):
+                then = negated(worked_out(Meaning().false(put_in(self.conditions[-1], fixed))))  # z3 cannot integrate
+                yield from filter(None, [self._guess(then, fixed, SECONDS / 4)])
 
     def why_empty(self) -> str:
         """Empty if a point that satisfies the hypotheses is found, near z3's guess or by a longer search."""

@@ -1,22 +1,28 @@
 """Counterexamples about numbers. A condition is a list: a relation's sign and sides, or a connective and its parts."""
 
 from sympy import (
+    QQ,
     Add,
     Expr,
     Float,
     I,
     Integral,
+    Intersection,
     Limit,
     Piecewise,
+    Poly,
     PrecisionExhausted,
     Product,
     Rel,
     S,
+    Set,
     Sum,
     Symbol,
+    Union,
     asech,
     expand,
     factor,
+    flatten,
     lambdify,
     limit,
     log,
@@ -24,6 +30,7 @@ from sympy import (
     oo,
     sign,
     simplify,
+    solve_poly_inequality,
 )
 from sympy.core.function import AppliedUndef
 from sympy.core.logic import fuzzy_and, fuzzy_not, fuzzy_or
@@ -95,10 +102,41 @@ def truth_at(condition: list, point: dict, functions: dict, way: str) -> bool | 
     return {S.true: True, S.false: False}.get(Rel(a, b, kind))
 
 
+def where_true(condition: list, x: Symbol, point: dict, functions: dict) -> Set:
+    """The real x at which a condition on polynomials holds."""
+    kind, *parts = condition
+    if kind in ("and", "or", "not"):
+        sets = [where_true(part, x, point, functions) for part in parts]
+        return S.Reals - sets[0] if kind == "not" else Intersection(S.Reals, *sets) if kind == "and" else Union(*sets)
+    a, b = (side_at(S(side), point, functions, "closed form") for side in parts)
+    return Union(*solve_poly_inequality(Poly(a - b, x, domain=QQ), kind))
+
+
+def free_in(condition: list, point: dict) -> set:
+    return {x for part in flatten(condition) if isinstance(part, Expr) for x in part.free_symbols if x not in point}
+
+
+def is_met(hypothesis: list, point: dict, functions: dict, way: str) -> bool:
+    """One for every index or time may hold only within its range. An index beside a time is taken value by value."""
+    if (truth := truth_at(hypothesis, point, functions, way)) is not None:
+        return truth
+    match sorted(free_in(hypothesis, point), key=lambda x: (not x.is_integer, x.name)), hypothesis:
+        case [x], _:
+            fails = where_true(["not", hypothesis], x, point, functions)
+            return (fails & S.Integers if x.is_integer else fails).is_empty is True
+        case [k, *_], ["or", ["not", ["and", *premises]], _] if k.is_integer:
+            bounds = [part for part in premises if free_in(part, point) == {k}]
+            values = where_true(["and", *bounds], k, point, functions) & S.Integers
+            return bool(values.is_finite_set) and all(
+                is_met(hypothesis, point | {k: j}, functions, way) for j in values
+            )
+    return False
+
+
 def conclusion_fails(given: list, then: list, point: dict, functions: dict, way: str) -> str:
     """The ``way`` to integrals and sums is "quadrature", "point by point" or "closed form"."""
     for hypothesis in given:
-        assert truth_at(hypothesis, point, functions, way), f"the hypothesis {hypothesis} fails"
+        assert is_met(hypothesis, point, functions, way), f"the hypothesis {hypothesis} fails"
     assert truth_at(then, point, functions, way) is False, "the conclusion is not shown to fail"
     return "every hypothesis holds, and the conclusion fails"
 
