@@ -75,6 +75,8 @@ def _can_hold(problem: "Problem", example: Mapping[Any, Any]) -> bool:
 
 
 def _searches(problem: "Problem", effort: Effort) -> Iterator[Evidence | None]:
+    if problem.recurrences:
+        yield problem.recurrences.drawn(effort.seed)
     yield problem.counterexamples.drawn(effort, persistence=12)
     for search in problem.polynomials:
         yield search.near(search.points.fitted(effort.seed))

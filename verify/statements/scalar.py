@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
@@ -31,6 +30,7 @@ from verify.statements.statement import Statement
 from verify.typeset import math
 from verify.witnesses.counterexample import Counterexamples
 from verify.witnesses.points import Points, opened
+from verify.witnesses.recurrences import Recurrences, recurrences
 
 NO_VALUE = "the hypotheses do not keep every denominator nonzero and every root and logarithm real"
 
@@ -76,11 +76,14 @@ class Problem:
         """Whether it holds an ``Every``."""
         return any("forall" in part.ops for part in self.goal.terms)
 
-    def _counterexamples(self, degree: int) -> Counterexamples:
+    @cached_property
+    def _in_sympy(self) -> list[sympy.Basic]:
         *given, then = self.written
-        stated = [*(_stated(part, assumed=True) for part in given), _stated(then, assumed=False)]
+        return [*(_stated(part, assumed=True) for part in given), _stated(then, assumed=False)]
+
+    def _counterexamples(self, degree: int) -> Counterexamples:
         points = Points([*self.given, *self.where], opened(self.then, "some"), self.variables, degree)
-        return Counterexamples(points, stated, self.shown)
+        return Counterexamples(points, self._in_sympy, self.shown)
 
     @cached_property
     def counterexamples(self) -> Counterexamples:
@@ -90,6 +93,11 @@ class Problem:
     def polynomials(self) -> Iterator[Counterexamples]:
         """Further searches, for functions that must meet a law."""
         return map(self._counterexamples, (1, 2) if self.has_laws and self.counterexamples.points.functions else ())
+
+    @cached_property
+    def recurrences(self) -> Recurrences | None:
+        given, then = [*self.given, *self.where], opened(self.then, "some")
+        return recurrences(given, then, self.variables, self._in_sympy, self.shown)
 
     @cached_property
     def ambiguity(self) -> str:
@@ -120,8 +128,11 @@ class Scalar(Statement):
         return self.problem.counterexamples.drawn(effort)
 
     def replay(self, values: Values) -> Evidence | None:
-        searches = () if self.problem.ambiguity else chain([self.problem.counterexamples], self.problem.polynomials)
-        return next(filter(None, (search.replayed(values) for search in searches)), None)
+        if (problem := self.problem).ambiguity:
+            return None
+        searches = [problem.counterexamples, *problem.polynomials]
+        found = next(filter(None, (search.replayed(values) for search in searches)), None)
+        return found or (problem.recurrences.replayed(values) if problem.recurrences else None)
 
     def lacks_value(self) -> bool:
         """Whether a few draws find a point within the hypotheses where the conclusion has no value."""

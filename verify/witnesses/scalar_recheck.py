@@ -75,3 +75,14 @@ def confirmed_order(given: Sequence[sympy.Basic], point: Assignment, **order: sy
     """A script that follows a sequence along which a remainder outgrows its bound."""
     conditions, values = _data(given, point)
     return from_sympy(partial(snippet.confirmed, scalars.order_fails, given=conditions, point=values, **order), SECONDS)
+
+
+def confirmed_recurrence(
+    stated: Sequence[sympy.Basic], point: Assignment, steps: Sequence[Any], j: sympy.Symbol, first: int
+) -> str | None:
+    """A script that takes the steps from the index ``first``. The point names free members too, as in x(1)."""
+    (*given, then), values = _data(stated, point)
+    members = {x.name: value for x, value in point.items() if "(" in x.name}
+    data = {"steps": [[_side(side, ()) for side in step] for step in steps], "j": j, "first": first, "values": members}
+    script = partial(snippet.confirmed, scalars.recurrence_fails, **data, given=given, then=then, point=values)
+    return from_sympy(script, SECONDS)

@@ -3,6 +3,7 @@
 from sympy import (
     QQ,
     Add,
+    Dummy,
     Expr,
     Float,
     I,
@@ -139,6 +140,40 @@ def conclusion_fails(given: list, then: list, point: dict, functions: dict, way:
         assert is_met(hypothesis, point, functions, way), f"the hypothesis {hypothesis} fails"
     assert truth_at(then, point, functions, way) is False, "the conclusion is not shown to fail"
     return "every hypothesis holds, and the conclusion fails"
+
+
+def recurrence_fails(steps: list, j: Symbol, first: int, values: dict, given: list, then: list, point: dict) -> str:
+    """A step is a member, such as x(j + 1), and its value. ``values`` has free members; any other is 0."""
+    for place, (_, value) in enumerate(steps):
+        assert value.subs(j, first + Dummy(integer=True, nonnegative=True)).is_real, "a step may have no value"
+        for other, (member, _) in enumerate(steps):
+            leads = [call.args[0] - member.args[0] for call in value.atoms(AppliedUndef) if call.name == member.name]
+            assert all(lead < int(other < place) for lead in leads), "a step looks ahead"
+    formulas, known = {member.name: (member.args[0] - j, value) for member, value in steps}, {}
+    assert len(formulas) == len(steps), "a sequence is defined twice"
+
+    def at(call: Expr) -> Expr:
+        shift, value = formulas.get(call.name, (oo, S.Zero))
+        assert call.args[0].is_Integer
+        if (k := call.args[0] - shift) < first:
+            return values.get(str(call), S.Zero)
+        if call not in known:
+            known[call] = value.subs(j, k).replace(lambda f: isinstance(f, AppliedUndef), at)
+        return known[call]
+
+    # SymPy would write out a huge power, so a huge integer goes in as a float, with all its digits.
+    point = {x: Float(v, 300 + len(str(v))) if v.is_Integer and abs(v) > 1000 else v for x, v in point.items()}
+
+    def written(condition: list) -> list:
+        kind, *parts = condition
+        if kind in ("and", "or", "not"):
+            return [kind, *map(written, parts)]
+        return [
+            kind,
+            *(S(side).subs(point).doit().replace(lambda f: isinstance(f, AppliedUndef), at) for side in parts),
+        ]
+
+    return conclusion_fails(list(map(written, given)), written(then), {}, {}, "closed form")
 
 
 def order_fails(given: list, point: dict, f: Expr, g: Expr, x: Symbol, to: Expr, sequence: Expr, n: Symbol) -> str:
