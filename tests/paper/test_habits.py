@@ -182,7 +182,7 @@ def test_a_projected_step_at_every_index_puts_each_iterate_in_the_set(verdicts):
     setting = "% verify: vector x, g\n% verify: projection P\n% verify: integer k\n% verify: define\n"
     claim = r"\[ \|x_{k+1} - x_k\|^2 \le \|g_k\|^2 \]"
     assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \quad \forall k \]" + claim) == "p"
-    assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \]" + claim) == "r"
+    assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \]" + claim) == "u"
 
 
 def test_what_may_follow_by_induction_is_not_accused(verdicts):

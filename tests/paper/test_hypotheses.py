@@ -132,3 +132,68 @@ def test_a_true_link_is_not_accused_for_want_of_what_was_passed_over(verdicts, t
 def test_a_note_that_says_nothing_leaves_a_slip_to_be_found(verdicts):
     rows = r"\underbrace{x + x}_{(a)} &= 3x \tag{Young} \\ \intertext{and so} &= 4x"
     assert verdicts(NAMES + within("align", rows)) == "rr"
+
+
+EXTRAGRADIENT = (
+    "% verify: vector w, z^*\n% verify: operator F\n"
+    + assume(r"Monotone(F), Lipschitz(F, L), F(z^*) = 0, \eta L \le 1")
+    + define(r"w_k = z_k - \eta F(z_k), \quad z_{k+1} = z_k - \eta F(w_k) \quad \forall k")
+)
+SEQUENCES = "% verify: real b_k\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        (EXTRAGRADIENT, r"\|z_{k+2} - z^*\|^2 \le \|z_{k+1} - z^*\|^2", r"\|z_{k+1} - z^*\|^2 \le \|z_{k+2} - z^*\|^2"),
+        (EXTRAGRADIENT, r"\|z_1 - z^*\|^2 \le \|z_0 - z^*\|^2", r"\|z_{k-1} - z^*\|^2 \le \|z_k - z^*\|^2"),
+        (assume(r"a_{k+1} = a_k + b_k \forall k", r"b_k \le 1 \forall k"), r"a_{k+2} \le a_k + 2", r"a_{k+2} \le a_k"),
+        (assume(r"a_{k+1} = a_k + 1 \forall k", "a_0 = 0"), "2 a_3 = 6", "2 a_3 = 4"),
+        (define(r"a_{k+1} = 2 a_k, \quad k = 0, 1, \dots"), "a_{k+2} - 4 a_k = 0", "a_{k+2} - 2 a_k = 0"),
+    ],
+)
+def test_a_step_brings_all_that_holds_of_its_members(verdicts, before, true, false):
+    assert verdicts(rf"{NAMES}{SEQUENCES}{before}\[ {true} \] \[ {false} \]") == "pr"
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        (assume(r"a_k \le 1"), r"a_{k+1} \le 1", r"a_{k+1} \le 0"),
+        (within("assumption", SMALL), r"x^2 \le x", r"x \le x^2"),
+        (assume(r"a_{k+1} = a_k + 1, a_0 = 0, b_k = 2 a_k"), r"b_k \ge 0", r"b_k \le k"),
+        (assume(r"a_{k+1} = a_k^2 + 2 \forall k", r"k \ge 0"), r"a_k \ge 2", r"a_k \ge 3"),
+        ("", r"x^2 \overset{|x| \le 1}{\le} 1", r"x^2 \overset{|x| \le 2}{\le} 1"),
+        ("", r"x^2 \le 1 \tag{as $|x| \le 1$}", r"x^2 \le x \tag{as $|x| \le 1$}"),
+        ("", r"x + \underbrace{2y}_{\le 0} \le x", r"x - \underbrace{2y}_{\le 0} \le x"),
+    ],
+)
+def test_a_counterexample_refutes_if_it_meets_all_that_may_be_meant(verdicts, before, true, false):
+    assert verdicts(rf"{NAMES}{SEQUENCES}{before}\[ {true} \] \[ {false} \]") == "ur"
+
+
+def test_a_law_in_an_assumption_is_not_assumed_and_does_not_hide_a_slip(verdicts):
+    law = within("assumption", r"\[ \|F(u) - F(v)\| \le L \|u - v\| \quad \forall u, v \]")
+    links = "".join(rf"\[ {c} \|F(z_k) - F(z)\| \le L \|z_k - z\| \]" for c in "12")
+    assert verdicts(NAMES + "% verify: operator F\n" + law + links) == "uur"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        assume(r"\|z\| \le L") + r"\[ \|z_k\| \le L \]",
+        define(r"u = 2z") + r"\[ \|u_k\| = 2 \|z_k\| \]",
+        within("assumption", r"\[ \|u\| \le L \]") + r"\[ \|u - v\| \le 2L \]",
+        r"\[ x^2 \le 1 \quad \text{since } |y| \le 1 \]",
+        assume(r"z_{k+1} = z_k + u_k, u_{k+1} = u_k, \|z_0\| \le 1") + r"\[ \|z_k\| \le 1 \]",
+    ],
+)
+def test_a_pattern_or_half_a_start_is_not_all_that_may_be_meant(verdicts, text):
+    assert set(verdicts(NAMES + text)) == {"u"}
+
+
+def test_what_says_nothing_of_a_link_leaves_its_slip_to_be_found(verdicts):
+    assert verdicts(NAMES + r"\[ D := \max_{x \in S} x \] \[ x + x = 3x \]") == "ur"
+    assert verdicts(NAMES + r"\[ \underbrace{x + x}_{=: T} = 3x \quad \text{(since it is $x$-linear)} \]") == "r"
+    assert verdicts(NAMES + within("align", r"x + x &= 3x \\ y^2 &> 0 \quad \text{if } y > 0")) == "rp"
+    assert verdicts(NAMES + r"\[ e_k := 2 z_k \] \[ \|e_{k+1}\| = 2 \|z_{k+1}\| = 0 \]") == "pr"

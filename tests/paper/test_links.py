@@ -2,6 +2,10 @@
 
 import pytest
 
+from verify.suite.checking import check
+from verify.suite.collection import collect
+from verify.suite.mutation import mutants
+
 X = "% verify: real x, y\n"
 SMALL = "% verify: assume 0 \\le x \\le 1\n"
 CLAIM = "\\[ x^2 \\le x \\]\n"
@@ -179,3 +183,22 @@ def test_the_first_run_gives_declarations_that_work(run_paper, verdicts):
     lines = advice(results).splitlines()[1:]
     assert "% verify: objective f" in lines
     assert verdicts("\n".join([*lines, text.rpartition(r"\[")[0]])) == "ppp"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        r"C \|F(z_k) - F(w_k)\| \|z^*\| \le L \|z_k - w_k\| \|z^*\|",
+        r"C \|F(w_k)\| \le (1 + \eta L) \|F(z_k)\|",
+        r"C \langle F(z), w \rangle \le L \|z - z^*\| \|w\|",
+    ],
+)
+def test_a_law_serves_among_norms_that_are_not_squared(verdicts, link):
+    assert verdicts(GRADIENT + r"\]" + "".join(rf"\[ {link.replace('C', c)} \]" for c in "12")) == "pr"
+
+
+def test_a_mutant_of_a_link_in_doubt_is_refuted_as_it_stands(run_paper):
+    run_paper(X + within("assumption", SMALL) + r"\[ x + x = 2x \]")
+    (entry,) = collect(["paper.tex"]).entries.values()
+    assert entry.statement.meant
+    assert {check(mutant.build()).verdict for mutant in mutants(entry.statement)} == {"refuted"}

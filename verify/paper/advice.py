@@ -57,7 +57,10 @@ def _uses(text: str, names: Names) -> Iterator[tuple[Declared | None, str, str]]
             token = scanner.token_at(start)
             start, scanner.place = token.start, max(token.end, start + 1)
             stem = re.compile(rf"[^\W\d_](?=[A-Za-z])|{STEM}").match(text, start)
-            if not stem or not _LETTER.match(text, start) or token.kind not in ("name", "unknown", "d", "T", "i"):
+            is_name = token.kind in ("name", "unknown", "d", "T", "i") or (
+                token.kind in ("e", "pi") and text.startswith("_", token.end)
+            )
+            if not stem or not _LETTER.match(text, start) or not is_name:
                 continue
             ends = sorted(name_ends(text, stem.end()))
             end = max(k for k in ends if k == ends[0] or _is_name(text[ends[0] : k]))

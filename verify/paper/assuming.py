@@ -6,8 +6,9 @@ from copy import copy
 from dataclasses import replace
 
 from verify.errors import InputError
+from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import REAL, VECTOR
-from verify.kernel.terms import Term, conjuncts, for_all
+from verify.kernel.terms import Term, conjuncts, for_all, product, subterms
 from verify.language import function_classes, operator_classes
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.names import Map
@@ -16,12 +17,12 @@ from verify.language.signs import spellings
 from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Objective, Operator
 from verify.paper.advice import scan
-from verify.paper.chains import Chain
-from verify.paper.declaring import abbreviate, new_name
+from verify.paper.chains import ELSEWHERE, Chain
+from verify.paper.declaring import abbreviate, new_name, undeclared_name
 from verify.paper.dependence import refuse_moving, refuse_tied
 from verify.paper.hypotheses import Doubt, Hypothesis, names_in
 from verify.paper.members import flattened, index_of, is_member, members_of
-from verify.paper.pieces import Piece, last_text, outermost, split, written
+from verify.paper.pieces import Piece, last_text, outermost, split, typed, written
 from verify.paper.reading import read, with_indices
 from verify.paper.scope import Scope
 from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, RELATIONS, tidied
@@ -88,6 +89,17 @@ def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
     return Hypothesis(formula, place)
 
 
+def _squared(law: Term) -> Term:
+    """‖u‖ ≤ L‖v‖ as the same inequality between squares, which is quadratic as a law must be."""
+    sides = [side.args if side.op == "mul" else (side,) for side in law.args] if law.op in ("<=", ">=") else []
+    numbers = [factor for side in sides for factor in side if factor.op != "norm"]
+    if not sides or "norm" not in law.ops or not all(is_parameter(c) and follows([], c >= 0) for c in numbers):
+        if any(part.op == "norm" for node in subterms(law) if node.op != "pow" for part in node.args):
+            raise InputError(r"for all vectors, write it in squared norms, or as \|…\| \le c \|…\| with a positive c")
+        return law
+    return law.with_args(product([factor**2 for factor in side]) for side in sides)
+
+
 def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence[Piece]], general: bool) -> Hypothesis:
     """Under "for all" and some names, or under a range for its index."""
     indices = {k for member in members_of(hypothesis.formula) for k in member.free}
@@ -99,7 +111,7 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
         if name is not None and general and name.sort in VECTOR:
             if hypothesis.formula.op in ("=", "and"):
                 raise InputError("only one inequality can hold for all vectors; define a map with :=")
-            hypothesis = replace(hypothesis, formula=for_all(name, hypothesis.formula))
+            hypothesis = replace(hypothesis, formula=for_all(name, _squared(hypothesis.formula)))
         elif name is not None and name in indices:
             hypothesis = replace(hypothesis, index=name)
         elif first is None or first not in indices or hypothesis.within is not None:
@@ -107,7 +119,9 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
         elif {piece.text for _, piece in outermost(condition)} & spellings(">", ">="):
             hypothesis = replace(hypothesis, index=first, within=read(condition, with_indices(scope.names)))
         elif (listed := _LISTED.match(written(condition))) and (len(conditions) > 1 or r"\in" in listed[0]):
-            return replace(hypothesis, index=first, within=first >= int(listed[1] or bool(listed[2])), listed=True)
+            start, rest = int(listed[1] or bool(listed[2])), ",".join(map(written, conditions[1:]))
+            endless = re.fullmatch(rf"{start + 1},(?:{start + 2},)?\\[lc]?dots", rest)
+            return replace(hypothesis, index=first, within=first >= start, listed=not endless)
         else:
             raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
     return hypothesis
@@ -181,6 +195,8 @@ def assume_all(scope: Scope, pieces: Sequence[Piece], place: str) -> None:
 
 
 def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], chain: Chain, places: set[str]) -> None:
+    if chain.elsewhere:
+        raise InputError(ELSEWHERE)
     if chain.doubt or chain.arrow:
         raise InputError(chain.doubt or "an implication cannot be a hypothesis here; write it after % verify: assume")
     left, right = (right, left) if sign.text == DEFINED else (left, right)
@@ -200,6 +216,26 @@ def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], cha
         _supersede(scope, earlier, places)
 
 
+def introduces(scope: Scope, left: Sequence[Piece], sign: Piece, right: Sequence[Piece]) -> bool:
+    """Whether it is an equation for a name that is not declared, which says nothing of any other."""
+    return sign.text in ("=", DEFINING, DEFINED) and bool(
+        undeclared_name(scope, right if sign.text == DEFINED else left)
+    )
+
+
+def entertain(scope: Scope, pieces: Sequence[Piece], why: str, chain: Chain | None = None) -> None:
+    """What may be a hypothesis proves nothing, and a counterexample must satisfy it. One in a ``chain`` is general."""
+    trial = copy(scope)
+    try:
+        if chain and (chain.doubt or chain.arrow or chain.elsewhere):
+            raise InputError(why)
+        _assume(trial, pieces, pieces[0].place, chain.conditions if chain else (), bool(chain and chain.general))
+    except InputError:
+        return scope.doubt(pieces, why)
+    added = trial.hypotheses[len(scope.hypotheses) :]
+    return scope.add_doubts(*(Doubt(names_in(part.formula), why, part) for part in added))
+
+
 def _ranging(scope: Scope, condition: Sequence[Piece]) -> list[Term]:
     """What "for all" is of: the first name that stands alone, or else any name, as in (u, v) or ‖u‖ ≤ 1."""
     sides = (scope.quantified(side) for side in split(condition, *RELATIONS))
@@ -214,10 +250,10 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
 
     An index keeps the steps that it numbers, and its bounds if the display gives none.
     """
-    is_bare, typed = scope.quantified(condition) is not None, written(condition)
+    is_bare, words = scope.quantified(condition) is not None, written(condition)
     signs = list(declared_signs(name))
-    at_zero = _FROM_ZERO.search(typed) and any(sign.op in ("<", ">") for sign in signs)
-    if at_zero or (signs and ((is_bare and r"\in" in typed) or _BELOW_ZERO.search(typed))):
+    at_zero = _FROM_ZERO.search(words) and any(sign.op in ("<", ">") for sign in signs)
+    if at_zero or (signs and ((is_bare and r"\in" in words) or _BELOW_ZERO.search(words))):
         raise InputError(f"{text(name)} is declared with a sign, and here it may have another")
 
     def lapses(part: Hypothesis) -> bool:
@@ -228,8 +264,8 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
     scope.drop(lapses, f"was not assumed of every {text(name)}")
 
 
-def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[Scope, list[str]]:
-    """The scope under a chain's conditions, and the doubts that the display raises.
+def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> Scope:
+    """The scope under a chain's conditions, with the doubts that the display raises.
 
     If one condition cannot be read, none is assumed: the k = 0 of "k = 0, 1, …" is not a hypothesis.
     """
@@ -250,9 +286,18 @@ def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> tuple[
             elif _may_share(scope, condition, chain.conditions):
                 doubts.append(f"{written(condition)} may share the condition beside it; write each one whole")
         except InputError:
-            return copy(outer), [*doubts, f"its condition {written(condition)} could not be read"]
+            scope, doubts = copy(outer), [*doubts, f"its condition {written(condition)} could not be read"]
+            break
     _supersede(scope, outer.hypotheses)
-    return scope, doubts
+    earlier, scope.doubts = scope.doubts, tuple(Doubt(frozenset(), why) for why in doubts)
+    for condition in chain.elsewhere:
+        entertain(scope, condition, ELSEWHERE)
+    count = len(scope.doubts)
+    for _, reason in chain.reasons:
+        formula = tidied(typed(re.sub(r"^\W*(?:by|since|as|because|using)?\s*\$([^$]+)\$\W*$", r"\1", reason)))
+        entertain(scope, formula, f"its reason {reason} was not assumed; if it holds, write it after % verify: assume")
+    scope.doubts = (*(replace(d, names=frozenset()) for d in scope.doubts[count:]), *scope.doubts[:count], *earlier)
+    return scope
 
 
 def _may_share(scope: Scope, name: Sequence[Piece], conditions: Sequence[Sequence[Piece]]) -> bool:

@@ -46,7 +46,7 @@ _ROLES = {
 _REASON = re.compile(r"[(\[]|(?:by|since|because|using|from|due)\b", re.IGNORECASE)
 _EVERY = re.compile(r"\b(?:all|any|every|each|arbitrary)\b|\\forall|∀", re.IGNORECASE)
 _NUMERAL = re.compile(r"(?:\\[dt]?frac|[\d{}/. ])+")
-_ELSEWHERE = "a condition elsewhere in the display may be meant for it too"
+ELSEWHERE = "a condition elsewhere in the display may be meant for it too"
 _TAG = re.compile(r"\(\s*(?:[\d.]*|i[ivx]*|vi*|\*+|\\star|\\ast|\\dagger)\s*\)|\\square|\\blacksquare|\\Box")
 
 
@@ -62,7 +62,10 @@ class Chain:
     pieces: list[Piece]
     conditions: list[list[Piece]] = field(default_factory=list)
     stops: list[int] = field(default_factory=list)  # how many links stand before each condition
-    reasons: dict[Piece, str] = field(default_factory=dict)
+    elsewhere: list[list[Piece]] = field(
+        default_factory=list
+    )  # the conditions of other links, which may be its own too
+    reasons: list[tuple[Piece, str]] = field(default_factory=list)
     general: bool = False
     quantified: list[list[Piece]] = field(default_factory=list)
     approach: list[Piece] = field(default_factory=list)
@@ -83,14 +86,11 @@ class Chain:
 
     def at(self, k: int) -> "Chain":
         """As it bears on its link k. Where several rows have conditions, a link has only the next ones."""
-        doubt = self.doubt
-        if reason := self.reasons.get(self.pieces[_signs(self.pieces)[k]]):
-            doubt = doubt or f"its reason {reason} was not assumed; if it holds, write it after % verify: assume"
-        if len(set(self.stops) - {0}) < 2:
-            return replace(self, doubt=doubt)
-        mine = (0, next((stop for stop in self.stops if stop > k), 0))
+        reasons = [pair for pair in self.reasons if pair[0] == self.pieces[_signs(self.pieces)[k]]]
+        mine = (0, next((stop for stop in self.stops if stop > k), 0)) if len(set(self.stops) - {0}) > 1 else self.stops
         conditions = [part for part, stop in zip(self.conditions, self.stops, strict=True) if stop in mine]
-        return replace(self, conditions=conditions, doubt=doubt or _ELSEWHERE)
+        elsewhere = [*self.elsewhere, *(part for part in self.conditions if part not in conditions)]
+        return replace(self, conditions=conditions, elsewhere=elsewhere, reasons=reasons)
 
 
 @dataclass
@@ -265,7 +265,8 @@ class _Chains:
             self.quantified.append(typed(words.split()[-1].strip(".,)")))
         if role == "logic":
             raise InputError(f"{words!r} makes it more than a chain of relations")
-        if role == "proviso" and (self.in_row or not self.found or PROVISO.fullmatch(words.lower())):
+        may_restrict = self.role != "remark" and (self.in_row or not self.found)
+        if role == "proviso" and (may_restrict or PROVISO.fullmatch(words.lower())):
             self.last.doubt = f"the display says {words!r}, which was not read"
         if role in ("implies", "iff"):
             self.role, self.arrow, self.closed = "", role, True
@@ -288,7 +289,7 @@ class _Chains:
         elif self.role not in ("all", "condition"):
             if _signs(part.pieces):
                 chain.remarks.append(part.pieces)
-                chain.reasons = {chain.pieces[k]: written(part.pieces) for k in _signs(chain.pieces)} | chain.reasons
+                chain.reasons += [(chain.pieces[k], written(part.pieces)) for k in _signs(chain.pieces)]
         elif not (chain.conditions and part.breaks & {GAP, TAB} and _signs(part.pieces)):
             chain.add_condition(part.pieces)
         elif not self.found:
@@ -317,14 +318,14 @@ class _Chains:
         self.role, self.arrow, self.in_row, self.closed, self.worded = "", "", True, False, False
 
 
-def _without_reasons(pieces: Sequence[Piece]) -> tuple[list[Piece], dict[Piece, str]]:
+def _without_reasons(pieces: Sequence[Piece]) -> tuple[list[Piece], list[tuple[Piece, str]]]:
     """Each reason belongs to the sign before it, or else to the first. A note belongs to the next."""
-    reasons, signs = {}, _signs(pieces)
+    reasons, signs = [], _signs(pieces)
     for k, piece in enumerate(pieces):
         if signs and piece.text.startswith(REASON):
-            reasons[pieces[max((at for at in signs if at < k), default=signs[0])]] = piece.text[len(REASON) : -1]
+            reasons += [(pieces[max((at for at in signs if at < k), default=signs[0])], piece.text[len(REASON) : -1])]
         elif piece.text.startswith(NOTE) and is_reason(note := piece.text[len(NOTE) : -1]):
-            reasons |= {pieces[at]: note for at in [at for at in signs if at > k][:1]}
+            reasons += [(pieces[at], note) for at in signs if at > k][:1]
     return [piece for piece in pieces if not piece.text.startswith((REASON, NOTE))], reasons
 
 
@@ -334,6 +335,13 @@ def _refuse_cases(chains: Sequence[Chain]) -> None:
     twice = [left for left in lefts if lefts.count(left) > 1 and not _NUMERAL.fullmatch(left)]
     if twice and any(chain.beside or chain.conditions for chain in chains):
         raise InputError(rf"its rows may be cases of {twice[0]}; write {twice[0]} = \begin{{cases}} … \end{{cases}}")
+
+
+def _share_index(steps: Sequence[Chain]) -> None:
+    """A "∀ k" after the last step, with no range, is said of all the steps that hold k."""
+    if steps and steps[-1].general and [len(part) for part in steps[-1].conditions] == [1]:
+        for step in (step for step in steps if not step.conditions and _is_about_index(steps[-1].conditions[0], step)):
+            step.conditions, step.general = steps[-1].conditions, True
 
 
 def _doubt_arrows(chains: Sequence[Chain]) -> None:
@@ -364,13 +372,14 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
     for part in _parts(_after_quantifier(_unwrapped(pieces))):
         chains.add(part)
     for chain in chains.found:
-        chain.reasons, chain.quantified = chain.reasons | reasons, chains.quantified
+        chain.reasons, chain.quantified = chain.reasons + reasons, chains.quantified
     if not chains.found and any(map(_signs, chains.aside.conditions)):
         raise InputError(r"nothing shows where its conditions end; put \quad after them")
     if len(chains.found) > 1 and not all(_signs(chain.pieces) for chain in chains.found):
         raise InputError("words or connectives in it join formulas that are not all relations")
     if defines:
         _refuse_cases(chains.found)
+        _share_index(chains.found)
     for chain in () if defines else chains.ranges:
         chain.doubt = rf"{written(chain.pieces)} may be a condition; if it is one, put \text{{for}} before it"
 
@@ -378,9 +387,9 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
         """The range of one step's index leaves the other steps as they are."""
         return any(_signs(part) and not (defines and _is_about_index(part, chain)) for part in chain.conditions)
 
-    if other := next((chain for chain in chains.found if has_condition(chain) or chain.doubt), None):
-        for chain in chains.found:
-            if chain is not other and not chain.conditions and not chain.doubt:
-                chain.doubt = other.doubt or _ELSEWHERE
+    conditions = [part for chain in filter(has_condition, chains.found) for part in chain.conditions]
+    doubt = next((chain.doubt for chain in chains.found if chain.doubt), "")
+    for chain in (chain for chain in chains.found if not chain.conditions):
+        chain.doubt, chain.elsewhere = chain.doubt or doubt, conditions
     _doubt_arrows(chains.found)
     return chains.found

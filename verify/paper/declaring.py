@@ -112,18 +112,29 @@ def _sizes(scope: Scope, pieces: Sequence[Piece], place: str) -> list[Term]:
     return sizes
 
 
-def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], place: str) -> bool:
-    """Let a name that is not declared stand for a formula, as in V_k = … or p(λ) = …. False for any other left."""
+def _defined_index(scope: Scope, name: str) -> Term | None:
+    """The k of V_k or V^k."""
+    stem, below, above = spelling(name)
+    return _index_in(scope, f"{stem}_{{{above.strip('()')}}}" if above and not below else name)
+
+
+def undeclared_name(scope: Scope, left: Sequence[Piece]) -> str:
+    """The name, if that is all there is besides its arguments, and it stands for nothing or for a formula."""
     start = _arguments_at(left)
     try:
         name = new_name(left[:start])
     except InputError:
+        return ""
+    stem = spelling(name).stem if start == len(left) and _defined_index(scope, name) is not None else name
+    return name if scan(left[:start], scope.names)[1] or _abbreviates(scope, stem) else ""
+
+
+def abbreviate(scope: Scope, left: Sequence[Piece], right: Sequence[Piece], place: str) -> bool:
+    """Let a name that is not declared stand for a formula, as in V_k = … or p(λ) = …. False for any other left."""
+    if not (name := undeclared_name(scope, left)):
         return False
-    stem, below, above = spelling(name)
-    raised = bool(above) and not below  # as in V^k
-    index = _index_in(scope, f"{stem}_{{{above.strip('()')}}}" if raised else name) if start == len(left) else None
-    if not scan(left[:start], scope.names)[1] and not _abbreviates(scope, name if index is None else stem):
-        return False
+    start, (stem, below, above) = _arguments_at(left), spelling(name)
+    raised, index = bool(above) and not below, _defined_index(scope, name) if start == len(left) else None
     body = read(right, scope.names)
     if body.sort == "truth":
         raise InputError(f"{written(left)} is defined as a relation")

@@ -7,11 +7,15 @@ stands and a counterexample does not: there is then a *doubt*, and the link is n
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import sympy
 
 from verify.errors import InputError
-from verify.kernel.sorts.signature import REAL
+from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import ZERO, Term, subterms
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
@@ -30,9 +34,11 @@ from verify.paper.members import (
     sequences,
     summed,
 )
+from verify.statements.inequality import projections
 from verify.statements.readings import follows
 
 NAMED = ("variable", "matrix", "map", "unknown")
+MAX_STEPS = 16
 
 
 @lru_cache(maxsize=8192)
@@ -102,13 +108,26 @@ class Doubt:
         )
 
 
+class Reading(NamedTuple):
+    """A link, the hypotheses to check it under, and the first doubt of a counterexample."""
+
+    then: Term
+    used: list[Hypothesis]
+    doubt: str
+
+
 def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis]) -> bool:
-    """Whether its range holds this index. k itself is in the range, unless the others say where k begins."""
-    if hypothesis.index is not k or (within := hypothesis.within) is None:
-        return hypothesis.index is k
-    if hypothesis.listed and value is not k:
+    """Whether its range holds this index. k itself is in the range, unless the others say where k begins.
+
+    With no range it reaches back to 0, or without end if k is not known to start there or later.
+    """
+    if hypothesis.index is not k or (hypothesis.listed and value is not k):
         return False
-    starts = _starts(k, within, others)
+    starts = _starts(k, within := k >= 0 if hypothesis.within is None else hypothesis.within, others)
+    if hypothesis.within is None and (
+        value is k or (value.free and not (value.free == {k} and follows(starts, within)))
+    ):
+        return True
     return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
 
 
@@ -122,31 +141,57 @@ def _bounds_below(formula: Term, k: Term) -> bool:
     return k in {"=": formula.args, ">": formula.args[:1], "<": formula.args[1:]}.get(formula.op[0], ())
 
 
-def _confined(step: Hypothesis) -> Term | None:
-    """The left side, if the step may rule out values of it wherever it starts from: of numbers, or by a projection."""
-    sides = step.flat.args
-    return sides[0] if any(side.sort in REAL or side.labels[1:2] == ("projection",) for side in sides) else None
+def _precedes(first: Term, second: Term) -> bool:
+    """Whether one member's index is at most another's, by a number."""
+    return (apart := index_of(second) - index_of(first)).is_number and bool(apart >= 0)
 
 
-def _instances(
-    hypothesis: Hypothesis, present: Sequence[Term], others: Sequence[Hypothesis]
-) -> Iterator[tuple[Hypothesis, bool]]:
-    """The hypothesis at other indices where it ties or confines members that are present, and if it is said there."""
-    own, there = members_of(hypothesis.formula), set(map(as_variable, present))
-    indices = {k for member in own for k in member.free if k.sort == "integer"}
-    for k in sorted(indices, key=lambda k: k.labels):
-        pairs = ((mine, other) for mine in own for other in present if mine.labels == other.labels)
-        symbol = to_sympy(k)
-        shifts = (index_of(b) - index_of(a) for a, b in pairs if not (index_of(a) - symbol).has(symbol))
-        for shift in dict.fromkeys(shift for shift in shifts if shift != 0 and shift.is_integer):
-            value = to_term(symbol + shift)
+def _bears(moved: Hypothesis, old: Hypothesis, spoken: Sequence[Term], present: Sequence[Term]) -> bool:
+    """Whether a hypothesis at another index brings no new member, lies between those ``spoken`` of, or holds one.
+
+    A run of vectors may start anywhere, unless it is projected. So the step that leads to its first member is left out.
+    """
+    members = [m for m in members_of(moved.formula) if m.free or m not in members_of(old.formula)]
+    names = set(map(as_variable, members))
+    if (is_old := names <= set(map(as_variable, present))) or any(index_of(m).is_negative for m in members):
+        return is_old
+    is_step = moved.flat.op == "=" and moved.flat.args[0].sort in VECTOR and not projections(moved.formula)
+    if is_step and is_member(left := moved.formula.args[0]):
+        own, older = (
+            [m for m in group if m.labels == left.labels and not _precedes(left, m) and _precedes(m, left)]
+            for group in (members, spoken)
+        )
+        if own and not older:
+            return False
+    between = all(any(_precedes(a, m) for a in spoken) and any(_precedes(m, b) for b in spoken) for m in members)
+    return between or not names.isdisjoint(map(as_variable, spoken))
+
+
+def _moved(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, sympy.Expr]]:
+    """At each index where one of its members is present. With it come its variable, and the shift of that."""
+    own = members_of(hypothesis.formula)
+    for k in sorted({k for member in own for k in member.free if k.sort == "integer"}, key=text):
+        pairs = ((index_of(a), index_of(b)) for a in own for b in present if a.labels == b.labels and k in a.free)
+        for shift in dict.fromkeys((b - a) / a.diff(to_sympy(k)) for a, b in pairs):
             with suppress(InputError):
-                moved = Hypothesis(instance(hypothesis.formula, [k], [value]), hypothesis.place)
-                wanted = set(map(as_variable, members_of(moved.formula)))
-                if wanted <= there or (moved.defines in there and len(wanted & there) > 1):
-                    yield moved, _is_said(hypothesis, k, value, others)
-                elif shift.is_number and shift < 0 and _confined(moved) in there:
-                    yield from [(moved, True)] * _is_said(hypothesis, k, value, others)
+                if shift.is_integer and shift != 0:
+                    formula = instance(hypothesis.formula, [k], [to_term(to_sympy(k) + shift)])
+                    yield Hypothesis(formula, hypothesis.place), k, shift
+
+
+def instances(then: Term, given: Sequence[Hypothesis], templates: Sequence[Hypothesis] = ()) -> dict[Hypothesis, bool]:
+    """The hypotheses at all the indices that bear on a link, in the order of a run, and whether each is said there."""
+    spoken = present = members_of(then, *(part.formula for part in given))
+    found = {part: (0, part.index is None or _is_said(part, part.index, part.index, given)) for part in given}
+    for _ in range(MAX_STEPS):
+        for old in templates or given:
+            for new, k, shift in _moved(old, present):
+                if new not in found and _bears(new, old, spoken, present):
+                    found[new] = shift.as_coeff_Add()[0], _is_said(old, k, to_term(to_sympy(k) + shift), given)
+        before, present = present, members_of(then, *(part.formula for part in found))
+        if len(before) == len(present):
+            return {part: found[part][1] for part in sorted(found, key=lambda part: found[part][0])}
+    raise InputError(f"two of its members of a sequence lie more than {MAX_STEPS} steps apart")
 
 
 def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothesis], frozenset[str]]:
@@ -167,19 +212,30 @@ def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothe
     return found, reached
 
 
+def _generic(formula: Term) -> set[Term]:
+    """Its vectors that may stand for any point, as x may, and x^* may not."""
+    return {x for x in formula.free if x.sort in VECTOR and not any(spelling(x.labels[0])[1:])}
+
+
 def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> Iterator[str]:
     """What the hypotheses would say of the link if they held at all indices, or at all points."""
+    formulas = [then, *(part.formula for part in used)]
     known = members_of(*(part.formula for part in (*used, *every)))
-    mentioned, started = set(map(as_variable, known)), by_sequence(member for member in known if not member.free)
+    mentioned = set(map(as_variable, known))
     for part in every:
         moving = by_sequence(member for member in members_of(part.formula) if member.free)
-        is_step = len({index_of(member) for group in moving.values() for member in group}) > 1
         for member in members_of(then):
             if member.labels[0] in moving and as_variable(member) not in mentioned:
                 yield f"{part} may bear on {text(as_variable(member))} through other indices"
-            if is_step and member.free and member.labels[0] in moving and started.keys() & moving.keys():
-                yield f"it may follow by induction from {part} and the start of the sequence"
-    formulas = [then, *(part.formula for part in used)]
+        is_step = len({index_of(member) for group in moving.values() for member in group}) > 1
+        run = [member for member in members_of(*formulas) if is_step and member.labels[0] in moving]
+        starts = [member for member in known if not member.free and member.labels[0] in moving]
+        if any(a.free - b.free for a in run for b in (*run, *starts)):
+            yield f"it may follow by induction from {part} and the start of the sequence"
+        for name in sorted(_generic(part.formula) - then.free, key=text) if not sequences(part.formula) else ():
+            is_all_there_is = name is part.defines and name.labels[0] not in map(as_declared, sequences(*known))
+            if name.labels[0] in map(as_declared, sequences(then)) and (part.flat.op[0] in "<>" or is_all_there_is):
+                yield f"{part} may be meant for the members of the sequence {text(name)} too"
     for part in (part for part in every if part not in used):
         if summed(part.formula) & sequences(*formulas) or sequences(part.formula) & summed(*formulas):
             yield f"{part} was not applied to the terms of a sum, or from a sum to its terms"
@@ -195,10 +251,9 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
     for part in used:
         is_root = part.flat.op == "=" and any(side is ZERO or side.op == "origin" for side in part.flat.args)
         for node in () if part.function_class or is_root or part.defines is not None else subterms(part.formula):
-            at_names = node.op in ("map", "unknown") and all(
-                x.op == "variable" and x in part.flat.free for x in node.args
-            )
-            if at_names and not is_member(node) and any(other.labels[0] == node.labels[0] for other in applications):
+            is_applied = node.op in ("map", "unknown") and not is_member(node) and part.flat.free.issuperset(node.args)
+            at_any = is_applied and (node.op == "unknown" or _generic(node))
+            if at_any and any(other.labels[0] == node.labels[0] for other in applications):
                 yield rf"{part} may be meant at other points too; if it is, say so with \forall or with a class"
     constrained = frozenset().union(*(flattened(formula).free for formula in formulas))
     for part in every:
@@ -211,17 +266,60 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
         yield f"{text(first)} and {text(second)} were taken as unrelated, and may be one member"
 
 
-def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt]) -> tuple[list[Hypothesis], str]:
-    """The hypotheses to check a link under, and the first doubt of a counterexample."""
-    present = members_of(then, *(part.formula for part in hypotheses))
-    moved = [(part, part.index is None or _is_said(part, part.index, part.index, hypotheses)) for part in hypotheses]
-    moved += [pair for old in hypotheses for pair in _instances(old, present, hypotheses)]
-    said = {part.flat: part for part, is_said in moved if is_said}
-    unsaid = [part for part, _ in moved if part.flat not in said]
-    used, reached = _bearing(then, list(said.values()))
+def _touching(then: Term, used: Sequence[Hypothesis], reached: frozenset[str], doubts: Sequence[Doubt]) -> list[Doubt]:
     reached = reached.union(names_in(then), *(names_in(part.formula) for part in used))
-    whys = [doubt.why for doubt in doubts if (not doubt.names or doubt.names & reached) and doubt.stands(hypotheses)]
-    for part in _bearing(then, [*said.values(), *unsaid])[0] if unsaid else ():
+    return [doubt for doubt in doubts if not doubt.names or doubt.names & reached]
+
+
+def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt]) -> Reading:
+    """The link under what the comments say."""
+    moved = instances(then, hypotheses)
+    said = {part.flat: part for part, is_said in moved.items() if is_said}
+    unsaid = [part for part in moved if part.flat not in said]
+    used, reached = _bearing(then, list(said.values()))
+    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if doubt.stands(hypotheses)]
+    for part in reversed(_bearing(then, [*said.values(), *unsaid])[0] if unsaid else ()):
         if part in unsaid:
             whys.append(rf"{part} may be meant too; if it is, give that hypothesis a \forall that reaches this index")
-    return used, next(iter(whys), "") or next(_doubts(then, used, hypotheses), "")
+    return Reading(then, used, next(chain(whys, _doubts(then, used, hypotheses)), ""))
+
+
+def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence[Hypothesis]]:
+    """The link and the hypotheses two steps after the start of a run, where no induction is left to do."""
+    members = members_of(*(part.formula for part in every))
+    starts = [index_of(member) for member in members if not member.free]
+    indices = [*{k for member in (*members, *members_of(then)) for k in member.free}]
+    if not starts or [k.sort for k in indices] != ["integer"]:
+        raise InputError("it has no one start")
+    at = [to_term(sympy.floor(max(starts)) + 2)]
+    return instance(then, indices, at), [replace(part, formula=instance(part.formula, indices, at)) for part in every]
+
+
+def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
+    """Whether the prose may say more of a run's start: that its first members are tied, or lie in a set."""
+    lefts = members_of(*(part.formula.args[0] for part in used if part.flat.op == "="))
+    formulas = [then, *(part.formula for part in used)]
+    free = {as_variable(m) for m in members_of(*formulas) if m.labels[0] in sequences(*lefts)}
+    return len(free - set(map(as_variable, lefts))) > 1 or bool(projections(*formulas))
+
+
+def at_most(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt], from_start: bool) -> Reading:
+    """The link under all that the paper may mean: each hypothesis that has lapsed, and each at every index."""
+    doubts = [doubt for doubt in doubts if doubt.stands(hypotheses)]
+    templates = [*hypotheses, *(doubt.lapsed for doubt in doubts if doubt.lapsed)]
+    named = flattened(then).free.union(*(part.flat.free for part in hypotheses))
+    vectors = {x for x in flattened(then).free if x.sort in VECTOR}
+
+    def is_granted(old: Hypothesis | None) -> bool:
+        """A formula in names of its own may be a pattern for others."""
+        if old is None or old.function_class or old.formula.op == "forall":
+            return old is not None
+        if any(x.sort == "real" for x in old.formula.free - named):
+            return False
+        return not _generic(old.formula) or vectors <= old.flat.free
+
+    then, every = _from_start(then, templates) if from_start else (then, templates)
+    used, reached = _bearing(then, list({part.flat: part for part in instances(then, every, templates)}.values()))
+    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if not is_granted(doubt.lapsed)]
+    whys += ["its start may not be given in full"] * (from_start and _may_lack_start(then, used))
+    return Reading(then, used, next(chain(whys, _doubts(then, used, every)), ""))

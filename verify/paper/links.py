@@ -14,12 +14,12 @@ from verify.language import printing
 from verify.language.limits import excerpt
 from verify.paper import ids
 from verify.paper.advice import REMAINDER, Advice, approaches, scan
-from verify.paper.assuming import assume_all, conditional, define
+from verify.paper.assuming import assume_all, conditional, define, entertain, introduces
 from verify.paper.chains import Chain, chains_of
 from verify.paper.declaring import KINDS, declare
 from verify.paper.document import Display, Document
 from verify.paper.environments import Comment, Environments, Step
-from verify.paper.hypotheses import Doubt, Hypothesis, names_in
+from verify.paper.hypotheses import Doubt, Hypothesis, instances, names_in
 from verify.paper.members import flattened
 from verify.paper.pieces import Piece, split, typed, written
 from verify.paper.reading import read
@@ -57,13 +57,10 @@ def _is_name(flat: Term) -> bool:
 
 def _seems_defined(link: Term, scope: Scope) -> Term | None:
     """The name alone on the left of an equation, if nothing else gives it a value."""
-    if (flat := flattened(link)).op != "=":
+    if (flat := flattened(link)).op != "=" or not _is_name(left := flat.args[0]):
         return None
-    left, right = flat.args
-    equations = [part.flat for part in scope.hypotheses if part.flat.op == "=" or part.function_class]
-    return (
-        left if _is_name(left) and not any(left.labels[0] in names_in(term) for term in (right, *equations)) else None
-    )
+    equations = [part.flat for part in instances(link, scope.hypotheses) if part.flat.op == "=" or part.function_class]
+    return None if any(left.labels[0] in names_in(term) for term in (flat.args[1], *equations)) else left
 
 
 class _Paper:
@@ -87,7 +84,9 @@ class _Paper:
         undeclared = self.advice.undeclared(pieces, self.scope.names) if formula else []
         self._add(at, pieces, Stated(Unread(f"cannot be read{':' * (str(error)[:3] != 'at ')} {error}")), undeclared)
 
-    def _change(self, at: Piece, pieces: Sequence[Piece], change: Step, formula: bool = True) -> None:
+    def _change(
+        self, at: Piece, pieces: Sequence[Piece], change: Step, formula: bool = True, casts_doubt: bool = True
+    ) -> None:
         """A hypothesis that cannot be read is a finding, and casts doubt on what it may bear on."""
 
         def step(scope: Scope) -> None:
@@ -98,7 +97,7 @@ class _Paper:
                 raise
 
         try:
-            self.environments.change(step)
+            self.environments.change(step if casts_doubt else change)
         except InputError as error:
             self._unread(at, pieces, error, formula)
 
@@ -188,7 +187,7 @@ class _Paper:
                 if defines or sign.text in (DEFINING, DEFINED):
                     whole = replace(chain, arrow=chain.arrow or following)
                     step = partial(define, left=left, sign=sign, right=right, chain=whole, places=places)
-                    self._change(sign, pieces, step)
+                    self._change(sign, pieces, step, casts_doubt=not introduces(self.scope, left, sign, right))
             for at, (_, sign, _, pieces) in enumerate(() if defines else links):
                 if sign.text in (DEFINING, DEFINED):
                     continue
@@ -217,21 +216,22 @@ class _Paper:
             why = "one side is missing; if it goes on with the one chain of the last display, write % verify: continue"
             return self._unread(sign, pieces, why)
         try:
-            scope, doubts = conditional(self.scope, chain, premises)
+            scope = conditional(self.scope, chain, premises)
         except InputError as error:
             return self._unread(sign, pieces, error)
+        doubts = []
         scope.add_doubts(*(part.lapsed("holds only in a proof environment") for part in self.environments.missed()))
         if self.environments.here.role == "premise":
             doubts.append("it stands in an assumption or a definition; if it is one, write % verify: define before it")
             if scan(pieces, scope.names)[0]:
                 why = f"{sign.place} may be a hypothesis, and is not marked as one"
-                self.environments.change(partial(Scope.doubt, pieces=pieces, why=why))
+                self.environments.change(partial(entertain, pieces=pieces, why=why, chain=chain))
         approach = (chain.approach or scope.approach_in(pieces)) if REMAINDER.search(written(pieces)) else ()
         if chain.approach and not approach:
             doubts.append(f"it is said to hold as {written(chain.approach)}")
         try:
             link = read([*pieces, sign.saying(WORDS + " as }"), *approach] if approach else pieces, scope.names)
-            outcome = stated(link, scope)
+            name = _seems_defined(link, scope) if is_first and not premises else None
         except InputError as error:
             self._unread(sign, pieces, error)
             if not approach and not scope.approach:
@@ -239,10 +239,11 @@ class _Paper:
             return None
         if is_first and link.op == "=" and link.args[0] is ZERO:
             doubts.append("it looks like an equation to solve; if it is one, write % verify: skip-first before it")
-        if is_first and not premises and (name := _seems_defined(link, scope)) is not None:
+        if name is not None:
             doubts.append("it looks like a definition; if it is one, write % verify: define before the display")
             self._may_define(name, sign)
-        self._add(sign, pieces, outcome._replace(doubt=next(iter(doubts), outcome.doubt)))
+        scope.doubts = (*(Doubt(frozenset(), why) for why in doubts), *scope.doubts)
+        self._add(sign, pieces, stated(link, scope))
         self.links[-1] = replace(self.links[-1], formula=link)
         return None
 

@@ -66,6 +66,10 @@ _LOOSE = {"", "+", ",", ROW, TAB, GAP, *RELATIONS}
 
 def is_reason(note: str) -> bool:
     """Whether a link may rest on what a note says."""
+    if re.fullmatch(
+        rf"\s*(?::\s*=|=\s*:|\\(?:eqqcolon|coloneqq|triangleq))\s*{STEM}{SUBSCRIPT}?", note
+    ):  # it only gives a name
+        return False
     return any(piece.text in RELATIONS for piece in typed(note)) or bool(PROVISO.fullmatch(note.lower()))
 
 
@@ -135,6 +139,8 @@ class _Tidier:
             if written(note) in _TEXT | _TAKERS:  # as in _\text{…}
                 note = [*note, piece.saying("{"), *stream.argument(), piece.saying("}")]
             self._group(piece, inside)
+            if re.match(r"[<>]|\\[lg]eq?(?![a-z])|=\s*0$", written(note)):  # a bound on what the brace holds
+                note = [*inside, piece.saying(" "), *note]
             self.kept.append(piece.saying(f"{NOTE}{written(note)}}}"))
         elif text in _SWITCHES:
             self.kept.append(piece.saying(_SWITCHES[text]))
