@@ -121,6 +121,7 @@ def test_a_chain_goes_on_in_the_next_display(verdicts):
 
 def test_an_expression_goes_on_in_the_next_display(verdicts):
     assert verdicts(NAMES + r"$$ (a + b)^2 = a^2 $$ $$ \quad + 2ab + b^2 \ge 0 $$") == "pp"
+    assert verdicts(NAMES + r"\[ a - 1 = a \] \vspace{-2mm} \begin{align} & \hspace{1cm} {} - 1 \end{align}") == "p"
     assert verdicts(NAMES + r"\[ a + a = 2a \] \[ + 1 \]") == "r"
     assert verdicts(NAMES + r"\[ a + a = 2a, \] \[ -b - b = -2b \]") == "pp"
 

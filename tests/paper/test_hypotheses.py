@@ -160,6 +160,8 @@ def test_a_step_brings_all_that_holds_of_its_members(verdicts, before, true, fal
     ("before", "true", "false"),
     [
         (assume(r"a_k \le 1"), r"a_{k+1} \le 1", r"a_{k+1} \le 0"),
+        (r"\[ \gamma_k := \frac{2}{k + 2} \]", r"\gamma_k \le 1", r"\gamma_k \le \frac12"),
+        ("", r"k \|z_k\|^2 \ge 0", r"k \|z_k\|^2 \le \|z_k\|^2"),
         (within("assumption", SMALL), r"x^2 \le x", r"x \le x^2"),
         (assume(r"a_{k+1} = a_k + 1, a_0 = 0, b_k = 2 a_k"), r"b_k \ge 0", r"b_k \le k"),
         (assume(r"a_{k+1} = a_k^2 + 2 \forall k", r"k \ge 0"), r"a_k \ge 2", r"a_k \ge 3"),
@@ -170,6 +172,13 @@ def test_a_step_brings_all_that_holds_of_its_members(verdicts, before, true, fal
 )
 def test_a_counterexample_refutes_if_it_meets_all_that_may_be_meant(verdicts, before, true, false):
     assert verdicts(rf"{NAMES}{SEQUENCES}{before}\[ {true} \] \[ {false} \]") == "ur"
+
+
+def test_a_setting_that_is_not_marked_is_not_accused_and_does_not_hide_a_slip(verdicts):
+    links = r"\[ \eta L \le 1 \] \[ \eta L \le \frac14 \]"
+    assert verdicts(NAMES + define(r"z_{k+1} = z_k - \eta u") + r"\[ \eta = \frac{1}{2L} \]" + links) == "uur"
+    assert verdicts(NAMES + within("theorem", r"\[ \eta \le \frac{1}{2L} \]") + within("proof", links)) == "uur"
+    assert verdicts(NAMES + define(r"z_{k+1} = z_k - u_k") + r"\[ u_k = 2 z_k \] \[ z_{k+1} + z_k = 0 \]") == "uu"
 
 
 def test_a_law_in_an_assumption_is_not_assumed_and_does_not_hide_a_slip(verdicts):
@@ -184,6 +193,7 @@ def test_a_law_in_an_assumption_is_not_assumed_and_does_not_hide_a_slip(verdicts
         assume(r"\|z\| \le L") + r"\[ \|z_k\| \le L \]",
         define(r"u = 2z") + r"\[ \|u_k\| = 2 \|z_k\| \]",
         within("assumption", r"\[ \|u\| \le L \]") + r"\[ \|u - v\| \le 2L \]",
+        assume(r"a_{k+1} = a_k + 1 \forall k") + r"\[ a_{2k} - a_k = k \]",
         r"\[ x^2 \le 1 \quad \text{since } |y| \le 1 \]",
         assume(r"z_{k+1} = z_k + u_k, u_{k+1} = u_k, \|z_0\| \le 1") + r"\[ \|z_k\| \le 1 \]",
     ],

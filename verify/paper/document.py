@@ -17,6 +17,12 @@ MAX_FILES = 1000
 
 # The last few are displays where they stand outside one, as in \resizebox{…}{…}{$\begin{aligned}…$}.
 _DISPLAY = re.compile(rf"\\begin\{{({DISPLAYS}|(?:sub)?numcases|aligned(?:at)?|gathered)\}}")
+# A display that follows another with only space between them, and begins with an operator.
+_SPACE = (
+    r"(?:[\s&~]|\{\}|\\(?:q?quad|[,;:!]|no(?:indent|number|tag)|(?:new|clear)page|pagebreak|[hv]space\*?\{[^{}]*\}))*"
+)
+_OPERATOR = "|".join(map(re.escape, sorted(OPERATORS)))
+_NEXT_ROW = re.compile(rf"{_SPACE}(?P<opener>\\\[|\$\$|{_DISPLAY.pattern}){_SPACE}(?:{_OPERATOR})")
 _BARE = re.compile(rf"\\(end)?({DISPLAYS})")  # as in the definition of an environment
 _HEADING = re.compile(r"\\(?:chapter|(?:sub)*section)")
 _EMPHASES = (r"\paragraph", r"\textbf", r"\textit", r"\textsc", r"\emph")
@@ -152,7 +158,9 @@ class Document:
         body = list(pieces_of(rest, piece.file, piece.line, piece.column + head.end()))
         return Comment(piece, verb, stripped(self._macros.expanded(body)))
 
-    def _display(self, start: Piece, environment: str, closer: str) -> Display:
+    def _display(self, start: Piece) -> Display:
+        environment = named[1] if (named := _DISPLAY.fullmatch(start.text)) else ""
+        closer = rf"\end{{{environment}}}" if named else start.text.replace("[", "]")
         body: list[Piece] = []
         comments: list[Comment] = []
         if "alignat" in environment or environment.startswith(("IEEE", "empheq")):
@@ -167,28 +175,18 @@ class Document:
         self._macros.enter()
         for piece in self._pieces(prose=False):
             depth += (piece.text == start.text != closer) - (piece.text.replace("*", "") == closer.replace("*", ""))
-            if not depth and self._goes_on(start):
-                piece, depth = piece.saying("\\\\"), 1
             if not depth:
                 self._macros.leave()
                 adjacent, self._adjacent = self._adjacent, True
+                if goes_on := _NEXT_ROW.match(self._stream.ahead(200)):
+                    rest = self._display(next(later for later in self._stream if later.text == goes_on["opener"]))
+                    ending, comments = [*ending, piece.saying("\\\\"), *rest.body], comments + rest.comments
                 return Display(start, environment, body + ending, comments, adjacent)
             if piece.text[0] == "%":
                 comments.append(self._comment(piece))
             else:
                 body.append(piece)
         raise InputError(f"{start.place}: {start.text} is never closed by {closer}")
-
-    def _goes_on(self, start: Piece) -> bool:
-        """Whether a display like this one opens at once, and begins with an operator. It is then the next row."""
-        if self._stream.peek().replace("*", "") != start.text.replace("*", ""):
-            return False
-        taken = [self._stream.take()]
-        while self._stream.peek() in ("&", r"\quad", r"\qquad"):
-            taken.append(self._stream.take())
-        goes_on = self._stream.peek() in OPERATORS
-        self._stream.push(taken[goes_on:])
-        return goes_on
 
     def _begin(self, name: str) -> None:
         stream, title = self._stream, ""
@@ -219,10 +217,8 @@ class Document:
                 continue
             elif text[0] == "%":
                 yield self._comment(piece)
-            elif text == r"\[" or (text == "$$" and not inline):  # $a$$b$ is no display
-                yield self._display(piece, "", r"\]" if text == r"\[" else text)
-            elif display := _DISPLAY.fullmatch(text):
-                yield self._display(piece, display[1], rf"\end{{{display[1]}}}")
+            elif text == r"\[" or (text == "$$" and not inline) or _DISPLAY.fullmatch(text):  # $a$$b$ is no display
+                yield self._display(piece)
             elif text == r"\end{document}" and environments.names.count("document") < 2:
                 return
             elif mark := _ENVIRONMENT.fullmatch(text):

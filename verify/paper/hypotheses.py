@@ -1,39 +1,22 @@
-"""Which hypotheses bear on a link.
+"""Hypotheses, and their instances at the other indices of a sequence."""
 
-A link is proved from what the comments say, word for word. Where the paper may well mean more than that, a proof
-stands and a counterexample does not: there is then a *doubt*, and the link is not called refuted.
-"""
-
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
-from typing import NamedTuple
 
 import sympy
 
 from verify.errors import InputError
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import ZERO, Term, subterms
+from verify.kernel.terms import Term
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
 from verify.language.printing import text
-from verify.language.spelling import ABOVE, as_declared, spelling
+from verify.language.spelling import as_declared
 from verify.language.to_sympy import to_sympy
-from verify.paper.members import (
-    as_variable,
-    by_sequence,
-    flattened,
-    index_of,
-    is_member,
-    may_coincide,
-    members_of,
-    sequences,
-    summed,
-)
+from verify.paper.members import as_variable, flattened, index_of, is_member, members_of
 from verify.statements.inequality import projections
 from verify.statements.readings import follows
 
@@ -108,14 +91,6 @@ class Doubt:
         )
 
 
-class Reading(NamedTuple):
-    """A link, the hypotheses to check it under, and the first doubt of a counterexample."""
-
-    then: Term
-    used: list[Hypothesis]
-    doubt: str
-
-
 def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis]) -> bool:
     """Whether its range holds this index. k itself is in the range, unless the others say where k begins.
 
@@ -123,15 +98,14 @@ def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypo
     """
     if hypothesis.index is not k or (hypothesis.listed and value is not k):
         return False
-    starts = _starts(k, within := k >= 0 if hypothesis.within is None else hypothesis.within, others)
-    if hypothesis.within is None and (
-        value is k or (value.free and not (value.free == {k} and follows(starts, within)))
-    ):
+    within = k >= 0 if hypothesis.within is None else hypothesis.within
+    starts = known_of(k, within, others)
+    if hypothesis.within is None and value.free and not (value.free == {k} and follows(starts, within)):
         return True
     return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
 
 
-def _starts(k: Term, within: Term, hypotheses: Sequence[Hypothesis]) -> list[Term]:
+def known_of(k: Term, within: Term, hypotheses: Sequence[Hypothesis]) -> list[Term]:
     """What is known of k that may put it inside or outside this range."""
     about = (part.flat for part in hypotheses if k in part.flat.free)
     return [*declared_signs(k), *(part for part in about if _bounds_below(part, k) or part.free <= within.free)]
@@ -141,9 +115,9 @@ def _bounds_below(formula: Term, k: Term) -> bool:
     return k in {"=": formula.args, ">": formula.args[:1], "<": formula.args[1:]}.get(formula.op[0], ())
 
 
-def _precedes(first: Term, second: Term) -> bool:
-    """Whether one member's index is at most another's, by a number."""
-    return (apart := index_of(second) - index_of(first)).is_number and bool(apart >= 0)
+def _precedes(first: Term, second: Term, by: int = 0) -> bool:
+    """Whether one member's index lies below another's by a number, which is at least this one."""
+    return (apart := index_of(second) - index_of(first)).is_number and bool(apart >= by)
 
 
 def _bears(moved: Hypothesis, old: Hypothesis, spoken: Sequence[Term], present: Sequence[Term]) -> bool:
@@ -157,11 +131,8 @@ def _bears(moved: Hypothesis, old: Hypothesis, spoken: Sequence[Term], present: 
         return is_old
     is_step = moved.flat.op == "=" and moved.flat.args[0].sort in VECTOR and not projections(moved.formula)
     if is_step and is_member(left := moved.formula.args[0]):
-        own, older = (
-            [m for m in group if m.labels == left.labels and not _precedes(left, m) and _precedes(m, left)]
-            for group in (members, spoken)
-        )
-        if own and not older:
+        earlier = {m for m in (*members, *spoken) if m.labels == left.labels and _precedes(m, left, 1)}
+        if earlier and set(map(as_variable, earlier)).isdisjoint(map(as_variable, spoken)):
             return False
     between = all(any(_precedes(a, m) for a in spoken) and any(_precedes(m, b) for b in spoken) for m in members)
     return between or not names.isdisjoint(map(as_variable, spoken))
@@ -192,134 +163,3 @@ def instances(then: Term, given: Sequence[Hypothesis], templates: Sequence[Hypot
         if len(before) == len(present):
             return {part: found[part][1] for part in sorted(found, key=lambda part: found[part][0])}
     raise InputError(f"two of its members of a sequence lie more than {MAX_STEPS} steps apart")
-
-
-def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothesis], frozenset[str]]:
-    """Without definitions that nothing uses, and without all that shares no name with the rest. And those names."""
-    kept, reached = list(hypotheses), names_in(flattened(then))
-
-    def unused(part: Hypothesis) -> bool:
-        others = (other.flat for other in kept if other is not part)
-        return part.only_names and not any(part.defines in term.free for term in (flattened(then), *others))
-
-    while (idle := next(filter(unused, reversed(kept)), None)) is not None:
-        kept.remove(idle)
-    found: list[Hypothesis] = []
-    while more := [h for h in kept if h not in found and (names_in(h.flat, sizes=False) & reached or not h.flat.free)]:
-        found += more
-        reached = reached.union(*(names_in(part.flat) for part in more))
-    found = [part for part in kept if part in found]
-    return found, reached
-
-
-def _generic(formula: Term) -> set[Term]:
-    """Its vectors that may stand for any point, as x may, and x^* may not."""
-    return {x for x in formula.free if x.sort in VECTOR and not any(spelling(x.labels[0])[1:])}
-
-
-def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> Iterator[str]:
-    """What the hypotheses would say of the link if they held at all indices, or at all points."""
-    formulas = [then, *(part.formula for part in used)]
-    known = members_of(*(part.formula for part in (*used, *every)))
-    mentioned = set(map(as_variable, known))
-    for part in every:
-        moving = by_sequence(member for member in members_of(part.formula) if member.free)
-        for member in members_of(then):
-            if member.labels[0] in moving and as_variable(member) not in mentioned:
-                yield f"{part} may bear on {text(as_variable(member))} through other indices"
-        is_step = len({index_of(member) for group in moving.values() for member in group}) > 1
-        run = [member for member in members_of(*formulas) if is_step and member.labels[0] in moving]
-        starts = [member for member in known if not member.free and member.labels[0] in moving]
-        if any(a.free - b.free for a in run for b in (*run, *starts)):
-            yield f"it may follow by induction from {part} and the start of the sequence"
-        for name in sorted(_generic(part.formula) - then.free, key=text) if not sequences(part.formula) else ():
-            is_all_there_is = name is part.defines and name.labels[0] not in map(as_declared, sequences(*known))
-            if name.labels[0] in map(as_declared, sequences(then)) and (part.flat.op[0] in "<>" or is_all_there_is):
-                yield f"{part} may be meant for the members of the sequence {text(name)} too"
-    for part in (part for part in every if part not in used):
-        if summed(part.formula) & sequences(*formulas) or sequences(part.formula) & summed(*formulas):
-            yield f"{part} was not applied to the terms of a sum, or from a sum to its terms"
-    present = sequences(then, *(part.formula for part in every))
-    for stem in sorted({as_declared(name) for name in sequences(*formulas) if name.endswith(ABOVE)} & present):
-        yield f"{stem} has its index both above and below, and was taken for two sequences"
-    for name in sorted(then.free.union(*(part.formula.free for part in used)), key=lambda name: name.labels):
-        stem, below, above = spelling(name.labels[0])
-        if stem in present and re.search(r"\d", below) and not above:
-            yield f"{text(name)} is declared by itself, and was not taken as a member of its sequence"
-    applications = {node for node in subterms(flattened(then)) if node.op in ("map", "unknown")}
-    applications -= set(subterms(*(part.flat for part in used)))
-    for part in used:
-        is_root = part.flat.op == "=" and any(side is ZERO or side.op == "origin" for side in part.flat.args)
-        for node in () if part.function_class or is_root or part.defines is not None else subterms(part.formula):
-            is_applied = node.op in ("map", "unknown") and not is_member(node) and part.flat.free.issuperset(node.args)
-            at_any = is_applied and (node.op == "unknown" or _generic(node))
-            if at_any and any(other.labels[0] == node.labels[0] for other in applications):
-                yield rf"{part} may be meant at other points too; if it is, say so with \forall or with a class"
-    constrained = frozenset().union(*(flattened(formula).free for formula in formulas))
-    for part in every:
-        if (k := part.index) is None or part.within is None or k not in constrained:
-            continue
-        if sequences(part.formula) & sequences(*formulas) and not _starts(k, part.within, every):
-            yield f"{text(part.within)} was not assumed outside {part}; if it is meant, assume it"
-    tied = (part.flat.free for part in every if part.flat.op == "=")
-    for first, second in may_coincide(members_of(*formulas), constrained.union(*tied)):
-        yield f"{text(first)} and {text(second)} were taken as unrelated, and may be one member"
-
-
-def _touching(then: Term, used: Sequence[Hypothesis], reached: frozenset[str], doubts: Sequence[Doubt]) -> list[Doubt]:
-    reached = reached.union(names_in(then), *(names_in(part.formula) for part in used))
-    return [doubt for doubt in doubts if not doubt.names or doubt.names & reached]
-
-
-def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt]) -> Reading:
-    """The link under what the comments say."""
-    moved = instances(then, hypotheses)
-    said = {part.flat: part for part, is_said in moved.items() if is_said}
-    unsaid = [part for part in moved if part.flat not in said]
-    used, reached = _bearing(then, list(said.values()))
-    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if doubt.stands(hypotheses)]
-    for part in reversed(_bearing(then, [*said.values(), *unsaid])[0] if unsaid else ()):
-        if part in unsaid:
-            whys.append(rf"{part} may be meant too; if it is, give that hypothesis a \forall that reaches this index")
-    return Reading(then, used, next(chain(whys, _doubts(then, used, hypotheses)), ""))
-
-
-def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence[Hypothesis]]:
-    """The link and the hypotheses two steps after the start of a run, where no induction is left to do."""
-    members = members_of(*(part.formula for part in every))
-    starts = [index_of(member) for member in members if not member.free]
-    indices = [*{k for member in (*members, *members_of(then)) for k in member.free}]
-    if not starts or [k.sort for k in indices] != ["integer"]:
-        raise InputError("it has no one start")
-    at = [to_term(sympy.floor(max(starts)) + 2)]
-    return instance(then, indices, at), [replace(part, formula=instance(part.formula, indices, at)) for part in every]
-
-
-def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
-    """Whether the prose may say more of a run's start: that its first members are tied, or lie in a set."""
-    lefts = members_of(*(part.formula.args[0] for part in used if part.flat.op == "="))
-    formulas = [then, *(part.formula for part in used)]
-    free = {as_variable(m) for m in members_of(*formulas) if m.labels[0] in sequences(*lefts)}
-    return len(free - set(map(as_variable, lefts))) > 1 or bool(projections(*formulas))
-
-
-def at_most(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt], from_start: bool) -> Reading:
-    """The link under all that the paper may mean: each hypothesis that has lapsed, and each at every index."""
-    doubts = [doubt for doubt in doubts if doubt.stands(hypotheses)]
-    templates = [*hypotheses, *(doubt.lapsed for doubt in doubts if doubt.lapsed)]
-    named = flattened(then).free.union(*(part.flat.free for part in hypotheses))
-    vectors = {x for x in flattened(then).free if x.sort in VECTOR}
-
-    def is_granted(old: Hypothesis | None) -> bool:
-        """A formula in names of its own may be a pattern for others."""
-        if old is None or old.function_class or old.formula.op == "forall":
-            return old is not None
-        if any(x.sort == "real" for x in old.formula.free - named):
-            return False
-        return not _generic(old.formula) or vectors <= old.flat.free
-
-    then, every = _from_start(then, templates) if from_start else (then, templates)
-    used, reached = _bearing(then, list({part.flat: part for part in instances(then, every, templates)}.values()))
-    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if not is_granted(doubt.lapsed)]
-    whys += ["its start may not be given in full"] * (from_start and _may_lack_start(then, used))
-    return Reading(then, used, next(chain(whys, _doubts(then, used, every)), ""))

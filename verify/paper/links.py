@@ -20,7 +20,7 @@ from verify.paper.declaring import KINDS, declare
 from verify.paper.document import Display, Document
 from verify.paper.environments import Comment, Environments, Step
 from verify.paper.hypotheses import Doubt, Hypothesis, instances, names_in
-from verify.paper.members import flattened
+from verify.paper.members import flattened, sequences
 from verify.paper.pieces import Piece, split, typed, written
 from verify.paper.reading import read
 from verify.paper.scope import Scope
@@ -55,12 +55,17 @@ def _is_name(flat: Term) -> bool:
     )
 
 
-def _seems_defined(link: Term, scope: Scope) -> Term | None:
-    """The name alone on the left of an equation, if nothing else gives it a value."""
-    if (flat := flattened(link)).op != "=" or not _is_name(left := flat.args[0]):
+def _seems_assumed(link: Term, scope: Scope, in_result: bool) -> Term | None:
+    """The name alone on the left, if nothing else gives it a value. In a theorem, also a number that nothing bounds."""
+    flat, is_bound = flattened(link), in_result and link.op in ("<", "<=") and link.args[0].op == "variable"
+    if not (is_bound or link.op == "=") or not _is_name(left := flat.args[0]):
         return None
-    equations = [part.flat for part in instances(link, scope.hypotheses) if part.flat.op == "=" or part.function_class]
-    return None if any(left.labels[0] in names_in(term) for term in (flat.args[1], *equations)) else left
+    givers, own = [flat.args[1]], sequences(link.args[0])
+    for part in instances(link, scope.hypotheses):
+        only_uses = left.op == "variable" and part.defines is not None and not own & sequences(part.formula.args[0])
+        if not part.function_class and (is_bound or part.flat.op == "="):
+            givers.append(part.flat.args[0] if only_uses else part.flat)
+    return None if any(left.labels[0] in names_in(term) for term in givers) else left
 
 
 class _Paper:
@@ -101,10 +106,12 @@ class _Paper:
         except InputError as error:
             self._unread(at, pieces, error, formula)
 
-    def _may_define(self, name: Term, at: Piece, stale: Sequence[Hypothesis] = ()) -> None:
+    def _may_define(
+        self, name: Term, at: Piece, stale: Sequence[Hypothesis] = (), meant: Hypothesis | None = None
+    ) -> None:
         def step(scope: Scope) -> None:
             why = f"{at.place} may define {printing.text(name)}, and was not assumed"
-            scope.add_doubts(Doubt(frozenset(name.labels[:1]), why))
+            scope.add_doubts(Doubt(frozenset(name.labels[:1]), why, meant))
             scope.drop(lambda part: part in stale and part.defines is name, f"was replaced at {at.place}")
 
         self.environments.change(step)
@@ -219,9 +226,9 @@ class _Paper:
             scope = conditional(self.scope, chain, premises)
         except InputError as error:
             return self._unread(sign, pieces, error)
-        doubts = []
+        doubts, role = [], self.environments.here.role
         scope.add_doubts(*(part.lapsed("holds only in a proof environment") for part in self.environments.missed()))
-        if self.environments.here.role == "premise":
+        if role == "premise":
             doubts.append("it stands in an assumption or a definition; if it is one, write % verify: define before it")
             if scan(pieces, scope.names)[0]:
                 why = f"{sign.place} may be a hypothesis, and is not marked as one"
@@ -231,7 +238,7 @@ class _Paper:
             doubts.append(f"it is said to hold as {written(chain.approach)}")
         try:
             link = read([*pieces, sign.saying(WORDS + " as }"), *approach] if approach else pieces, scope.names)
-            name = _seems_defined(link, scope) if is_first and not premises else None
+            name = _seems_assumed(link, scope, role == "result") if is_first and not premises else None
         except InputError as error:
             self._unread(sign, pieces, error)
             if not approach and not scope.approach:
@@ -240,8 +247,8 @@ class _Paper:
         if is_first and link.op == "=" and link.args[0] is ZERO:
             doubts.append("it looks like an equation to solve; if it is one, write % verify: skip-first before it")
         if name is not None:
-            doubts.append("it looks like a definition; if it is one, write % verify: define before the display")
-            self._may_define(name, sign)
+            doubts.append("it looks like a definition or a condition; if it is one, write % verify: define before it")
+            self._may_define(name, sign, meant=Hypothesis(link, sign.place))
         scope.doubts = (*(Doubt(frozenset(), why) for why in doubts), *scope.doubts)
         self._add(sign, pieces, stated(link, scope))
         self.links[-1] = replace(self.links[-1], formula=link)

@@ -1,9 +1,8 @@
 """The members of sequences. Each becomes its own variable, so that z_{k+1} and z_{1+k} are one, and z_k another."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
 
 import sympy
 
@@ -72,12 +71,3 @@ def by_sequence(members: Iterable[Term]) -> dict[str, list[Term]]:
     for member in members:
         found[member.labels[0]].append(member)
     return found
-
-
-def may_coincide(members: Iterable[Term], constrained: frozenset[Term]) -> Iterator[tuple[Term, Term]]:
-    """Pairs such as z_k and z_0, when k has a value in a witness."""
-    for group in by_sequence(members).values():
-        for first, second in combinations(group, 2):
-            apart = index_of(first) - index_of(second)
-            if not apart.is_number and not constrained.isdisjoint(first.free | second.free):
-                yield as_variable(first), as_variable(second)

@@ -133,6 +133,9 @@ class Stream:
         """The next text that is no space; empty at the end."""
         return next((piece.text for piece in reversed(self._waiting) if piece.text != " "), "")
 
+    def ahead(self, count: int) -> str:
+        return "".join(piece.text for piece in self._waiting[: -count - 1 : -1])
+
     def take(self) -> Piece:
         return next((piece for piece in self if piece.text != " "), Piece(""))
 

@@ -15,7 +15,8 @@ from verify.language.from_sympy import symbol_of
 from verify.language.printing import math, text
 from verify.language.variables import variables_of
 from verify.paper.dependence import refuse_moving
-from verify.paper.hypotheses import Hypothesis, Reading, at_most, bearing_on
+from verify.paper.doubts import Reading, at_most, bearing_on
+from verify.paper.hypotheses import Hypothesis
 from verify.paper.linear import is_image
 from verify.paper.members import flattened, summed
 from verify.paper.reading import ANY_TIME, UNKNOWN

@@ -45,7 +45,7 @@ _SHAPERS = (
     (", ; : > / nonumber notag displaystyle textstyle scriptstyle limits nolimits qedhere qed", 0, " "),
     ("small footnotesize scriptsize normalsize thinspace enspace medspace thickspace negthinspace", 0, " "),
     ("mathstrut strut protect relax xspace allowbreak hline", 0, " "),
-    ("vspace phantom hphantom vphantom color mspace footnote eqref ref cref Cref cite", 1, " "),
+    ("vspace phantom hphantom vphantom color mspace eqref ref cref Cref cite", 1, " "),
     ("boxed ensuremath mathrel mathbin mathop mathord smash mathclap mathllap mathrlap cancel", 1, "{#1}"),
     ("textcolor", 2, "{#2}"), ("setlength", 2, " "), ("lefteqn shoveleft shoveright mathit", 1, "#1"),
 )  # fmt: skip
@@ -100,7 +100,7 @@ class _Tidier:
             self._layout(piece)
         elif text == r"\label":
             kept.append(piece.saying(rf"\label{{{written(stream.argument())}}}"))
-        elif text == r"\tag":
+        elif text in (r"\tag", r"\footnote"):
             stream.accept("*")
             self._reason(piece, stream.argument(), REASON)
             kept.append(piece.saying(" "))

@@ -1,0 +1,171 @@
+"""Which hypotheses bear on a link, and what may be meant besides.
+
+A link is proved from what the comments say, word for word. Where the paper may well mean more than that there is a
+*doubt*. A counterexample then counts only if it also satisfies all that may be meant.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, combinations
+from typing import NamedTuple
+
+import sympy
+
+from verify.errors import InputError
+from verify.kernel.sorts.signature import VECTOR
+from verify.kernel.terms import ZERO, Term, subterms, unequal
+from verify.language.building import instance
+from verify.language.from_sympy import to_term
+from verify.language.printing import text
+from verify.language.spelling import ABOVE, as_declared, spelling
+from verify.paper.hypotheses import Doubt, Hypothesis, instances, known_of, names_in
+from verify.paper.members import as_variable, by_sequence, flattened, index_of, is_member, members_of, sequences, summed
+from verify.statements.inequality import projections
+
+
+class Reading(NamedTuple):
+    """A link, the hypotheses to check it under, and the first doubt of a counterexample."""
+
+    then: Term
+    used: list[Hypothesis]
+    doubt: str
+
+
+def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothesis], frozenset[str]]:
+    """Without definitions that nothing uses, and without all that shares no name with the rest. And those names."""
+    kept, reached = list(hypotheses), names_in(flattened(then))
+
+    def unused(part: Hypothesis) -> bool:
+        others = (other.flat for other in kept if other is not part)
+        return part.only_names and not any(part.defines in term.free for term in (flattened(then), *others))
+
+    while (idle := next(filter(unused, reversed(kept)), None)) is not None:
+        kept.remove(idle)
+    found: list[Hypothesis] = []
+    while more := [h for h in kept if h not in found and (names_in(h.flat, sizes=False) & reached or not h.flat.free)]:
+        found += more
+        reached = reached.union(*(names_in(part.flat) for part in more))
+    found = [part for part in kept if part in found]
+    return found, reached
+
+
+def _generic(formula: Term) -> set[Term]:
+    """Its vectors that may stand for any point, as x may, and x^* may not."""
+    return {x for x in formula.free if x.sort in VECTOR and not any(spelling(x.labels[0])[1:])}
+
+
+def _on_indices(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """What a paper takes for granted of the integers in a link: that they count, and that z_k is not z_0."""
+    formulas = [then, *(part.formula for part in used)]
+    free = frozenset().union(*(flattened(formula).free for formula in formulas))
+    found = []
+    for k in sorted((k for k in free if k.sort == "integer" and not known_of(k, k, every)), key=text):
+        found += [k >= 1, *(part.within for part in every if part.index is k and part.within is not None)]
+    tied = free.union(*(part.flat.free for part in every if part.flat.op == "="))
+    for a, b in combinations(members_of(*formulas), 2):
+        if a.labels == b.labels and not (index_of(a) - index_of(b)).is_number and tied & (a.free | b.free):
+            found.append(unequal(a.args[0], b.args[0]))
+    return [Hypothesis(formula, "") for formula in dict.fromkeys(found) if formula not in formulas]
+
+
+def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> Iterator[str]:
+    """What the hypotheses would say of the link if they held at all indices, or at all points."""
+    formulas = [then, *(part.formula for part in used)]
+    known = members_of(*(part.formula for part in (*used, *every)))
+    mentioned = set(map(as_variable, known))
+    for part in every:
+        moving = by_sequence(member for member in members_of(part.formula) if member.free)
+        for member in members_of(then):
+            if member.labels[0] in moving and as_variable(member) not in mentioned:
+                yield f"{part} may bear on {text(as_variable(member))} through other indices"
+        is_step = len({index_of(member) for group in moving.values() for member in group}) > 1
+        run = [member for member in members_of(*formulas) if is_step and member.labels[0] in moving]
+        starts = [member for member in known if not member.free and member.labels[0] in moving]
+        if any(a.free and not (index_of(a) - index_of(b)).is_number for a in run for b in (*run, *starts)):
+            yield f"it may follow by induction from {part} and the start of the sequence"
+        for name in sorted(_generic(part.formula) - then.free, key=text) if not sequences(part.formula) else ():
+            is_all_there_is = name is part.defines and name.labels[0] not in map(as_declared, sequences(*known))
+            if name.labels[0] in map(as_declared, sequences(then)) and (part.flat.op[0] in "<>" or is_all_there_is):
+                yield f"{part} may be meant for the members of the sequence {text(name)} too"
+    for part in (part for part in every if part not in used):
+        if summed(part.formula) & sequences(*formulas) or sequences(part.formula) & summed(*formulas):
+            yield f"{part} was not applied to the terms of a sum, or from a sum to its terms"
+    present = sequences(then, *(part.formula for part in every))
+    for stem in sorted({as_declared(name) for name in sequences(*formulas) if name.endswith(ABOVE)} & present):
+        yield f"{stem} has its index both above and below, and was taken for two sequences"
+    for name in sorted(then.free.union(*(part.formula.free for part in used)), key=lambda name: name.labels):
+        stem, below, above = spelling(name.labels[0])
+        if stem in present and re.search(r"\d", below) and not above:
+            yield f"{text(name)} is declared by itself, and was not taken as a member of its sequence"
+    applications = {node for node in subterms(flattened(then)) if node.op in ("map", "unknown")}
+    applications -= set(subterms(*(part.flat for part in used)))
+    for part in used:
+        is_root = part.flat.op == "=" and any(side is ZERO or side.op == "origin" for side in part.flat.args)
+        for node in () if part.function_class or is_root or part.defines is not None else subterms(part.formula):
+            is_applied = node.op in ("map", "unknown") and not is_member(node) and part.flat.free.issuperset(node.args)
+            at_any = is_applied and (node.op == "unknown" or _generic(node))
+            if at_any and any(other.labels[0] == node.labels[0] for other in applications):
+                yield rf"{part} may be meant at other points too; if it is, say so with \forall or with a class"
+    for part in _on_indices(then, used, every):
+        yield f"{text(part.formula)} was not assumed; if it is meant, assume it"
+
+
+def _touching(then: Term, used: Sequence[Hypothesis], reached: frozenset[str], doubts: Sequence[Doubt]) -> list[Doubt]:
+    reached = reached.union(names_in(then), *(names_in(part.formula) for part in used))
+    return [doubt for doubt in doubts if not doubt.names or doubt.names & reached]
+
+
+def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt]) -> Reading:
+    """The link under what the comments say."""
+    moved = instances(then, hypotheses)
+    said = {part.flat: part for part, is_said in moved.items() if is_said}
+    unsaid = [part for part in moved if part.flat not in said]
+    used, reached = _bearing(then, list(said.values()))
+    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if doubt.stands(hypotheses)]
+    if wanted := [part for part in _bearing(then, [*said.values(), *unsaid])[0] if part in unsaid]:
+        part = max(wanted, key=lambda part: len(part.flat.free & flattened(then).free))
+        whys.append(rf"{part} may be meant too; if it is, give that hypothesis a \forall that reaches this index")
+    return Reading(then, used, next(chain(whys, _doubts(then, used, hypotheses)), ""))
+
+
+def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence[Hypothesis]]:
+    """The link and the hypotheses two steps after the start of a run, where no induction is left to do."""
+    members = members_of(*(part.formula for part in every))
+    starts = [index_of(member) for member in members if not member.free]
+    indices = [*{k for member in (*members, *members_of(then)) for k in member.free}]
+    if not starts or [k.sort for k in indices] != ["integer"]:
+        raise InputError("it has no one start")
+    at = [to_term(sympy.floor(max(starts)) + 2)]
+    return instance(then, indices, at), [replace(part, formula=instance(part.formula, indices, at)) for part in every]
+
+
+def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
+    """Whether the prose may say more of a run's start: that its first members are tied, or lie in a set."""
+    lefts = members_of(*(part.formula.args[0] for part in used if part.flat.op == "="))
+    formulas = [then, *(part.formula for part in used)]
+    free = {as_variable(m) for m in members_of(*formulas) if m.labels[0] in sequences(*lefts)}
+    return len(free - set(map(as_variable, lefts))) > 1 or bool(projections(*formulas))
+
+
+def at_most(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt], from_start: bool) -> Reading:
+    """The link under all that the paper may mean: each hypothesis that has lapsed, and each at every index."""
+    doubts = [doubt for doubt in doubts if doubt.stands(hypotheses)]
+    templates = [*hypotheses, *(doubt.lapsed for doubt in doubts if doubt.lapsed)]
+    named = flattened(then).free.union(*(part.flat.free for part in hypotheses))
+    vectors = {x for x in flattened(then).free if x.sort in VECTOR}
+
+    def is_granted(old: Hypothesis | None) -> bool:
+        """A formula in names of its own may be a pattern for others."""
+        if old is None or old.function_class or old.formula.op == "forall":
+            return old is not None
+        if any(x.sort == "real" for x in old.formula.free - named):
+            return False
+        return not _generic(old.formula) or vectors <= old.flat.free
+
+    then, every = _from_start(then, templates) if from_start else (then, templates)
+    used, reached = _bearing(then, list({part.flat: part for part in instances(then, every, templates)}.values()))
+    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if not is_granted(doubt.lapsed)]
+    used += _on_indices(then, used, every)
+    whys += ["its start may not be given in full"] * (from_start and _may_lack_start(then, used))
+    return Reading(then, used, next(chain(whys, _doubts(then, used, every)), ""))
