@@ -181,8 +181,9 @@ def test_a_setting_that_is_not_marked_is_not_accused_and_does_not_hide_a_slip(ve
     assert verdicts(NAMES + define(r"z_{k+1} = z_k - u_k") + r"\[ u_k = 2 z_k \] \[ z_{k+1} + z_k = 0 \]") == "uu"
 
 
-def test_a_law_in_an_assumption_is_not_assumed_and_does_not_hide_a_slip(verdicts):
-    law = within("assumption", r"\[ \|F(u) - F(v)\| \le L \|u - v\| \quad \forall u, v \]")
+@pytest.mark.parametrize("words", [r"\quad \forall u, v", ""])
+def test_a_law_in_an_assumption_is_not_assumed_and_does_not_hide_a_slip(verdicts, words):
+    law = within("assumption", rf"\[ \|F(u) - F(v)\| \le L \|u - v\| {words} \]")
     links = "".join(rf"\[ {c} \|F(z_k) - F(z)\| \le L \|z_k - z\| \]" for c in "12")
     assert verdicts(NAMES + "% verify: operator F\n" + law + links) == "uur"
 

@@ -6,9 +6,8 @@ from copy import copy
 from dataclasses import replace
 
 from verify.errors import InputError
-from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import REAL, VECTOR
-from verify.kernel.terms import Term, conjuncts, for_all, product, subterms
+from verify.kernel.terms import Term, conjuncts
 from verify.language import function_classes, operator_classes
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.names import Map
@@ -89,17 +88,6 @@ def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
     return Hypothesis(formula, place)
 
 
-def _squared(law: Term) -> Term:
-    """‖u‖ ≤ L‖v‖ as the same inequality between squares, which is quadratic as a law must be."""
-    sides = [side.args if side.op == "mul" else (side,) for side in law.args] if law.op in ("<=", ">=") else []
-    numbers = [factor for side in sides for factor in side if factor.op != "norm"]
-    if not sides or "norm" not in law.ops or not all(is_parameter(c) and follows([], c >= 0) for c in numbers):
-        if any(part.op == "norm" for node in subterms(law) if node.op != "pow" for part in node.args):
-            raise InputError(r"for all vectors, write it in squared norms, or as \|…\| \le c \|…\| with a positive c")
-        return law
-    return law.with_args(product([factor**2 for factor in side]) for side in sides)
-
-
 def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence[Piece]], general: bool) -> Hypothesis:
     """Under "for all" and some names, or under a range for its index."""
     indices = {k for member in members_of(hypothesis.formula) for k in member.free}
@@ -109,9 +97,7 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
         if (x := first if name is None else name) is not None:
             refuse_tied(hypothesis.formula, x, scope.hypotheses)
         if name is not None and general and name.sort in VECTOR:
-            if hypothesis.formula.op in ("=", "and"):
-                raise InputError("only one inequality can hold for all vectors; define a map with :=")
-            hypothesis = replace(hypothesis, formula=for_all(name, _squared(hypothesis.formula)))
+            hypothesis = hypothesis.for_all(name)
         elif name is not None and name in indices:
             hypothesis = replace(hypothesis, index=name)
         elif first is None or first not in indices or hypothesis.within is not None:

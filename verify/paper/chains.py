@@ -47,6 +47,7 @@ _REASON = re.compile(r"[(\[]|(?:by|since|because|using|from|due)\b", re.IGNORECA
 _EVERY = re.compile(r"\b(?:all|any|every|each|arbitrary)\b|\\forall|∀", re.IGNORECASE)
 _NUMERAL = re.compile(r"(?:\\[dt]?frac|[\d{}/. ])+")
 ELSEWHERE = "a condition elsewhere in the display may be meant for it too"
+_FROM_ZERO = re.compile(r"[a-z](?:\\geq?0|=0,1,(?:2,)?\\[lc]?dots)?")
 _TAG = re.compile(r"\(\s*(?:[\d.]*|i[ivx]*|vi*|\*+|\\star|\\ast|\\dagger)\s*\)|\\square|\\blacksquare|\\Box")
 
 
@@ -338,10 +339,11 @@ def _refuse_cases(chains: Sequence[Chain]) -> None:
 
 
 def _share_index(steps: Sequence[Chain]) -> None:
-    """A "∀ k" after the last step, with no range, is said of all the steps that hold k."""
-    if steps and steps[-1].general and [len(part) for part in steps[-1].conditions] == [1]:
-        for step in (step for step in steps if not step.conditions and _is_about_index(steps[-1].conditions[0], step)):
-            step.conditions, step.general = steps[-1].conditions, True
+    """A "∀ k" after the last step, or a range that starts at 0, is said of all the steps that hold k."""
+    last = steps[-1] if steps else Chain([])
+    if _FROM_ZERO.fullmatch(",".join(map(written, last.conditions)).replace(" ", "")):
+        for step in (step for step in steps if not step.conditions and _is_about_index(last.conditions[0], step)):
+            step.conditions, step.general = last.conditions, last.general
 
 
 def _doubt_arrows(chains: Sequence[Chain]) -> None:

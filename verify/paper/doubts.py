@@ -6,7 +6,9 @@ A link is proved from what the comments say, word for word. Where the paper may 
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -46,8 +48,22 @@ def _bearing(then: Term, hypotheses: Sequence[Hypothesis]) -> tuple[list[Hypothe
     while more := [h for h in kept if h not in found and (names_in(h.flat, sizes=False) & reached or not h.flat.free)]:
         found += more
         reached = reached.union(*(names_in(part.flat) for part in more))
-    found = [part for part in kept if part in found]
-    return found, reached
+    return _in_order([part for part in kept if part in found]), reached
+
+
+def _in_order(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Each after the equations for the names that it uses, as a statement wants its definitions."""
+    waiting, ordered = list(hypotheses), []
+
+    def take(part: Hypothesis) -> None:
+        waiting.remove(part)
+        while needed := [old for old in waiting if old.flat.op == "=" and old.flat.args[0] in part.flat.free]:
+            take(needed[0])
+        ordered.append(part)
+
+    while waiting:
+        take(waiting[0])
+    return ordered
 
 
 def _generic(formula: Term) -> set[Term]:
@@ -148,24 +164,24 @@ def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
     return len(free - set(map(as_variable, lefts))) > 1 or bool(projections(*formulas))
 
 
+def _granted(old: Hypothesis, then: Term, hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
+    """A formula in names of its own may be a pattern for others. One in vectors is then taken for all vectors."""
+    named = flattened(then).free.union(*(part.flat.free for part in hypotheses))
+    is_about_link = old.function_class or all(x in old.flat.free for x in flattened(then).free if x.sort in VECTOR)
+    vectors = [] if is_about_link else sorted(_generic(old.formula), key=text)
+    with suppress(InputError):
+        if old.function_class or all(x.sort != "real" for x in old.formula.free - named):
+            return reduce(Hypothesis.for_all, vectors, old)
+    return None
+
+
 def at_most(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt], from_start: bool) -> Reading:
     """The link under all that the paper may mean: each hypothesis that has lapsed, and each at every index."""
-    doubts = [doubt for doubt in doubts if doubt.stands(hypotheses)]
-    templates = [*hypotheses, *(doubt.lapsed for doubt in doubts if doubt.lapsed)]
-    named = flattened(then).free.union(*(part.flat.free for part in hypotheses))
-    vectors = {x for x in flattened(then).free if x.sort in VECTOR}
-
-    def is_granted(old: Hypothesis | None) -> bool:
-        """A formula in names of its own may be a pattern for others."""
-        if old is None or old.function_class or old.formula.op == "forall":
-            return old is not None
-        if any(x.sort == "real" for x in old.formula.free - named):
-            return False
-        return not _generic(old.formula) or vectors <= old.flat.free
-
+    granted = {d: d.lapsed and _granted(d.lapsed, then, hypotheses) for d in doubts if d.stands(hypotheses)}
+    templates = [*hypotheses, *filter(None, granted.values())]
     then, every = _from_start(then, templates) if from_start else (then, templates)
     used, reached = _bearing(then, list({part.flat: part for part in instances(then, every, templates)}.values()))
-    whys = [doubt.why for doubt in _touching(then, used, reached, doubts) if not is_granted(doubt.lapsed)]
+    whys = [doubt.why for doubt in _touching(then, used, reached, [*granted]) if not granted[doubt]]
     used += _on_indices(then, used, every)
     whys += ["its start may not be given in full"] * (from_start and _may_lack_start(then, used))
     return Reading(then, used, next(chain(whys, _doubts(then, used, every)), ""))

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-import sympy
-
 from verify.errors import InputError
+from verify.kernel.gram import is_parameter
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, for_all, product, subterms
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
@@ -64,6 +63,18 @@ class Hypothesis:
         """Whether it says nothing of anything but the name that it defines."""
         name = self.defines
         return name is not None and name.sort != "integer" and not any(True for _ in declared_signs(name))
+
+    def for_all(self, vector: Term) -> "Hypothesis":
+        """A law must be quadratic, so ‖u‖ ≤ L‖v‖ becomes the same inequality between squares."""
+        law = self.formula
+        if law.op in ("=", "and"):
+            raise InputError("only one inequality can hold for all vectors; define a map with :=")
+        if any(part.op == "norm" for node in subterms(law) if node.op != "pow" for part in node.args):
+            sides = [side.args if side.op == "mul" else (side,) for side in law.args]
+            if not all(c.op == "norm" or (is_parameter(c) and follows([], c >= 0)) for side in sides for c in side):
+                raise InputError(r"for all vectors, write it in squared norms, or as \|…\| \le c \|…\| with c positive")
+            law = law.with_args(product([factor**2 for factor in side]) for side in sides)
+        return replace(self, formula=for_all(vector, law))
 
     def lapsed(self, why: str) -> "Doubt":
         """It is not in force, though the paper may well mean it to be."""
@@ -126,40 +137,40 @@ def _bears(moved: Hypothesis, old: Hypothesis, spoken: Sequence[Term], present: 
     A run of vectors may start anywhere, unless it is projected. So the step that leads to its first member is left out.
     """
     members = [m for m in members_of(moved.formula) if m.free or m not in members_of(old.formula)]
-    names = set(map(as_variable, members))
-    if (is_old := names <= set(map(as_variable, present))) or any(index_of(m).is_negative for m in members):
-        return is_old
+    new = [m for m in members if as_variable(m) not in map(as_variable, present)]
+    if not new or any(index_of(m).is_negative for m in new):
+        return not new
     is_step = moved.flat.op == "=" and moved.flat.args[0].sort in VECTOR and not projections(moved.formula)
     if is_step and is_member(left := moved.formula.args[0]):
         earlier = {m for m in (*members, *spoken) if m.labels == left.labels and _precedes(m, left, 1)}
         if earlier and set(map(as_variable, earlier)).isdisjoint(map(as_variable, spoken)):
             return False
     between = all(any(_precedes(a, m) for a in spoken) and any(_precedes(m, b) for b in spoken) for m in members)
-    return between or not names.isdisjoint(map(as_variable, spoken))
+    return between or not set(map(as_variable, members)).isdisjoint(map(as_variable, spoken))
 
 
-def _moved(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, sympy.Expr]]:
-    """At each index where one of its members is present. With it come its variable, and the shift of that."""
+def _moved(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, Term]]:
+    """At each index where one of its members is present. With it come its variable, and the value of that."""
     own = members_of(hypothesis.formula)
     for k in sorted({k for member in own for k in member.free if k.sort == "integer"}, key=text):
         pairs = ((index_of(a), index_of(b)) for a in own for b in present if a.labels == b.labels and k in a.free)
         for shift in dict.fromkeys((b - a) / a.diff(to_sympy(k)) for a, b in pairs):
             with suppress(InputError):
                 if shift.is_integer and shift != 0:
-                    formula = instance(hypothesis.formula, [k], [to_term(to_sympy(k) + shift)])
-                    yield Hypothesis(formula, hypothesis.place), k, shift
+                    value = to_term(to_sympy(k) + shift)
+                    yield Hypothesis(instance(hypothesis.formula, [k], [value]), hypothesis.place), k, value
 
 
 def instances(then: Term, given: Sequence[Hypothesis], templates: Sequence[Hypothesis] = ()) -> dict[Hypothesis, bool]:
-    """The hypotheses at all the indices that bear on a link, in the order of a run, and whether each is said there."""
+    """The hypotheses at all the indices that bear on a link, and whether each is said there."""
     spoken = present = members_of(then, *(part.formula for part in given))
-    found = {part: (0, part.index is None or _is_said(part, part.index, part.index, given)) for part in given}
+    found = {part: part.index is None or _is_said(part, part.index, part.index, given) for part in given}
     for _ in range(MAX_STEPS):
         for old in templates or given:
-            for new, k, shift in _moved(old, present):
+            for new, k, value in _moved(old, present):
                 if new not in found and _bears(new, old, spoken, present):
-                    found[new] = shift.as_coeff_Add()[0], _is_said(old, k, to_term(to_sympy(k) + shift), given)
+                    found[new] = _is_said(old, k, value, given)
         before, present = present, members_of(then, *(part.formula for part in found))
         if len(before) == len(present):
-            return {part: found[part][1] for part in sorted(found, key=lambda part: found[part][0])}
+            return found
     raise InputError(f"two of its members of a sequence lie more than {MAX_STEPS} steps apart")

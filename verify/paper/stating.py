@@ -154,6 +154,7 @@ def stated(link: Term, scope: Scope) -> Stated:
             if not left:
                 vars(said).update(doubt=f"false as it was read, but {doubt}", meant=meant.said)
                 return Stated(said, note)
+            doubt = doubt if from_start else left
     return Stated(said.said, note, doubt)
 
 

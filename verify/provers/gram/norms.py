@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import accumulate, chain, combinations
 
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.gram import Gram, Linear, combined, is_parameter
+from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import ONE, Term, equal, product, subterms, total
 from verify.provers.draft import Draft, NoProof, first
 from verify.provers.gram.premises import applications
-from verify.provers.gram.problem import GramProblem, distinct, listed, on_parameters
+from verify.provers.gram.problem import FEW_POINTS, GramProblem, distinct, listed, on_parameters
 from verify.provers.real.arithmetic import arithmetic
 from verify.provers.real.search import BUDGETS
 from verify.provers.work import patience
 
 MAX_NORMS = 7
-MAX_POINTS = 4
 SECONDS = 2
 NOTHING = listed([])
 
@@ -59,7 +59,7 @@ def _multiples(whole: Term, parts: Sequence[Term], gram: Gram) -> list[Term]:
 
 
 def _triangles(draft: Draft, problem: GramProblem, vectors: Sequence[Term]) -> Iterator[Term]:
-    """‖v‖ ≤ ‖aw‖ + ‖bz‖ and ‖aw‖² = a²‖w‖², for each v = aw + bz among them."""
+    """‖v‖ ≤ ‖aw‖ + ‖bz‖ and ‖aw‖² = a²‖w‖², for each v = aw + bz among them. Among few, v may have three parts."""
 
     def same(vector: Term, c: Term, other: Term) -> Iterator[Term]:
         fact = equal(Term("norm", vector) ** 2, c**2 * Term("norm", other) ** 2)
@@ -68,16 +68,16 @@ def _triangles(draft: Draft, problem: GramProblem, vectors: Sequence[Term]) -> I
 
     for whole in vectors:
         others = [vector for vector in vectors if vector is not whole and vector.sort == whole.sort]
-        for parts in (*combinations(others, 1), *combinations(others, 2)):
-            multiples = _multiples(whole, parts, problem.gram)
-            if len(multiples) == 1:
-                yield from same(whole, multiples[0], parts[0])
-            elif multiples:
-                a, b = (product([c, part]) for c, part in zip(multiples, parts, strict=True))
+        for parts in chain(*(combinations(others, count) for count in range(1, 3 + (len(others) < MAX_NORMS)))):
+            if not (multiples := _multiples(whole, parts, problem.gram)):
+                continue
+            terms = [product([c, part]) for c, part in zip(multiples, parts, strict=True)]
+            sums = list(accumulate(terms))
+            for a, b in zip(sums, terms[1:], strict=False):
                 draft.step("triangle inequality", Term("norm", a), Term("norm", b))
                 yield Term("norm", a + b) <= Term("norm", a) + Term("norm", b)
-                for args in ((a + b, ONE, whole), (a, multiples[0], parts[0]), (b, multiples[1], parts[1])):
-                    yield from same(*args)
+            for args in ((sums[-1], ONE, whole), *zip(terms, multiples, parts, strict=True)):
+                yield from same(*args)
 
 
 def _by_lengths(goal: Goal) -> Proof:
@@ -86,11 +86,12 @@ def _by_lengths(goal: Goal) -> Proof:
     known, gram = problem.known, problem.gram
     facts = [*known.premises.relations]
     parents = (node for node in subterms(goal.then, *facts) if node.op != "pow")
-    if problem.size > MAX_POINTS or not any(part.op == "norm" for node in parents for part in node.args):
+    if problem.size > FEW_POINTS or not any(part.op == "norm" for node in parents for part in node.args):
         raise NoProof("there is no unsquared norm, or too many points")
-    values = {node.labels for node in applications(goal.then, *facts, *known.premises.definitions.values())}
+    held = set(subterms(goal.then, *facts))
+    atoms = {i for part in held if part.sort in VECTOR for i in gram(part)}
     for law in distinct(known.instances(known.schemes(lambda _: False))):
-        if law.cited is not None and all(node.labels in values for node in applications(law.relation)):
+        if law.cited is not None and all(x in held or gram(x).keys() <= atoms for x in applications(law.relation)):
             facts.append(law.relation)
             _have(draft, law.relation, law.cited)
     nodes = [node for node in subterms(goal.then, *facts) if node.op in ("dot", "norm")]
