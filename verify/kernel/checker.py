@@ -1,7 +1,7 @@
 """The check of a proof. A statement is proved only if ``check`` returns."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 
@@ -11,7 +11,7 @@ from verify.kernel.goals import Goal, Proof, Step
 from verify.kernel.meaning import meaning
 from verify.kernel.refusal import Rejected, require
 from verify.kernel.rules import RULES
-from verify.kernel.terms import is_bound
+from verify.kernel.terms import Term, is_bound
 
 _signature = cache(inspect.signature)
 
@@ -30,13 +30,18 @@ def _refusing() -> Iterator[None]:
 def apply(goal: Goal, step: Step) -> list[Goal]:
     """The goals that a step leaves of a classical goal."""
     require(step.rule in RULES, "there is no such rule")
-    require(not any(is_bound(name) for part in step.args for name in part.free), "a bound variable stands free")
+    return list(_left(RULES[step.rule], goal, step.args))
+
+
+@lru_cache(maxsize=1 << 14)  # a prover tries each step before it is checked, and many proofs hold the same lemma
+def _left(rule: Callable[..., list[Goal]], goal: Goal, args: tuple[Term, ...]) -> tuple[Goal, ...]:
+    require(not any(is_bound(name) for part in args for name in part.free), "a bound variable stands free")
     try:
-        _signature(RULES[step.rule]).bind(goal, *step.args)
+        _signature(rule).bind(goal, *args)
     except TypeError:
         raise Rejected("the rule takes another number of terms") from None
     with _refusing():
-        return RULES[step.rule](goal, *step.args)
+        return tuple(rule(goal, *args))
 
 
 def check(statement: Goal, proof: Proof) -> None:

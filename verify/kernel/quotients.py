@@ -18,7 +18,7 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
         self.unit = self.context.constant(1)
         self._count = 0
-        self._relations: list[tuple[int, int, fmpq_mpoly]] = []
+        self._relations: list[tuple[int, fmpq_mpoly]] = []
 
     def constant(self, value: int | fmpq) -> "Quotient":
         return Quotient(self, fmpq(value))
@@ -39,22 +39,17 @@ class Ring:
         """A new generator g, of which all that is known is gᵈᵉᵍʳᵉᵉ = radicand."""
         require(degree <= MAX_POWER, f"a root is past the limit of {MAX_POWER}")
         place, generator = self.generator()
-        self._relations.append((place, degree, generator.top**degree - radicand))
+        self._relations.append((place, generator.top**degree - radicand))
         return place, generator
 
     def _reduced(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
-        if not self._relations or polynomial.is_constant():
-            return polynomial
-        degrees = polynomial.degrees()
-        for place, degree, relation in reversed(self._relations):
-            if degrees[place] >= degree:
-                polynomial %= relation
-                degrees = polynomial.degrees()
+        for _, relation in reversed(self._relations):
+            polynomial %= relation
         return polynomial
 
     def norm(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         """A polynomial without roots, which vanishes wherever this one does for some choice of the roots."""
-        for place, _, relation in reversed(self._relations):
+        for place, relation in reversed(self._relations):
             if polynomial.degrees()[place] > 0:
                 polynomial = polynomial.resultant(relation, place)
         return polynomial

@@ -1,7 +1,6 @@
 """Terms: immutable, well sorted, and never simplified. Equal terms are one object."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from hashlib import blake2b
@@ -19,7 +18,6 @@ BOUND = "bound"
 
 _FRACTION = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _TERMS: "WeakValueDictionary[tuple[Any, ...], Term]" = WeakValueDictionary()
-_RECENT: "deque[Term]" = deque(maxlen=1 << 15)  # kept alive, since most are wanted again just after they are dropped
 
 
 class Term:
@@ -29,7 +27,8 @@ class Term:
     operator that occurs. ``digest`` is the same in every process, and so is the order of a set of terms.
     """
 
-    __slots__ = ("__weakref__", "_hash", "args", "depth", "digest", "free", "labels", "op", "ops", "sort", "value")
+    # Each term holds its own ``__hash__``, a built-in function: one in Python would take a twentieth of a proof's time.
+    __slots__ = ("__hash__", "__weakref__", "args", "depth", "digest", "free", "labels", "op", "ops", "sort", "value")
     op: str
     args: tuple["Term", ...]
     labels: tuple[str, ...]
@@ -39,43 +38,18 @@ class Term:
     ops: frozenset[str]
     depth: int
     digest: bytes
-    _hash: int
 
     def __new__(cls, op: str, *args: "Term", labels: tuple[str, ...] = ()) -> "Term":
-        if (known := _TERMS.get(key := (op, args, labels))) is not None:
-            return known
-        sorts = tuple([part.sort for part in args])
-        sort, head, own = _head(op, sorts, labels)
-        if op == "pow" and sorts == ("integer", "integer") and args[1].value is not None and args[1].value >= 0:
-            sort = "integer"
-        depth = 1 + max([0] + [part.depth for part in args])
-        require(depth <= MAX_DEPTH, f"a term is nested past the limit of {MAX_DEPTH} levels")
-        digest = blake2b(head + b"".join([part.digest for part in args]), digest_size=20).digest()
-        term, put = object.__new__(cls), object.__setattr__
-        put(term, "op", op)
-        put(term, "args", args)
-        put(term, "labels", labels)
-        put(term, "sort", sort)
-        put(term, "depth", depth)
-        put(term, "digest", digest)
-        put(term, "_hash", int.from_bytes(digest[:7]))
-        put(term, "value", _value(labels[0]) if op == "number" else None)
-        put(term, "ops", own.union(*[part.ops for part in args]))
-        put(term, "free", _free(term))
-        _RECENT.append(term)
-        return _TERMS.setdefault(key, term)
+        return _term(op, args, labels)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a term is immutable")
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term has no truth value in Python")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.op, self.args, self.labels)
+        return _term, (self.op, self.args, self.labels)
 
     def __repr__(self) -> str:
         if self.op in ("number", "variable"):
@@ -131,6 +105,31 @@ class Term:
 Operand: TypeAlias = Term | int | fmpq
 
 
+@lru_cache(maxsize=1 << 16)  # it keeps recent terms alive, since most are wanted again just after they are dropped
+def _term(op: str, args: tuple[Term, ...], labels: tuple[str, ...]) -> Term:
+    if (known := _TERMS.get(key := (op, args, labels))) is not None:
+        return known
+    sorts = tuple([part.sort for part in args])
+    sort, head, own = _head(op, sorts, labels)
+    if op == "pow" and sorts == ("integer", "integer") and args[1].value is not None and args[1].value >= 0:
+        sort = "integer"
+    depth = 1 + max([0] + [part.depth for part in args])
+    require(depth <= MAX_DEPTH, f"a term is nested past the limit of {MAX_DEPTH} levels")
+    digest = blake2b(head + b"".join([part.digest for part in args]), digest_size=20).digest()
+    term, put = object.__new__(Term), object.__setattr__
+    put(term, "op", op)
+    put(term, "args", args)
+    put(term, "labels", labels)
+    put(term, "sort", sort)
+    put(term, "depth", depth)
+    put(term, "digest", digest)
+    put(term, "__hash__", int.from_bytes(digest[:7]).__index__)
+    put(term, "value", _value(labels[0]) if op == "number" else None)
+    put(term, "ops", own.union(*[part.ops for part in args]))
+    put(term, "free", _free(term))
+    return _TERMS.setdefault(key, term)
+
+
 @lru_cache(maxsize=1 << 10)
 def _head(op: str, sorts: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str, bytes, frozenset[str]]:
     """What a term has of its own: a sort, the start of its digest's text, and an operator."""
@@ -138,10 +137,6 @@ def _head(op: str, sorts: tuple[str, ...], labels: tuple[str, ...]) -> tuple[str
     if (sort := SIGNATURES[op].result(sorts, labels)) is None:
         raise Rejected(f"{op!r} does not apply to {', '.join(sorts[:8]) or 'nothing'}")
     return sort, ascii((op, labels)).encode(), frozenset({op})
-
-
-def _unpickled(op: str, args: tuple[Term, ...], labels: tuple[str, ...]) -> Term:
-    return Term(op, *args, labels=labels)
 
 
 def _value(text: str) -> fmpq:

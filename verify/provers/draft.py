@@ -1,4 +1,4 @@
-"""A proof in the making. Provers try steps with the kernel's own rules, and the kernel checks the result afresh."""
+"""A proof in the making. Provers try steps with the kernel's own rules, and the kernel checks the whole result."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar

@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import gc
 import multiprocessing
 import os
 import platform
@@ -75,6 +76,7 @@ def _exit_with_parent() -> None:
 def prepare(memory: int) -> None:
     """Make this process a worker."""
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for FLINT to return
+    gc.freeze()  # what it inherits is no garbage, and to look through that would copy every page
     os.dup2(2, 1)  # standard output may be carrying JSON
     # Hypothesis would otherwise leave a cache in the user's working folder.
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_dir("minimax-verify"))

@@ -176,7 +176,7 @@ def special_runs(limits: Term, free: Collection[str]) -> Iterator[Callable[[Term
     }
     for shapes in islice(combinations(*options.values()), _SPECIAL_RUNS):
         scheduled = partial(rebuilt, change=partial(_scheduled, dict(zip(options, shapes, strict=True))))
-        if _follows((), scheduled(limits)):
+        if all(_follows((), limit) for limit in conjuncts(scheduled(limits))):
             yield scheduled
             yield lambda term, scheduled=scheduled: _at_rest(scheduled(term))  # type: ignore[misc]
 
