@@ -3,8 +3,9 @@
 import difflib
 import graphlib
 import importlib
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -12,7 +13,8 @@ from pathlib import Path
 from verify.errors import InputError
 from verify.statements.statement import Statement
 from verify.suite.claim import Claim, NotChecked
-from verify.suite.loading import PAPER, claim_files, load, rehearse
+from verify.suite.index import Index, Listing
+from verify.suite.loading import PAPER, claim_files, claim_in, load, rehearse
 from verify.suite.workers import Limits
 
 
@@ -39,6 +41,10 @@ class Entry:
     def statement(self) -> Statement:
         return self.claim.statement
 
+    @property
+    def repairs(self) -> str | None:
+        return self.claim.repairs
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -57,13 +63,21 @@ def _alike(first: Claim, second: Claim) -> bool:
 
 @dataclass
 class _Catalogue:
-    """Every claim met so far. A bundled paper opens when an id first points into it."""
+    """Every claim met so far. A bundled paper opens when an id first points into it.
+
+    ``claims`` holds those that have been imported; an index has listed the others.
+    """
 
     limits: Limits | None
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, Listing] = field(default_factory=dict)
+    claims: dict[str, Claim] = field(default_factory=dict)
+    bundled: set[str] = field(default_factory=set)
     not_checked: dict[str, NotChecked] = field(default_factory=dict)
     papers: dict[str, str] = field(default_factory=dict)
     unopened: dict[str, EntryPoint] = field(default_factory=installed)
+
+    def claim(self, claim_id: str) -> Claim:
+        return self.claims.get(claim_id) or claim_in(Path(self.entries[claim_id].file), claim_id)
 
     def add(self, file: Path, *, bundled: bool = False) -> list[str]:
         ids, seen = [], set()
@@ -74,22 +88,37 @@ class _Catalogue:
             if isinstance(item, NotChecked):
                 self.not_checked[item.id] = item
                 continue
-            first = self.entries.setdefault(item.id, Entry(item, file.resolve(), bundled=bundled))
-            if item.id in seen or not (first.claim is item or _alike(first.claim, item)):
-                raise InputError(f"two claims have the id {item.id}: {first.claim.origin} and {item.origin}")
+            if item.id not in self.entries:
+                self.entries[item.id], self.claims[item.id] = Listing.of(item, file), item
+                self.bundled.update([item.id] * bundled)
+            first = self.claim(item.id)
+            if item.id in seen or not (first is item or _alike(first, item)):
+                raise InputError(f"two claims have the id {item.id}: {first.origin} and {item.origin}")
             seen.add(item.id)
         return ids
 
     def open_paper(self, claim_id: str) -> None:
+        """One of ours that is not wanted whole may be listed from its index."""
         name = claim_id.partition(".")[0]
-        if point := self.unopened.pop(name, None):
-            package = importlib.import_module(point.value)
-            self.papers[name] = (package.__doc__ or "").partition("\n")[0] or name
-            files = list(claim_files(Path(package.__path__[0])))
-            if self.limits and point.dist and point.dist.name != "minimax-verify":
-                rehearse(files, self.limits)
-            for file in files:
-                self.add(file, bundled=True)
+        if not (point := self.unopened.pop(name, None)):
+            return
+        unseen, package = point.value not in sys.modules, importlib.import_module(point.value)
+        self.papers[name] = (package.__doc__ or "").partition("\n")[0] or name
+        folder = Path(package.__path__[0]).resolve()
+        ours = point.dist is not None and point.dist.name == "minimax-verify"
+        index = Index(folder) if ours else None
+        if index and claim_id != name and (contents := index.read()):
+            self.entries |= {listing.id: listing for listing in contents[0]}
+            self.bundled |= {listing.id for listing in contents[0]}
+            self.not_checked |= {item.id: item for item in contents[1]}
+            return
+        files = list(claim_files(folder))
+        if self.limits and not ours:
+            rehearse(files, self.limits)
+        ids = dict.fromkeys(key for file in files for key in self.add(file, bundled=True))
+        if index and unseen:  # modules that were imported earlier may be older than their files
+            listed = [self.entries[key] for key in ids if key in self.entries]
+            index.write((listed, [self.not_checked[key] for key in ids if key in self.not_checked]))
 
     def _open_neighbour(self, claim_id: str, file: Path) -> None:
         """An id such as paper.eq-1 may point into the paper.tex beside the file that uses it."""
@@ -115,23 +144,23 @@ class _Catalogue:
             raise InputError(f"{target} is no claim, file or folder" + (f"; did you mean {close[0]}?" if close else ""))
         return ids
 
-    def linked(self) -> dict[str, Entry]:
+    def linked(self) -> dict[str, Listing]:
         """The entries with their steps added to ``uses``, once every reference is known to name a claim."""
         checked: set[str] = set()
         steps = defaultdict(list)
-        while pending := [entry.claim for claim_id, entry in self.entries.items() if claim_id not in checked]:
+        while pending := [claim for claim_id, claim in self.entries.items() if claim_id not in checked]:
             for claim in pending:
                 checked.add(claim.id)
                 references = [("uses", claim.uses), ("repairs", [claim.repairs]), ("is a step of", [claim.step_of])]
                 for verb, others in references:
                     for other in filter(None, others):
                         self.open_paper(other)
-                        self._open_neighbour(other, self.entries[claim.id].file)
+                        self._open_neighbour(other, Path(claim.file))
                         if other not in self.entries and not (verb == "is a step of" and other in self.not_checked):
                             raise InputError(f"{claim.origin}: {claim.id} {verb} {other}, which is no claim")
                 if claim.step_of and not claim.repairs:
                     steps[claim.step_of].append(claim.id)
-        uses = {key: tuple(dict.fromkeys([*entry.claim.uses, *steps[key]])) for key, entry in self.entries.items()}
+        uses = {key: tuple(dict.fromkeys([*entry.uses, *steps[key]])) for key, entry in self.entries.items()}
         try:
             graphlib.TopologicalSorter(uses).prepare()
         except graphlib.CycleError as error:
@@ -139,13 +168,13 @@ class _Catalogue:
         return {key: replace(entry, uses=uses[key]) for key, entry in self.entries.items()}
 
 
-def closure(entries: dict[str, Entry], ids: Iterable[str]) -> set[str]:
+def closure(entries: Mapping[str, Entry | Listing], ids: Iterable[str]) -> set[str]:
     """The ids with their ancestors. A claim and its repair always run together."""
     neighbours = {key: list(entry.uses) for key, entry in entries.items()}
     for key, entry in entries.items():
-        if entry.claim.repairs:
-            neighbours[key].append(entry.claim.repairs)
-            neighbours[entry.claim.repairs].append(key)
+        if entry.repairs:
+            neighbours[key].append(entry.repairs)
+            neighbours[entry.repairs].append(key)
     reached: set[str] = set()
     pending = list(ids)
     while pending:
@@ -178,7 +207,11 @@ def collect(targets: Sequence[str] = (), *, allow_empty: bool = False, limits: L
     targeted = frozenset(named & entries.keys())
     wanted = closure(entries, targeted)
     return Selection(
-        {key: entry for key, entry in entries.items() if key in wanted},
+        {
+            key: Entry(catalogue.claim(key), Path(listing.file), listing.uses, key in catalogue.bundled)
+            for key, listing in entries.items()
+            if key in wanted
+        },
         targeted,
         tuple(item for key, item in catalogue.not_checked.items() if key in named),
         catalogue.papers,

@@ -150,5 +150,9 @@ def _claims(file: Path) -> dict[str, Claim]:
     return {item.id: item for item in load(file) if isinstance(item, Claim)}
 
 
+def claim_in(file: Path, claim_id: str) -> Claim:
+    return _claims(file)[claim_id]
+
+
 def statement_of(file: Path, claim_id: str) -> Statement:
-    return _claims(file)[claim_id].statement
+    return claim_in(file, claim_id).statement

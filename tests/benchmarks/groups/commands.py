@@ -4,6 +4,7 @@ Where the peer is our own smaller or serial run, the ratio shows how the cost sc
 """
 
 import atexit
+import os
 import random
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import matplotlib
 import matrices
 from measure import Case
 
@@ -64,12 +66,13 @@ def paper(links, rng):
 
 
 def execute(lines, files):
-    """The last of the command lines is timed."""
+    """The last of the command lines is timed. The first starts with an empty cache folder."""
     folder = Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, folder)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
-    run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+    settings = os.environ | {"XDG_CACHE_HOME": str(folder / ".cache"), "MPLCONFIGDIR": matplotlib.get_cachedir()}
+    run = partial(subprocess.run, cwd=folder, env=settings, check=True, capture_output=True)
     for line in lines[:-1]:
         run([sys.executable, "-m", *line.split()])
     return partial(run, [sys.executable, "-m", *lines[-1].split()])
@@ -103,7 +106,9 @@ def cases(seed):
     yield case("verify --help", command("verify --help"), seconds=0.3)
     yield case("a ten-line claim", command(f"{run} mine.py", files=mine), seconds=3)
     using = {"mine.py": THEOREM.format(uses=["alt2eg.lemma-B.3"])}
-    yield case("a ten-line claim that uses a bundled one", command(f"{run} mine.py", files=using), seconds=3)
+    again = command(f"{run} mine.py", f"{run} mine.py", files=using)
+    yield case("a ten-line claim that uses a bundled one", again, seconds=3)
+    yield case("the same before the paper has an index", command(f"{run} mine.py", files=using))
     yield case("a ten-line claim under pytest", command("pytest mine.py", files=mine), seconds=3)
     plain = {"test_plain.py": "def test_plain():\n    assert 1 + 1 == 2\n"}
     without = {"no plugin": command("pytest -p no:minimax-verify", files=plain)}
