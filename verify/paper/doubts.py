@@ -24,6 +24,9 @@ from verify.language.spelling import ABOVE, as_declared, spelling
 from verify.paper.hypotheses import Doubt, Hypothesis, instances, known_of, names_in
 from verify.paper.members import as_variable, by_sequence, flattened, index_of, is_member, members_of, sequences, summed
 from verify.statements.inequality import projections
+from verify.statements.readings import follows
+
+_STEPS_AFTER_START = range(2, 9)
 
 
 class Reading(NamedTuple):
@@ -72,12 +75,16 @@ def _generic(formula: Term) -> set[Term]:
 
 
 def _on_indices(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """What a paper takes for granted of the integers in a link: that they count, and that z_k is not z_0."""
+    """What a paper takes for granted of the integers in a link: they count, indices start at 0, and z_k is not z_0."""
     formulas = [then, *(part.formula for part in used)]
     free = frozenset().union(*(flattened(formula).free for formula in formulas))
     found = []
     for k in sorted((k for k in free if k.sort == "integer" and not known_of(k, k, every)), key=text):
         found += [k >= 1, *(part.within for part in every if part.index is k and part.within is not None)]
+    for index in dict.fromkeys(member.args[0] for member in members_of(*formulas) if member.free):
+        known = [part for k in index.free for part in known_of(k, k, every)]
+        if all(k.sort == "integer" and k in free for k in index.free) and not follows([*known, *found], index >= 0):
+            found.append(index >= 0)
     tied = free.union(*(part.flat.free for part in every if part.flat.op == "="))
     for a, b in combinations(members_of(*formulas), 2):
         if a.labels == b.labels and not (index_of(a) - index_of(b)).is_number and tied & (a.free | b.free):
@@ -146,14 +153,26 @@ def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Do
 
 
 def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence[Hypothesis]]:
-    """The link and the hypotheses two steps after the start of a run, where no induction is left to do."""
+    """The link and the hypotheses just after the start of a run, where no induction is left to do.
+
+    That is two steps after it, or as soon after that as no member of the link comes before the start.
+    """
     members = members_of(*(part.formula for part in every))
     starts = [index_of(member) for member in members if not member.free]
     indices = [*{k for member in (*members, *members_of(then)) for k in member.free}]
     if not starts or [k.sort for k in indices] != ["integer"]:
         raise InputError("it has no one start")
-    at = [to_term(sympy.floor(max(starts)) + 2)]
-    return instance(then, indices, at), [replace(part, formula=instance(part.formula, indices, at)) for part in every]
+    for part in every:
+        moving = [index_of(member) for member in members_of(part.formula) if member.free]
+        if any(
+            (a - b).is_number and max(starts) + 1 - abs(a - b) < min(0, *starts) for a, b in combinations(moving, 2)
+        ):
+            raise InputError("its first step needs a member before the start")
+    for steps in _STEPS_AFTER_START:
+        link = instance(then, indices, at := [to_term(sympy.floor(max(starts)) + steps)])
+        if all(index_of(member) >= min(starts) for member in members_of(link)):
+            return link, [replace(part, formula=instance(part.formula, indices, at)) for part in every]
+    raise InputError("it reaches back past the start")
 
 
 def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
