@@ -16,7 +16,7 @@ import sympy
 
 from verify.errors import InputError
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import ZERO, Term, subterms, unequal
+from verify.kernel.terms import ZERO, Term, conjuncts, subterms, unequal
 from verify.language.building import instance
 from verify.language.from_sympy import to_term
 from verify.language.printing import text
@@ -75,16 +75,17 @@ def _generic(formula: Term) -> set[Term]:
 
 
 def _on_indices(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """What a paper takes for granted of the integers in a link: they count, indices start at 0, and z_k is not z_0."""
+    """What a paper takes for granted of the integers in a link: they and its indices count, and z_k is not z_0."""
     formulas = [then, *(part.formula for part in used)]
     free = frozenset().union(*(flattened(formula).free for formula in formulas))
-    found = []
-    for k in sorted((k for k in free if k.sort == "integer" and not known_of(k, k, every)), key=text):
-        found += [k >= 1, *(part.within for part in every if part.index is k and part.within is not None)]
-    for index in dict.fromkeys(member.args[0] for member in members_of(*formulas) if member.free):
-        known = [part for k in index.free for part in known_of(k, k, every)]
-        if all(k.sort == "integer" and k in free for k in index.free) and not follows([*known, *found], index >= 0):
-            found.append(index >= 0)
+    found: list[Term] = []
+    indices = dict.fromkeys(member.args[0] for member in members_of(*formulas))
+    for k in sorted((k for k in free if k.sort == "integer"), key=text):
+        known = known_of(k, k, every)
+        ranges = [] if known else [k >= 1, *(h.within for h in every if h.index is k and h.within is not None)]
+        found += ranges
+        at_members = (instance(part, [k], [i]) for i in indices if i.free == {k} for part in ranges or [k >= 0])
+        found += [part for part in at_members if not follows([*known, *ranges], part)]
     tied = free.union(*(part.flat.free for part in every if part.flat.op == "="))
     for a, b in combinations(members_of(*formulas), 2):
         if a.labels == b.labels and not (index_of(a) - index_of(b)).is_number and tied & (a.free | b.free):
@@ -134,6 +135,23 @@ def _doubts(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis])
         yield f"{text(part.formula)} was not assumed; if it is meant, assume it"
 
 
+def _along_runs(then: Term, used: Sequence[Hypothesis], every: Sequence[Hypothesis]) -> Iterator[str]:
+    """A counterexample has a few members only. Where steps lead on from them, a second condition may fail later."""
+    names = names_in(then).union(*(names_in(part.formula) for part in used))
+    moving = {part: by_sequence(m for m in members_of(part.formula) if m.free) for part in every}
+    for step, members in moving.items():
+        run = {name for name, group in members.items() if len(set(map(index_of, group))) > 1}
+        if step.defines is not None and any(k.sort == "integer" for k in step.flat.free):
+            run |= sequences(step.formula.args[0])
+        for part in _in_order(every):
+            if part is step or run.isdisjoint(moving[part]):
+                continue
+            if part.defines is not None:
+                run |= sequences(part.formula.args[0])
+            elif names_in(part.formula) & names:
+                yield f"{part} may restrict the whole run of {step}, of which only a few members were taken"
+
+
 def _touching(then: Term, used: Sequence[Hypothesis], reached: frozenset[str], doubts: Sequence[Doubt]) -> list[Doubt]:
     reached = reached.union(names_in(then), *(names_in(part.formula) for part in used))
     return [doubt for doubt in doubts if not doubt.names or doubt.names & reached]
@@ -149,13 +167,15 @@ def bearing_on(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Do
     if wanted := [part for part in _bearing(then, [*said.values(), *unsaid])[0] if part in unsaid]:
         part = max(wanted, key=lambda part: len(part.flat.free & flattened(then).free))
         whys.append(rf"{part} may be meant too; if it is, give that hypothesis a \forall that reaches this index")
-    return Reading(then, used, next(chain(whys, _doubts(then, used, hypotheses)), ""))
+    return Reading(
+        then, used, next(chain(whys, _doubts(then, used, hypotheses), _along_runs(then, used, hypotheses)), "")
+    )
 
 
 def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence[Hypothesis]]:
     """The link and the hypotheses just after the start of a run, where no induction is left to do.
 
-    That is two steps after it, or as soon after that as no member of the link comes before the start.
+    That is two steps after it, or as soon as the ranges have begun and no member of the link comes before the start.
     """
     members = members_of(*(part.formula for part in every))
     starts = [index_of(member) for member in members if not member.free]
@@ -168,11 +188,13 @@ def _from_start(then: Term, every: Sequence[Hypothesis]) -> tuple[Term, Sequence
             (a - b).is_number and max(starts) + 1 - abs(a - b) < min(0, *starts) for a, b in combinations(moving, 2)
         ):
             raise InputError("its first step needs a member before the start")
+    ranges = [bound for part in every if part.within is not None for bound in conjuncts(part.within)]
     for steps in _STEPS_AFTER_START:
         link = instance(then, indices, at := [to_term(sympy.floor(max(starts)) + steps)])
-        if all(index_of(member) >= min(starts) for member in members_of(link)):
+        in_ranges = all(follows([], instance(part, indices, at)) for part in ranges if part.free == {*indices})
+        if in_ranges and all(index_of(member) >= min(starts) for member in members_of(link)):
             return link, [replace(part, formula=instance(part.formula, indices, at)) for part in every]
-    raise InputError("it reaches back past the start")
+    raise InputError("it begins too long after the start")
 
 
 def _may_lack_start(then: Term, used: Sequence[Hypothesis]) -> bool:
@@ -203,4 +225,4 @@ def at_most(then: Term, hypotheses: Sequence[Hypothesis], doubts: Sequence[Doubt
     whys = [doubt.why for doubt in _touching(then, used, reached, [*granted]) if not granted[doubt]]
     used += _on_indices(then, used, every)
     whys += ["its start may not be given in full"] * (from_start and _may_lack_start(then, used))
-    return Reading(then, used, next(chain(whys, _doubts(then, used, every)), ""))
+    return Reading(then, used, next(chain(whys, _doubts(then, used, every), _along_runs(then, used, templates)), ""))
