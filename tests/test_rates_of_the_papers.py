@@ -157,19 +157,19 @@ def test_the_steps_of_the_general_proof_speak_of_algorithm_1(seed):
 def test_H_falls_only_by_the_saddle_inequality():
     lemma = lemma_9.lemma.statement
     assert check(lemma).verdict == "proved"
-    assert is_not_shown(replace(lemma, given=lemma.given[:-1]))
+    assert check(replace(lemma, given=lemma.given[:-1])).verdict == "refuted"
 
 
 @pytest.mark.parametrize("left_out", range(5))
 def test_equation_2_needs_each_of_its_hypotheses(left_out):
     given = list(eq_2.equation.statement.given)
     del given[left_out]
-    assert is_not_shown(replace(eq_2.equation.statement, given=given))
+    assert check(replace(eq_2.equation.statement, given=given)).verdict == "refuted"
 
 
 def test_equation_2_has_no_other_sign():
     statement = eq_2.equation.statement
-    assert is_not_shown(replace(statement, then=Eq(statement.then.lhs, -statement.then.rhs)))
+    assert check(replace(statement, then=Eq(statement.then.lhs, -statement.then.rhs))).verdict == "refuted"
 
 
 def test_the_slices_of_a_function_satisfy_the_chain_rule_s_hypotheses():
@@ -190,7 +190,7 @@ def test_the_slices_of_a_function_satisfy_the_chain_rule_s_hypotheses():
 def test_gronwall_gives_no_faster_rate():
     H, T, statement = thm_17.H_of, thm_17.T, thm_17.gronwall.statement
     assert check(statement).verdict == "proved"
-    assert is_not_shown(replace(statement, then=H(T) <= H(0) * exp(-2 * lam * kappa * T)))
+    assert check(replace(statement, then=H(T) <= H(0) * exp(-2 * lam * kappa * T))).verdict == "refuted"
 
 
 def test_a_proof_does_not_hang_on_the_seed():
