@@ -1,5 +1,6 @@
 """Bounds on search. Running out of them loses a proof or a witness, and never changes what one says."""
 
+import gc
 import inspect
 import sys
 import time
@@ -25,9 +26,28 @@ class _Exhausted(BaseException):
     """It passes every handler that would try another way, and every cache that would remember a failure."""
 
 
+class _Clock:
+    """Processor time without the garbage collector's, whose pauses grow with all else that the process holds."""
+
+    paused = began = 0.0
+
+    def __call__(self) -> float:
+        return time.process_time() - self.paused
+
+    def collecting(self, phase: str, _: object) -> None:
+        if phase == "start":
+            self.began = time.process_time()
+        else:
+            self.paused += time.process_time() - self.began
+
+
+_clock = _Clock()
+gc.callbacks.append(_clock.collecting)
+
+
 def seconds_left() -> float:
     """Ends the search if there are none."""
-    if (left := _deadline.get() - time.process_time()) <= 0:
+    if (left := _deadline.get() - _clock()) <= 0:
         raise _Exhausted
     return left
 
@@ -35,7 +55,7 @@ def seconds_left() -> float:
 @contextmanager
 def patience(seconds: float) -> Iterator[None]:
     """Raises ``NoProof`` once the provers inside have used this much processor time."""
-    outer, own = _deadline.get(), time.process_time() + seconds
+    outer, own = _deadline.get(), _clock() + seconds
     token = _deadline.set(min(outer, own))
     try:
         yield
@@ -52,8 +72,9 @@ def from_sympy(question: Callable[[], T], seconds: float) -> T | None:
     calls = count()
 
     def look(frame: FrameType, *_: object) -> None:
-        # Python drops an exception that is raised while it finalises a generator or an object.
-        plain = not frame.f_code.co_flags & inspect.CO_GENERATOR and frame.f_code.co_name != "__del__"
+        # Python drops an exception that is raised while it finalises a generator or an object, or collects garbage.
+        code = frame.f_code
+        plain = not code.co_flags & inspect.CO_GENERATOR and code.co_name not in ("__del__", "collecting")
         if plain and not next(calls) % _CALLS_BETWEEN_LOOKS:
             seconds_left()
 
