@@ -16,7 +16,7 @@ from verify.language.limits import excerpt
 from verify.language.names import Map, Names
 from verify.language.orders import Sides, order_relation
 from verify.language.signs import CLOSERS, FUNCTIONS, RELATIONS
-from verify.language.spelling import SUPERSCRIPTS, in_scripts
+from verify.language.spelling import LOWERED, in_scripts
 from verify.language.tokens import Scanner, Token
 
 _CONSTANTS = {"e": E, "i": I, "pi": PI, "oo": INFINITY["+"], "true": TRUE, "false": FALSE, "undefined": NOTHING}
@@ -24,7 +24,6 @@ _CONNECTIVES = {"implies": 1, "iff": 1, "or": 2, "and": 3}
 _STARTS = {"name", "number", "unknown", "I", "|", "‖", r"\frac", r"\begin", "cases", *_CONSTANTS, *FUNCTIONS, *CLOSERS}
 _STARTS |= {"grad", "grad_x", "grad_y", "sum", "product", "integral", "limit", "O", "o"}
 _AFTER_BASE = ("^", "raised", "ᵀ", "!")
-_LOWERED = str.maketrans(SUPERSCRIPTS + "⁻", "0123456789-")
 _TRANSPOSE = r"(?:T|⊤|\\top(?![a-z])|\\intercal|\\(?:math(?:sf|rm)|text)\s*(?:T|\{T\}))"
 _FROBENIUS = r"_(?:F|\{\s*(?:F|\\(?:mathrm|text)\{F\})\s*\})"
 _WHOLE_SPACE = r"_\{\s*\\mathbb\s*\{R\}(?:\^(?:\w|\{[^{}]*\}))?\s*\}"
@@ -167,7 +166,7 @@ class FormulaReader(Scanner):
 
     def _raised(self, base: Term, mark: Token) -> Term:
         if mark.kind == "raised":
-            return building.raised(base, _number(mark.text.translate(_LOWERED)))
+            return building.raised(base, _number(mark.text.translate(LOWERED)))
         if base.sort == "matrix" and mark.kind == "^" and self._transpose(inverse=True):
             return Term("transpose", base**-1)
         if base.sort in ("matrix", *VECTOR) and (mark.kind == "ᵀ" or self._transpose()):
@@ -261,7 +260,7 @@ class FormulaReader(Scanner):
     def _power(self) -> Term | None:
         """That of a function's name, or of the d of a derivative."""
         if mark := self.accept("raised"):
-            return _number(mark.text.translate(_LOWERED))
+            return _number(mark.text.translate(LOWERED))
         return self._script() if self.accept("^") else None
 
     def _literal(self, token: Token) -> Term:

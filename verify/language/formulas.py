@@ -15,13 +15,13 @@ from verify.language.grammar import Parser
 from verify.language.limits import excerpt
 from verify.language.names import Names
 from verify.language.printing import text as as_text
+from verify.language.spelling import LOWERED
 from verify.language.tokens import NUMBER as NUMBER
 
 NAME = r"[^\W\d]\w*"
 NO_SYMBOLS: Mapping[str, sympy.Symbol] = MappingProxyType({})
 
 _TYPOGRAPHY = str.maketrans("−–×·⋅", "--***")
-_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
@@ -52,7 +52,7 @@ FUNCTIONS = (*_CALLS, "sqrt", "ln", "arcsin", "arccos", "arctan", "sigmoid", "so
 def plain(text: str) -> str:
     """Typographic signs as their ASCII forms, and é as one letter. NFKC would turn 10³ into 103."""
     text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
-    return re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda run: "^" + run[0].translate(_SUPERSCRIPTS), text)
+    return re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda run: "^" + run[0].translate(LOWERED), text)
 
 
 @lru_cache(maxsize=16)

@@ -20,7 +20,7 @@ from verify.language.spelling import (
     INVERSE,
     MARKS,
     PROBE,
-    SUPERSCRIPTS,
+    RAISED,
     TIMES,
     TRANSPOSE,
     VECTOR_SUM,
@@ -75,7 +75,6 @@ _ESCAPES = {mark: "\\" + mark for mark in "{}$&#%_"} | {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
 }  # fmt: skip
 _SORTS = {"integer": "integer", "real": "real", "complex": "complex", "x": "vector", "y": "vector of the second space"}
-_RAISED = str.maketrans("0123456789-", SUPERSCRIPTS + "⁻")
 
 
 def _words(text: str) -> str:
@@ -309,7 +308,7 @@ class _Printer:
         if self.latex:
             return f"{shown}^{{{self.show(exponent)}}}"
         if exponent.value is not None and exponent.sort == "integer":
-            return shown + exponent.labels[0].translate(_RAISED)
+            return shown + exponent.labels[0].translate(RAISED)
         above = self.show(exponent)
         return f"{shown}^{above}" if len(above) == 1 and above != "T" else f"{shown}^({above})"
 

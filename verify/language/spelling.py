@@ -19,6 +19,8 @@ _SAME |= dict.fromkeys(("mathbf", "bm", "bold"), "boldsymbol")
 STYLES = MARKS | {alias: MARKS[style] for alias, style in _SAME.items()}
 
 SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+RAISED = str.maketrans("0123456789-", SUPERSCRIPTS + "⁻")
+LOWERED = str.maketrans(SUPERSCRIPTS + "⁻", "0123456789-")
 LETTER = rf"[^\W\d_{SUPERSCRIPTS}{SUBSCRIPTS}ᵀⅆⅇⅈℤ]"
 WORD = rf"(?:{LETTER}[\u0300-\u036f\u20d7]*)+"
 COMMAND = r"\\[A-Za-z]+"

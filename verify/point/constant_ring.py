@@ -1,7 +1,6 @@
 """Polynomials whose coefficients are irrational constants, and matrices of them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import sympy
 from flint import arb, arb_poly, ctx, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.exact.numbers.convert import rational, to_sympy
+from verify.exact.numbers.linear import expanded_determinant
 from verify.point.constants import Constants, atoms, compose
 
 # Beyond this size the 2ⁿ minors of an expansion cost more than elimination's long products.
@@ -77,20 +77,6 @@ def objects(height: int, width: int, entries: Iterable[Any]) -> np.ndarray:
 def shifted(matrix: np.ndarray, value: Any) -> list[list[Any]]:
     """The rows of M + value·I."""
     return list((matrix + np.eye(len(matrix), dtype=int) * objects(1, 1, [value])).tolist())
-
-
-def expanded_determinant(rows: Sequence[Sequence[Any]], one: Any) -> Any:
-    """Laplace expansion neither divides nor forms terms that must cancel, so a ball is exactly 0 if every term is."""
-    minors = {0: one}  # of the rows so far, keyed by the set of columns, as bits
-    for row in rows:
-        larger: dict[int, Any] = defaultdict(lambda: one * 0)
-        entries = [(j, entry) for j, entry in enumerate(row) if len(entry)]
-        for columns, minor in minors.items():
-            for j, entry in entries:
-                if not columns >> j & 1:
-                    larger[columns | 1 << j] += -entry * minor if (columns >> j).bit_count() % 2 else entry * minor
-        minors = larger
-    return minors[2 ** len(rows) - 1]
 
 
 def determinant(rows: Sequence[Sequence[fmpq_mpoly]], one: fmpq_mpoly) -> fmpq_mpoly:

@@ -14,7 +14,7 @@ from flint import acb, arb, ctx, fmpq, fmpq_poly
 from verify.exact.numbers.algebraic import PRECISIONS, Algebraic, Inconclusive, Root, certified_sign
 from verify.exact.numbers.convert import binary_fraction, rational, to_sympy
 from verify.exact.numbers.evaluate import enclose, value
-from verify.exact.numbers.numberfield import adjoin_number
+from verify.exact.numbers.numberfield import NumberField, adjoin_number
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Constants:
         return value(atom.xreplace(roots), self.named)
 
     def _inverse(self, element: fmpq_poly) -> fmpq_poly:
-        return element.xgcd(self.theta.polynomial)[1]
+        return NumberField(self.theta.polynomial).inverse(element % self.theta.polynomial)
 
     def _adjoin(self, atom: sympy.Expr) -> None:
         if atom.is_Pow and atom.exp == -1:

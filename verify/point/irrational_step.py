@@ -9,13 +9,14 @@ from flint import arb_poly, fmpq, fmpq_mpoly
 
 from verify.epsilon import powers_of_eps
 from verify.exact.numbers.convert import rational, to_sympy
+from verify.exact.numbers.linear import expanded_determinant
 from verify.exact.stability.unit_disc import cayley
 from verify.games import symbols
 from verify.games.methods import Method
 from verify.games.regions import as_array
 from verify.games.step_polynomial import ramification
 from verify.games.timescales import PastLimit
-from verify.point.constant_ring import by_powers, determinant, expanded_determinant, objects, shifted
+from verify.point.constant_ring import by_powers, determinant, objects, shifted
 from verify.point.enclosed_family import NEVER_STABLE, EnclosedFamily
 from verify.point.irrational import IrrationalGame
 

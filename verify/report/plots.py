@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from verify.errors import InputError
 from verify.evidence import Plot, Series
+from verify.language.spelling import RAISED
 from verify.report.prose import readable
 from verify.suite.storage import write_atomically
 
@@ -43,7 +44,6 @@ _STYLE: dict[Any, Any] = {
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#333333", "#e69f00", "#56b4e9")
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv"
-_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # Inches. A fixed layout takes a third of the time of a measured one.
 _WIDTH, _AXES_HEIGHT, _LEFT, _RIGHT, _BELOW, _LINE = 4.7, 2.5, 0.8, 0.2, 0.55, 0.19
@@ -135,7 +135,7 @@ def _ticks(axis: "Axis", scale: str) -> None:
 
 def _power_of_ten(exponent: float) -> str:
     if float(exponent).is_integer():
-        return "10" + str(int(exponent)).translate(_SUPERSCRIPT)
+        return "10" + str(int(exponent)).translate(RAISED)
     return f"{10**exponent:.3g}"
 
 

@@ -5,13 +5,12 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from verify.language.spelling import GREEK, SUPERSCRIPTS
+from verify.language.spelling import GREEK, RAISED
 
-_RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _PYTHON = {
     rf"(?<![\w\\])(?:{'|'.join(GREEK)})(?![^\W_])": lambda found: GREEK[found[0]],
     r"(?<![\w.])(\d(?:\.\d+)?)e([-+]\d{1,9})\b": lambda found: _scientific(found[1], int(found[2])),
-    r"\*\*(\d{1,9})(?![\d.])": lambda found: found[1].translate(_RAISED),
+    r"\*\*(\d{1,9})(?![\d.])": lambda found: found[1].translate(RAISED),
     r"(?<=[\w)])\*\*(?=[\w(])": lambda _: "^",
     r"(?<=[\w)])\*(?=[\w(])": lambda _: "·",
     r"\bsqrt(?=\()": lambda _: "√",

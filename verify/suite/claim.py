@@ -11,6 +11,7 @@ import msgspec
 from verify.errors import InputError
 from verify.evidence import Formula, Math, Mistake, Source, Verdict, read_enough
 from verify.statements.statement import Statement
+from verify.suite.results import Unchecked
 
 _ID = re.compile(r"[\w'-]+(\.[\w'-]+)*")
 MAX_ID_LENGTH = 120
@@ -102,13 +103,8 @@ class PaperClaim(Claim):
 
 
 @dataclass(frozen=True)
-class NotChecked:
-    """Something that a paper states and no claim covers. It has no verdict; reports list it, with ``why``."""
-
-    id: str
-    title: str
-    why: str
-    source: Source | None = None
+class NotChecked(Unchecked):
+    """As an author writes it, with an id like a claim's."""
 
     def __post_init__(self) -> None:
         _check_id(self.id)

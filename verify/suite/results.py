@@ -64,7 +64,7 @@ class ClaimResult:
 
 @dataclass(frozen=True)
 class Unchecked:
-    """Something that a paper states and no claim covers."""
+    """Something that a paper states and no claim covers. It has no verdict; reports list it, with ``why``."""
 
     id: str
     title: str

@@ -1,6 +1,9 @@
-"""Kernels, pseudo-inverses and inertia over ℚ, empty matrices included."""
+"""Kernels, pseudo-inverses and inertia over ℚ, and determinants of polynomials. A matrix may be empty."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from flint import fmpq_mat, fmpq_poly
 
@@ -33,3 +36,17 @@ def inertia(polynomial: fmpq_poly) -> tuple[int, int, int]:
     nonzero = nonzero_part(polynomial)
     positive = sum(a * b < 0 for a, b in pairwise(c for c in nonzero.coeffs() if c))
     return nonzero.degree() - positive, polynomial.degree() - nonzero.degree(), positive
+
+
+def expanded_determinant(rows: Sequence[Sequence[Any]], one: Any) -> Any:
+    """Laplace expansion neither divides nor forms terms that must cancel, so a ball is exactly 0 if every term is."""
+    minors = {0: one}  # of the rows so far, keyed by the set of columns, as bits
+    for row in rows:
+        larger: dict[int, Any] = defaultdict(lambda: one * 0)
+        entries = [(j, entry) for j, entry in enumerate(row) if len(entry)]
+        for columns, minor in minors.items():
+            for j, entry in entries:
+                if not columns >> j & 1:
+                    larger[columns | 1 << j] += -entry * minor if (columns >> j).bit_count() % 2 else entry * minor
+        minors = larger
+    return minors[2 ** len(rows) - 1]

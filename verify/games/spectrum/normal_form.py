@@ -6,7 +6,7 @@ is left makes S_res diagonal. That is the lower right block of A + GDGᵀ, so ev
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import combinations, product
+from itertools import product
 from math import prod
 
 import sympy
@@ -15,6 +15,7 @@ from sympy.polys.matrices import DomainMatrix
 from sympy.polys.rings import PolyElement
 
 from verify.epsilon import eps
+from verify.exact.numbers.linear import expanded_determinant
 from verify.games import words
 from verify.games.game import Game
 from verify.games.second_order import Shape
@@ -103,7 +104,8 @@ class SymbolicGame:
         """det(variable − matrix), times a power of its denominator."""
         numerator, denominator = self.matrix(blocks, N)
         diagonal = DomainMatrix.eye(numerator.shape[0], self.domain) * (self.ring(variable) * denominator)
-        return self._from_flint(_determinant([list(map(_to_flint, row)) for row in (diagonal - numerator).to_list()]))
+        rows = [list(map(_to_flint, row)) for row in (diagonal - numerator).to_list()]
+        return self._from_flint(expanded_determinant(rows, _to_flint(self.ring.one)))
 
     def over_roots(self, keys: PolyElement, polynomial: PolyElement) -> PolyElement:
         """The product of a polynomial over the roots T of another, times a power of that one's first coefficient."""
@@ -134,16 +136,3 @@ def _to_flint(polynomial: PolyElement) -> fmpq_mpoly:
     """SymPy multiplies and factorises slowly in many variables."""
     terms = {monomial: fmpq(int(c.numerator), int(c.denominator)) for monomial, c in polynomial.items()}
     return fmpq_mpoly_ctx.get(("g", polynomial.ring.ngens)).from_dict(terms)
-
-
-def _determinant(rows: Sequence[Sequence[fmpq_mpoly]]) -> fmpq_mpoly:
-    """By Laplace's expansion, with each minor of the first rows found once."""
-    minors: dict[tuple[int, ...], fmpq_mpoly] = {(): 1}
-    for count, row in enumerate(rows, 1):
-        minors = {
-            columns: sum(
-                (-1) ** (count - 1 + k) * row[j] * minors[columns[:k] + columns[k + 1 :]] for k, j in enumerate(columns)
-            )
-            for columns in combinations(range(len(rows)), count)
-        }
-    return minors[tuple(range(len(rows)))]
