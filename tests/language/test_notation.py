@@ -52,6 +52,7 @@ t, j = sympy.Symbol("t", real=True), sympy.Symbol("j", integer=True)
         ("lim_{t -> 0} t", Limit(t, t, 0, "+-")),
         (r"\frac{d^2}{dx^2} g(x + y)", Derivative(g(x + y), (x, 2))),
         (r"\frac{\partial^2 g(x, y)}{\partial x \partial y}", Derivative(g(x, y), y, x)),
+        (r"\frac{d}{dy}\Big|_{y=2x}(y^3)", sympy.Subs(Derivative(y**3, y), y, 2 * x)),
         ("g''(x) + d/dy(y^2)", Derivative(g(x), (x, 2)) + Derivative(y**2, y)),
         (r"\begin{cases} x & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}", Piecewise((x, x > 0), (0, True))),
         ("1 + O(y^2/n, (n, oo))", 1 + O(y**2 / n, (n, oo))),

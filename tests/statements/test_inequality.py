@@ -149,6 +149,14 @@ def test_star_convexity_is_not_convexity(verdict):
         Inequality(tangent, given=[star], by=[star.convex((a, y), b)])
 
 
+def test_each_tangent_of_a_game_can_be_named_as_a_hint(verdict):
+    both, at = ConvexConcave(f), (x, y)
+    gap = Inequality(f(x, q) - f(p, y) <= pairing, given=[both], by=[(1, both.convex(at, p)), (1, both.concave(at, q))])
+    ascent = f(x, q) >= f(x, y) + dot(f.grad_y(x, y), q - y) - L * norm2(q - y) / 2
+    assert verdict(gap) is verdict(Inequality(ascent, given=[smooth], by=[smooth.lower_y(at, q)])) is Verdict.PROVED
+    assert both.concave(at, q).relation.lhs == f(x, q) == smooth.lower_y(at, q).relation.rhs
+
+
 def test_a_defined_parameter_must_be_real_in_a_witness(verdict):
     s = symbols("s", real=True)
     assert verdict(Inequality(t * norm2(a) >= 0, given=[Eq(s, sqrt(t))])) is not Verdict.REFUTED

@@ -232,3 +232,8 @@ def test_later_terms_with_long_fractions():
     with mpmath.workdps(120):
         sums = [numerically(branch.as_expr(), at) for branch in asymptotics(M, terms=3)]
         assert_matched([(z, abs(z) * 1e-50) for z in sums], by_mpmath(M, at))
+
+
+def test_an_entry_may_divide_by_a_sum_of_radicals():
+    branches = asymptotics([[1 / (1 + sqrt(2)), eps], [1, 0]])
+    assert [(b.order, b.coefficient) for b in branches] == [(0, sqrt(2) - 1), (1, -sqrt(2) - 1)]

@@ -3,7 +3,7 @@
 import pytest
 from flint import arb, fmpq
 
-from verify.kernel.balls import Inconclusive
+from verify.kernel.balls import Evaluation, Inconclusive
 from verify.kernel.checker import apply
 from verify.kernel.enclosures import quadrature
 from verify.kernel.functions import cases, cos, exp, log, sin
@@ -130,3 +130,9 @@ def test_facts_keep_to_their_domains():
     assert refused("inverse angle", call("asin", x))
     assert refused("inverse angle", sin(x))
     assert (x <= 0) in added("gamma", x)[0].args
+
+
+def test_the_sine_and_cosine_of_an_arctangent_have_their_values():
+    facts = added("inverse angle", call("atan", number(fmpq(-3, 4))))
+    sides = [[complex(Evaluation().ball(side)) for side in fact.args] for fact in facts]
+    assert sides == [pytest.approx([-0.6, -0.6]), pytest.approx([0.8, 0.8])]
