@@ -130,6 +130,7 @@ class _Printer:
     def __init__(self, *wholes: Term, latex: bool) -> None:
         self.latex = latex
         self.names: dict[Term | tuple[str, str], str] = {}
+        self._done: dict[Term, Printed] = {}
         free = frozenset().union(*(whole.free for whole in wholes))
         for part in subterms(*wholes):
             named = part.op in ("unknown", "map", "matrix") or (part.op == "variable" and part in free)
@@ -174,7 +175,9 @@ class _Printer:
         return self._before(opener) + inside + self._sign(closer)
 
     def show(self, term: Term, least: int = Level.IMPLICATION) -> str:
-        shown, level = self._printed(term)
+        if term not in self._done:
+            self._done[term] = self._printed(term)
+        shown, level = self._done[term]
         return shown if level >= least else self._bracketed(shown)
 
     def _list(self, terms: Iterable[Term]) -> str:
@@ -241,7 +244,7 @@ class _Printer:
         if term.op == "derivative" and rest[0].op == "variable" and rest[0] not in body.free:
             name = self.names[rest[0]]
         inner = copy(self)
-        inner.names = {**self.names, bound: name}
+        inner.names, inner._done = {**self.names, bound: name}, {}
         return [inner if k <= scope else self for k in range(len(term.args))]
 
     def _filled(self, form: str, term: Term) -> str:

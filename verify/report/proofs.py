@@ -85,7 +85,8 @@ def _weights(step: Step) -> list[tuple[Term, ...]]:
 
 
 def _change(before: Goal, after: Goal) -> tuple[list[Term], Term | None]:
-    return [part for part in after.given if part not in before.given], None if after.then is before.then else after.then
+    known = set(before.given)
+    return [part for part in after.given if part not in known], None if after.then is before.then else after.then
 
 
 def _argument(outer: Goal, goal: Goal, steps: Iterator[Step]) -> Argument:
