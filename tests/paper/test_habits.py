@@ -216,3 +216,9 @@ def test_a_range_from_zero_is_not_proved_for_a_positive_name(verdicts):
 )
 def test_names_that_are_declared_apart_are_not_taken_for_one(verdicts, names, body, expected):
     assert verdicts(f"% verify: positive {names}\n\\[ {body} \\]") == expected
+
+
+def test_a_definition_holds_in_its_whole_display(verdicts):
+    assert verdicts(NAMES + r"\[ a^2 \le c, \quad c := 2a^2 + 1 \]") == "p"
+    assert verdicts(NAMES + r"\[ p := 1, \quad q := 2 \] \[ p \le q \]") == "p"
+    assert verdicts(NAMES + within("align", r"p &:= a^2 \\ p &\le a^2 \\ p &:= a^2 + 1")) == "u"

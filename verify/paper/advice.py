@@ -83,12 +83,8 @@ def _uses(text: str, names: Names) -> Iterator[tuple[Declared | None, str, str]]
 def _is_applied(meaning: Declared, after: str, names: Names) -> bool:
     """Whether a name that is a vector so far stands as the w of w(z)."""
     point = _AT_A_POINT.match(after)
-    meanings = [meaning, *names.meanings(point[1])] if point else []
-    return len(meanings) == 2 and all(x.sort in VECTOR for x in meanings) and _is_family(meaning)
-
-
-def _is_family(meaning: Declared) -> bool:
-    return isinstance(meaning, Map) and meaning.indexed and not meaning.curve
+    is_family = isinstance(meaning, Map) and meaning.indexed and not meaning.curve and meaning.sort in VECTOR
+    return bool(is_family and point and [x.sort in VECTOR for x in names.meanings(point[1])] == [True])
 
 
 def _is_name(scripts: str) -> bool:

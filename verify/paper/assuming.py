@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from verify.paper.advice import scan
 from verify.paper.chains import ELSEWHERE, Chain
 from verify.paper.declaring import abbreviate, new_name, undeclared_name
 from verify.paper.dependence import refuse_moving, refuse_tied
-from verify.paper.hypotheses import Doubt, Hypothesis, names_in
+from verify.paper.hypotheses import Doubt, Hypothesis, known_of, names_in
 from verify.paper.members import flattened, index_of, is_member, members_of
 from verify.paper.pieces import Piece, last_text, outermost, split, typed, written
 from verify.paper.reading import read, with_indices
@@ -160,9 +161,8 @@ def _supersede(scope: Scope, earlier: Sequence[Hypothesis], together: Collection
         for old in (old for old in earlier if old.place not in together and _are_rivals(old, new)):
             scope.hypotheses = tuple(part for part in scope.hypotheses if part is not old)
             why = f"{old} was replaced at {new.place}; give each definition or case an environment of its own"
-            scope.add_doubts(
-                Doubt(names_in(old.flat.args[0] if together and old.defines is not None else old.formula), why)
-            )
+            replaced = old.flat.args[0] if together and old.defines is not None else old.formula
+            scope.add_doubts(Doubt(names_in(replaced), why))
 
 
 def assume_all(scope: Scope, pieces: Sequence[Piece], place: str) -> None:
@@ -191,14 +191,11 @@ def define(scope: Scope, left: list[Piece], sign: Piece, right: list[Piece], cha
     if not (is_equation and plain and abbreviate(scope, left, right, sign.place)):
         pieces = [*left, sign.saying("=") if is_equation else sign, *right]
         _assume(scope, pieces, sign.place, chain.conditions, chain.general)
-        added = scope.hypotheses[len(earlier) :]
-        if sign.text in (DEFINING, DEFINED) and any(
-            h.defines is None and h.flat.args[0].op not in ("map", "unknown") for h in added
-        ):
-            scope.hypotheses = earlier
-            raise InputError("what := defines is a name that does not stand on the other side")
         if sign.text in (DEFINING, DEFINED):
-            scope.hypotheses = (*earlier, *(replace(part, is_notation=True) for part in added))
+            added, scope.hypotheses = scope.hypotheses[len(earlier) :], earlier
+            if any(part.defines is None and part.flat.args[0].op not in ("map", "unknown") for part in added):
+                raise InputError("what := defines is a name that does not stand on the other side")
+            scope.hypotheses += tuple(replace(part, is_notation=True) for part in added)
         _supersede(scope, earlier, places)
 
 
@@ -250,6 +247,17 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
     scope.drop(lapses, f"was not assumed of every {text(name)}")
 
 
+def _leave_ranges(scope: Scope, condition: Sequence[Piece]) -> None:
+    """Where a display says how its index ranges, the index is not presumed to lie in the range of a hypothesis."""
+    names, said = with_indices(scope.names), []
+    with suppress(InputError):
+        said = [part for part in [read(condition, names)] if part.sort == "truth"]
+    for k in (k for k in scan(condition, names)[0] if isinstance(k, Term) and k.sort == "integer"):
+        known = [k >= 0, *said, *known_of(k, k, scope.hypotheses)]
+        late = [h for h in scope.hypotheses if h.index is k and h.within is not None and not follows(known, h.within)]
+        scope.drop(late.__contains__, f"may not reach every {text(k)} that the display is about")
+
+
 def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> Scope:
     """The scope under a chain's conditions, with the doubts that the display raises.
 
@@ -259,6 +267,8 @@ def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> Scope:
     for condition in chain.quantified:
         for name in _ranging(scope, condition):
             _release(scope, name, condition)
+    for condition in (*chain.conditions, *chain.elsewhere):
+        _leave_ranges(scope, condition)
     outer = copy(scope)
     if chain.arrow and not premises:
         doubts.append("it is said to follow from something before the display")

@@ -63,9 +63,7 @@ class Chain:
     pieces: list[Piece]
     conditions: list[list[Piece]] = field(default_factory=list)
     stops: list[int] = field(default_factory=list)  # how many links stand before each condition
-    elsewhere: list[list[Piece]] = field(
-        default_factory=list
-    )  # the conditions of other links, which may be its own too
+    elsewhere: list[list[Piece]] = field(default_factory=list)  # other links' conditions, which may be its own too
     reasons: list[tuple[Piece, str]] = field(default_factory=list)
     general: bool = False
     quantified: list[list[Piece]] = field(default_factory=list)
@@ -215,13 +213,9 @@ def _junction(chain: Chain, part: _Part, one_formula: bool) -> str:
 def _is_range(chain: Chain) -> bool:
     """Whether it may be the "x > 0" in "…, x > 0", or the "ηL ≤ 1"."""
     name = re.compile(r"(?:\\?\|)?\s*(?:\\[A-Za-z]+|[^\W\d])(?:_\{[^{}]*\}|_\w)?\s*(?:\\?\|)?")
-    sides = (
-        side for left, sign, right in chain.links() if sign.text not in (DEFINING, DEFINED) for side in (left, right)
-    )
-    bounds = (side for left, sign, right in chain.links() if sign.text != "=" for side in (left, right))
-    return any(name.fullmatch(written(side)) for side in sides) or any(
-        _NUMERAL.fullmatch(written(side)) for side in bounds
-    )
+    sides = [(sign.text, written(side)) for left, sign, right in chain.links() for side in (left, right)]
+    claimed = [(sign, side) for sign, side in sides if sign not in (DEFINING, DEFINED)]
+    return any(name.fullmatch(side) or (sign != "=" and _NUMERAL.fullmatch(side)) for sign, side in claimed)
 
 
 def _is_about_index(pieces: Sequence[Piece], chain: Chain) -> bool:
@@ -236,7 +230,7 @@ class _Chains:
         self.quantified: list[list[Piece]] = []
         self.every = False  # whether the last words have one like "all"
         self.found: list[Chain] = []
-        self.ranges: list[Chain] = []
+        self.ranges: list[list[Piece]] = []  # the relations beside a chain that may be its conditions
         self.aside = Chain([])  # what the words before any formula say
         self.role, self.arrow = "", ""  # of the last words in this row, and of the last between two chains
         self.in_row = self.closed = False
@@ -308,8 +302,9 @@ class _Chains:
             chain = Chain([]) if self.found else self.aside
             chain.pieces, chain.arrow, chain.indented = part.pieces, self.arrow, {ROW, TAB} <= part.breaks
             chain.beside = self.last if self.in_row and not self.arrow else None
-            if chain.beside and not self.closed and _is_range(chain):
-                self.ranges.append(chain)
+            if chain.beside and not (self.closed or self.defines) and _is_range(chain):
+                chain.doubt = rf"{written(chain.pieces)} may be a condition; if it is one, put \text{{for}} before it"
+                self.ranges.append(chain.pieces)
             self.found.append(chain)
         elif junction == "unclear" or self.worded:
             self.last.pieces += [first.saying(UNCLEAR), *part.pieces]
@@ -348,17 +343,14 @@ def _share_index(steps: Sequence[Chain]) -> None:
 
 def _doubt_arrows(chains: Sequence[Chain]) -> None:
     """In "A and B ⇒ C and D", A may be a premise and D a conclusion. In "a < b → c < d", the arrow may be ⇒."""
-    for chain in chains:
+    tied = [bool(chain.arrow or after.arrow) for chain, after in zip(chains, [*chains[1:], Chain([])], strict=False)]
+    for k, chain in enumerate(chains):
         if any(sign.text in (*TENDS, r"\longrightarrow") for _, sign, _ in list(chain.links())[1:-1]):
             chain.doubt = chain.doubt or r"the arrow in it may be an implication; if it is one, write \implies"
-    if {"implies", "iff"} <= {chain.arrow for chain in chains}:
-        for chain in chains:
+        if {"implies", "iff"} <= {other.arrow for other in chains}:
             chain.doubt = chain.doubt or "it is not clear which arrow in the display binds more tightly"
-    tied = [bool(chain.arrow or after.arrow) for chain, after in zip(chains, [*chains[1:], Chain([])], strict=False)]
-    if any(tied) and not all(tied):
-        for k, chain in enumerate(chains):
-            if not all(tied[: k + 1]):
-                chain.doubt = chain.doubt or "it is not clear how far the arrow in the display reaches"
+        if any(tied) and not all(tied[: k + 1]):
+            chain.doubt = chain.doubt or "it is not clear how far the arrow in the display reaches"
 
 
 def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) -> list[Chain]:
@@ -379,11 +371,12 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
         raise InputError(r"nothing shows where its conditions end; put \quad after them")
     if len(chains.found) > 1 and not all(_signs(chain.pieces) for chain in chains.found):
         raise InputError("words or connectives in it join formulas that are not all relations")
+    named = [written(left) for chain in chains.found for left, sign, _ in chain.links() if sign.text == DEFINING]
+    if len(set(named)) < len(named):
+        raise InputError("it defines one name twice; give each definition a display of its own")
     if defines:
         _refuse_cases(chains.found)
         _share_index(chains.found)
-    for chain in () if defines else chains.ranges:
-        chain.doubt = rf"{written(chain.pieces)} may be a condition; if it is one, put \text{{for}} before it"
 
     def has_condition(chain: Chain) -> bool:
         """The range of one step's index leaves the other steps as they are."""
@@ -392,6 +385,6 @@ def chains_of(pieces: Sequence[Piece], environment: str, defines: bool = False) 
     conditions = [part for chain in filter(has_condition, chains.found) for part in chain.conditions]
     doubt = next((chain.doubt for chain in chains.found if chain.doubt), "")
     for chain in (chain for chain in chains.found if not chain.conditions):
-        chain.doubt, chain.elsewhere = chain.doubt or doubt, conditions
+        chain.doubt, chain.elsewhere = chain.doubt or doubt, conditions + chains.ranges
     _doubt_arrows(chains.found)
     return chains.found

@@ -7,16 +7,14 @@ from functools import cached_property, lru_cache
 
 from verify.errors import InputError
 from verify.kernel.gram import is_parameter
-from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import Term, for_all, product, subterms
+from verify.kernel.terms import Term, every, for_all, product, subterms
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
 from verify.language.printing import text
 from verify.language.spelling import as_declared
 from verify.language.to_sympy import to_sympy
-from verify.paper.members import as_variable, flattened, index_of, is_member, members_of
-from verify.statements.inequality import projections
+from verify.paper.members import as_variable, flattened, index_of, members_of
 from verify.statements.readings import follows
 
 NAMED = ("variable", "matrix", "map", "unknown")
@@ -57,6 +55,14 @@ class Hypothesis:
             return None
         left, right = self.flat.args
         return left if left.op in ("variable", "matrix") and left not in right.free else None
+
+    @cached_property
+    def moving(self) -> list[Term]:
+        return [member for member in members_of(self.formula) if member.free]
+
+    @property
+    def is_step(self) -> bool:
+        return len(set(map(index_of, self.moving))) > 1
 
     @property
     def only_names(self) -> bool:
@@ -102,17 +108,24 @@ class Doubt:
         )
 
 
-def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis]) -> bool:
-    """Whether its range holds this index. k itself is in the range, unless the others say where k begins.
+def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis], then: Term) -> bool:
+    """Whether its range holds this index. k itself is in the range, unless the others say more of where k lies.
 
-    With no range it reaches back to 0, or without end if k is not known to start there or later.
+    With no range it reaches back to the start of the run, or without end if neither run nor index is known to start.
     """
-    if hypothesis.index is not k or (hypothesis.listed and value is not k):
-        return False
     within = k >= 0 if hypothesis.within is None else hypothesis.within
     starts = known_of(k, within, others)
-    if hypothesis.within is None and value.free and not (value.free == {k} and follows(starts, within)):
-        return True
+    may_pass_end = hypothesis.listed and not (value is k and follows([within, *declared_signs(k)], every(*starts)))
+    if hypothesis.index is not k or may_pass_end:
+        return False
+    if hypothesis.within is None and value.free and value is not k:
+        known = [part for n in value.free for part in known_of(n, n, others)]
+        if fixed := [m.args[0] for m in members_of(*(part.formula for part in others)) if not m.free]:
+            first = min(fixed, key=to_sympy)
+            known += [k >= 0, *(member.args[0] >= first for member in members_of(then))]
+            exist = every(k >= 0, *(member.args[0] >= first for member in hypothesis.moving))
+            return follows(known, instance(exist, [k], [value]))
+        return not all(follows(known, n >= 0) for n in value.free) or follows(known, value >= 0)
     return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
 
 
@@ -126,32 +139,23 @@ def _bounds_below(formula: Term, k: Term) -> bool:
     return k in {"=": formula.args, ">": formula.args[:1], "<": formula.args[1:]}.get(formula.op[0], ())
 
 
-def _precedes(first: Term, second: Term, by: int = 0) -> bool:
-    """Whether one member's index lies below another's by a number, which is at least this one."""
-    return (apart := index_of(second) - index_of(first)).is_number and bool(apart >= by)
+def precedes(first: Term, second: Term) -> bool:
+    return (apart := index_of(second) - index_of(first)).is_number and bool(apart >= 0)
 
 
 def _bears(moved: Hypothesis, old: Hypothesis, spoken: Sequence[Term], present: Sequence[Term]) -> bool:
-    """Whether a hypothesis at another index brings no new member, lies between those ``spoken`` of, or holds one.
-
-    A run of vectors may start anywhere, unless it is projected. So the step that leads to its first member is left out.
-    """
+    """Whether a hypothesis at another index brings no new member, lies between those ``spoken`` of, or holds one."""
     members = [m for m in members_of(moved.formula) if m.free or m not in members_of(old.formula)]
     new = [m for m in members if as_variable(m) not in map(as_variable, present)]
     if not new or any(index_of(m).is_negative for m in new):
         return not new
-    is_step = moved.flat.op == "=" and moved.flat.args[0].sort in VECTOR and not projections(moved.formula)
-    if is_step and is_member(left := moved.formula.args[0]):
-        earlier = {m for m in (*members, *spoken) if m.labels == left.labels and _precedes(m, left, 1)}
-        if earlier and set(map(as_variable, earlier)).isdisjoint(map(as_variable, spoken)):
-            return False
-    between = all(any(_precedes(a, m) for a in spoken) and any(_precedes(m, b) for b in spoken) for m in members)
+    between = all(any(precedes(a, m) for a in spoken) and any(precedes(m, b) for b in spoken) for m in members)
     return between or not set(map(as_variable, members)).isdisjoint(map(as_variable, spoken))
 
 
 def _moved(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hypothesis, Term, Term]]:
     """At each index where one of its members is present. With it come its variable, and the value of that."""
-    own = members_of(hypothesis.formula)
+    own = hypothesis.moving
     for k in sorted({k for member in own for k in member.free if k.sort == "integer"}, key=text):
         pairs = ((index_of(a), index_of(b)) for a in own for b in present if a.labels == b.labels and k in a.free)
         for shift in dict.fromkeys((b - a) / a.diff(to_sympy(k)) for a, b in pairs):
@@ -164,12 +168,12 @@ def _moved(hypothesis: Hypothesis, present: Sequence[Term]) -> Iterator[tuple[Hy
 def instances(then: Term, given: Sequence[Hypothesis], templates: Sequence[Hypothesis] = ()) -> dict[Hypothesis, bool]:
     """The hypotheses at all the indices that bear on a link, and whether each is said there."""
     spoken = present = members_of(then, *(part.formula for part in given))
-    found = {part: part.index is None or _is_said(part, part.index, part.index, given) for part in given}
+    found = {part: part.index is None or _is_said(part, part.index, part.index, given, then) for part in given}
     for _ in range(MAX_STEPS):
         for old in templates or given:
             for new, k, value in _moved(old, present):
                 if new not in found and _bears(new, old, spoken, present):
-                    found[new] = _is_said(old, k, value, given)
+                    found[new] = _is_said(old, k, value, given, then)
         before, present = present, members_of(then, *(part.formula for part in found))
         if len(before) == len(present):
             return found

@@ -181,23 +181,24 @@ class _Paper:
             self.links[k] = replace(self.links[k], id=name)
 
     def _chains(self, chains: Sequence[Chain], defines: bool, skip_first: Comment | None) -> None:
-        """What a chain defines is known to all its links."""
+        """What a display defines is known to all its links."""
         places = {sign.place for chain in chains for _, sign, _ in chain.links()}
-        for k, chain in enumerate(chains):
-            following = chains[k + 1].arrow if k + 1 < len(chains) else ""
-            links = [(left, sign, right, _joined(left, sign, right)) for left, sign, right in chain.links()]
-            if not links and defines:
+        arrows = [*(chain.arrow for chain in chains[1:]), ""]
+        for chain, following in zip(chains, arrows, strict=False):
+            if defines and not any(chain.links()):
                 raise InputError(f"{excerpt(written(chain.pieces))} holds no relation")
-            if not links:
-                self._add(chain.pieces[0], chain.pieces, "it holds no relation outside brackets")
-            for left, sign, right, pieces in links:
+            for left, sign, right in chain.links():
                 if defines or sign.text in (DEFINING, DEFINED):
-                    whole = replace(chain, arrow=chain.arrow or following)
+                    whole, pieces = replace(chain, arrow=chain.arrow or following), _joined(left, sign, right)
                     step = partial(define, left=left, sign=sign, right=right, chain=whole, places=places)
                     self._change(sign, pieces, step, casts_doubt=not introduces(self.scope, left, sign, right))
-            for at, (_, sign, _, pieces) in enumerate(() if defines else links):
+        for k, (chain, following) in enumerate(zip(chains, arrows, strict=False)):
+            if not any(chain.links()):
+                self._add(chain.pieces[0], chain.pieces, "it holds no relation outside brackets")
+            for at, (left, sign, right) in enumerate(() if defines else chain.links()):
                 if sign.text in (DEFINING, DEFINED):
                     continue
+                pieces = _joined(left, sign, right)
                 if skip_first:
                     self._add(sign, pieces, written(skip_first.body) or "skipped")
                     skip_first = None

@@ -1,7 +1,5 @@
 """The members of sequences. Each becomes its own variable, so that z_{k+1} and z_{1+k} are one, and z_k another."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 
 import sympy
@@ -64,10 +62,3 @@ def flattened(term: Term, functions: frozenset[str] = frozenset()) -> Term:
         return part if any(map(is_bound, part.free)) else as_variable(part)
 
     return rebuilt(term, change)
-
-
-def by_sequence(members: Iterable[Term]) -> dict[str, list[Term]]:
-    found = defaultdict(list)
-    for member in members:
-        found[member.labels[0]].append(member)
-    return found

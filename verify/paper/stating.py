@@ -21,7 +21,7 @@ from verify.paper.linear import is_image
 from verify.paper.members import flattened, summed
 from verify.paper.reading import ANY_TIME, UNKNOWN
 from verify.paper.scope import Scope
-from verify.paper.unknowns import Unknowns
+from verify.paper.unknowns import without_unknowns
 from verify.statements.equal import Equal
 from verify.statements.forall import ForAll
 from verify.statements.inequality import Inequality
@@ -162,10 +162,10 @@ def _stated(reading: Reading, scope: Scope) -> tuple[Doubted, str, str]:
     """With its note and its doubt."""
     link, used, doubt = reading
     _refuse_overlap(flattened(link), used)
-    declared, unknowns = scope.in_force([link, *(part.formula for part in used)]), Unknowns()
+    declared, unknowns = scope.in_force([link, *(part.formula for part in used)]), dict[Term, Term]()
     if _subject(link) == "vectors" or "operator norm" in link.ops or _has_unknown_map(link):
-        link = unknowns.without(link)
-        used = [replace(part, formula=unknowns.without(part.formula)) for part in used]
+        link = without_unknowns(link, unknowns)
+        used = [replace(part, formula=without_unknowns(part.formula, unknowns)) for part in used]
     functions = summed(link, *(part.formula for part in used))
     then = flattened(link, functions)
 
@@ -183,9 +183,6 @@ def _stated(reading: Reading, scope: Scope) -> tuple[Doubted, str, str]:
                     break
                 except InputError:
                     doubt = doubt or f"{hypothesis} could not be used for this kind of statement"
-    for part in used if functions else ():
-        if any(node.op == "map" and node.labels[0] in functions for node in subterms(part.formula)):
-            doubt = doubt or f"{part} was not applied to each term of the sum"
     if then.op == "order" and (fixed := ", ".join(map(text, variables_of(then)))):
         doubt = doubt or f"these were taken to stay fixed in the limit: {fixed}"
     if ANY_TIME in link.free:
@@ -194,7 +191,7 @@ def _stated(reading: Reading, scope: Scope) -> tuple[Doubted, str, str]:
         doubt = doubt or "i was read as the imaginary unit; declare it if it is not"
     if any(map(is_image, subterms(link, *(part.formula for part in used)))):
         doubt = doubt or "a matrix that multiplies a vector was taken for any operator"
-    taken = "; ".join(f"{name.labels[0]} is {text(part)}" for part, name in unknowns.names.items())
+    taken = "; ".join(f"{name.labels[0]} is {text(part)}" for part, name in unknowns.items())
     doubt = doubt or (taken and f"these parts were taken as unknown values: {taken}")
     note = f"Declared: {', '.join(declared) or 'nothing'}. Assumed: {'; '.join(map(str, used)) or 'nothing'}."
     return statement, note + (taken and f" Taken as unknown: {taken}."), doubt

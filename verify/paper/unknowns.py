@@ -4,7 +4,7 @@ What is proved of any value holds of the true one. A counterexample shows nothin
 """
 
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import Term, is_bound, variable
+from verify.kernel.terms import Term, is_bound, rebuilt, variable
 from verify.language.spelling import COMPONENTS, VECTOR_SUM
 from verify.paper.members import flattened
 from verify.paper.reading import UNKNOWN, scalar
@@ -18,21 +18,12 @@ def _is_opaque(term: Term) -> bool:
     return term.op in ("sum", "product", "unknown", "operator norm")
 
 
-class Unknowns:
-    """``names`` maps each part, with its members of sequences flattened, to its variable."""
+def without_unknowns(formula: Term, names: dict[Term, Term]) -> Term:
+    """``names`` gains each part, with its members of sequences flattened, and its variable."""
 
-    def __init__(self) -> None:
-        self.names: dict[Term, Term] = {}
-        self._done: dict[Term, Term] = {}
-
-    def without(self, formula: Term) -> Term:
-        if formula not in self._done:
-            opaque = _is_opaque(formula)
-            found = self._name(flattened(formula)) if opaque else formula.with_args(map(self.without, formula.args))
-            self._done[formula] = found
-        return self._done[formula]
-
-    def _name(self, part: Term) -> Term:
-        name = f"#{len(self.names) + 1}"  # no declared name is spelt so
+    def named(part: Term) -> Term:
+        name = f"#{len(names) + 1}"  # no declared name is spelt so
         sign = "nonnegative" if part.op == "operator norm" else "real"
-        return self.names.setdefault(part, variable(name, part.sort) if part.sort in VECTOR else scalar(name, sign))
+        return names.setdefault(part, variable(name, part.sort) if part.sort in VECTOR else scalar(name, sign))
+
+    return rebuilt(formula, lambda part: named(flattened(part)) if _is_opaque(part) else part)
