@@ -171,7 +171,7 @@ def test_print_that_may_mean_something_else_gets_no_verdict(verdicts, body):
         ("real a", r"2 |a| = \begin{cases} TWO a & a \ge 0 \\ -2a & a \le 0 \end{cases}"),
         ("real a", r"\int_0^2 \begin{cases} 2 & t \le 1 \\ 0 & t > 1 \end{cases} dt = TWO"),
         ("vector x, y; objective f; real c; assume c = f(y), f(x) - f(y) = 2", r"f(x) - c = TWO"),
-        (r"real a_k; integer k; assume a_{k+1} = a_k^2 + 2 \forall k", r"a_k \ge TWO"),
+        (r"real a_k; integer k; assume a_{k+1} = a_k^2 + 2 \forall k", r"a_k \ge TWO \quad \forall k \ge 1"),
     ],
 )
 def test_common_notation_is_decided_both_ways(verdicts, names, body):
@@ -179,10 +179,12 @@ def test_common_notation_is_decided_both_ways(verdicts, names, body):
     assert verdicts(comments + "".join(rf"\[ {body.replace('TWO', two)} \]" for two in "23")) == "pr"
 
 
-def test_a_projected_step_at_every_index_puts_each_iterate_in_the_set(verdicts):
+def test_a_projected_step_at_every_index_puts_each_iterate_but_the_first_in_the_set(verdicts):
     setting = "% verify: vector x, g\n% verify: projection P\n% verify: integer k\n% verify: define\n"
     claim = r"\[ \|x_{k+1} - x_k\|^2 \le \|g_k\|^2 \]"
-    assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \quad \forall k \]" + claim) == "p"
+    run = setting + r"\[ x_{k+1} = P(x_k - g_k) \quad \forall k \]"
+    assert verdicts(run + "\n% verify: assume k \\ge 1\n" + claim) == "p"
+    assert verdicts(run + claim) == "u"  # it fails at k = 0, if the run starts outside the set
     assert verdicts(setting + r"\[ x_{k+1} = P(x_k - g_k) \]" + claim) == "u"
 
 

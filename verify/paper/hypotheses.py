@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from verify.errors import InputError
 from verify.kernel.gram import is_parameter
-from verify.kernel.terms import Term, every, for_all, product, subterms
+from verify.kernel.terms import ZERO, Term, every, for_all, product, subterms
 from verify.language.building import instance
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.function_classes import FunctionClass
@@ -111,7 +111,7 @@ class Doubt:
 def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypothesis], then: Term) -> bool:
     """Whether its range holds this index. k itself is in the range, unless the others say more of where k lies.
 
-    With no range it reaches back to the start of the run, or without end if neither run nor index is known to start.
+    With no range it reaches back to the first member that a hypothesis names, or else to index 0.
     """
     within = k >= 0 if hypothesis.within is None else hypothesis.within
     starts = known_of(k, within, others)
@@ -119,13 +119,12 @@ def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypo
     if hypothesis.index is not k or may_pass_end:
         return False
     if hypothesis.within is None and value.free and value is not k:
+        fixed = [m.args[0] for m in members_of(*(part.formula for part in others)) if not m.free]
+        first = min(fixed, key=to_sympy, default=ZERO)
         known = [part for n in value.free for part in known_of(n, n, others)]
-        if fixed := [m.args[0] for m in members_of(*(part.formula for part in others)) if not m.free]:
-            first = min(fixed, key=to_sympy)
-            known += [k >= 0, *(member.args[0] >= first for member in members_of(then))]
-            exist = every(k >= 0, *(member.args[0] >= first for member in hypothesis.moving))
-            return follows(known, instance(exist, [k], [value]))
-        return not all(follows(known, n >= 0) for n in value.free) or follows(known, value >= 0)
+        known += [k >= 0, *(member.args[0] >= first for member in members_of(then))]
+        exist = every(k >= 0, *(member.args[0] >= first for member in hypothesis.moving))
+        return follows(known, instance(exist, [k], [value]))
     return (value is k and not starts) or follows(starts or [within], instance(within, [k], [value]))
 
 
