@@ -255,3 +255,11 @@ def test_draws_climb_to_a_game_that_nearly_attains_both_constants():
     bound = (L**2 + L_y**2 + (1 + gamma) * (eta * L * L_y) ** 2) * norm2(x - p, y - q)
     refuter = Inequality(given=[Smooth(f, L, L_y)], then=norm2(moved, ahead) <= bound).refuter
     assert snippet.confirms(refuter.search(20_001, seed=0).witness.snippet)
+
+
+def test_numbers_that_vectors_give_one_after_another_are_drawn(verdict):
+    s0, s1, s2 = symbols("s0:3", positive=True)
+    sums = [Eq(s2, s1 + norm2(b)), Eq(s0 + norm2(a), s1)]
+    assert verdict(Inequality(s2 >= s0 + norm2(a), given=sums)) is Verdict.PROVED
+    assert verdict(Inequality(norm2(b) / s1 <= 100, given=sums)) is Verdict.REFUTED
+    assert verdict(Inequality(norm2(b) / s1 <= 100, given=[*sums, s2 <= 101 * s1])) is Verdict.PROVED

@@ -129,7 +129,8 @@ class Draws:
         if self.count:
             with np.errstate(all="ignore"):
                 model.solved(self.floats())
-        self._keep(np.flatnonzero(self.where([*model.premises.equations, *model.premises.relations])))
+        premises = model.premises
+        self._keep(np.flatnonzero(self.where([*premises.conditions, *premises.equations, *premises.relations])))
 
     def _draw_parameters(self, count: int, seed: int, mixed: bool) -> None:
         model, number = self.model, _POINTS * max(1, count * self.size**2 // DRAWS)
@@ -164,7 +165,10 @@ class Draws:
 
     @property
     def points(self) -> list[Sample]:
-        """The sampler's points at which some draw is left."""
+        """The sampler's points at which some draw is left, or the draws' own values if vectors give some of them."""
+        if self.model.measured:
+            names, some = self.model.parameters, islice(self.instances(), _POINTS)
+            return [{name: example(name).item() for name in names} for example in some if example.is_instance()]
         left = set(zip(*(self.arrays[name_of(name)].flat for name in self.model.parameters), strict=True))
         return [point for point in self._points if not point or tuple(map(float, point.values())) in left]
 

@@ -92,8 +92,15 @@ class Quadratics(Model):
             free -= set(new)
         return found
 
+    @cached_property
+    def measured(self) -> dict[Term, Term]:
+        """The parameters that an equation gives in terms of vectors, as it does AdaGrad's sums."""
+        movable = {name for name in self.parameters if name.sort == "real"} - set(subterms(*self.premises.laws))
+        sides = (part.args[::way] for part in self.premises.relations if part.op == "=" for way in (1, -1))
+        return {name: value for name, value in sides if name in movable and name not in value.free}
+
     def solved(self, example: Example) -> Example:
-        """With those vectors moved to where the equations hold. One stays if its equation is singular."""
+        """With those vectors and parameters moved to where the equations hold, as far as that is one rational place."""
         size, unit = example.size, np.eye(example.size, dtype=int)
         with suppress(ArithmeticError):
             for name, zero in self._implicit.items():
@@ -104,6 +111,9 @@ class Quadratics(Model):
                 solution = -adjugate @ b / np.where(determinant != 0, determinant, example(ONE))
                 example.arrays[name_of(name)] = np.where(determinant != 0, solution, example.arrays[name_of(name)])
                 example(zero)  # the next equation starts from these values
+            for name, value in [*self.measured.items()] * len(self.measured):  # each round settles one more
+                if not isinstance((found := example.having({})(value)).flat[0], Term):
+                    example.arrays[name_of(name)] = np.broadcast_to(found, example.arrays[name_of(name)].shape)
         return example.having({})
 
     def obeys(self, example: Example, names: Sequence[Term], law: Term) -> np.ndarray:
