@@ -73,3 +73,31 @@ def test_draws_at_one_solution_of_an_equation_do_not_certify():
     )
     assert check(rational).verdict == "refuted"
     assert check(irrational).verdict == "undecided"
+
+
+def test_an_orthogonal_matrix_need_not_fix_a_vector():
+    assert check(Equal(det(X - Identity(n)), 0, given=[Q.orthogonal(X), n >= 5])).verdict == "refuted"
+
+
+def test_an_orthogonal_matrix_may_turn_in_several_planes():
+    skew = X - X.T
+    one_plane = Equal(2 * skew**3, sympy.Trace(skew**2) * skew, given=[Q.orthogonal(X)])
+    assert check(one_plane).verdict == "refuted"
+
+
+@pytest.mark.parametrize("value", [det(X) ** 2 + 1, sympy.Trace(X * X.T) + 1])
+def test_the_search_ends_at_a_number_that_is_its_own_factor(value):
+    assert check(Nonzero(value)).verdict != "refuted"
+
+
+def test_a_huge_factorial_is_not_multiplied_out():
+    with pytest.raises(OverflowError):
+        explicit(sympy.gamma(lam) + 1, {lam: sympy.Integer(10**12)})
+    assert check(Nonzero(sympy.gamma(Symbol("t", real=True)) * det(X))).verdict == "refuted"
+
+
+def test_a_factor_that_draws_cannot_evaluate_crashes_no_layer():
+    t = Symbol("t", real=True)
+    assert not check(Equal(sympy.Function("f")(t) * X, X)).verdict.holds
+    with pytest.raises(InputError, match="does not know the function"):
+        Equal(sympy.re(sympy.sqrt(t)) * X, X)

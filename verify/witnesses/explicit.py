@@ -10,6 +10,8 @@ from sympy.polys.matrices import DomainMatrix
 from verify.language.blocks import Blocks, Det
 from verify.language.setting import has_matrix
 
+_FACTORIALS, _LARGEST = (sympy.gamma, sympy.factorial), 1000
+
 
 def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sympy.Basic:
     """The value when sizes are integers and matrix symbols are explicit. Other symbols may stay as they are.
@@ -22,7 +24,7 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
         return explicit(node.args[0], values).limit(*(part.xreplace(values) for part in node.args[1:]))
     if isinstance(node, sympy.MatrixBase):
         return node.applyfunc(lambda entry: explicit(entry, values))
-    if not has_matrix(node):
+    if not has_matrix(node) and not node.has(*_FACTORIALS):
         return node.xreplace(values)
     if isinstance(node, sympy.Identity | sympy.ZeroMatrix):
         shape = [size.xreplace(values) for size in node.shape]
@@ -31,6 +33,8 @@ def explicit(node: sympy.Basic, values: Mapping[sympy.Basic, sympy.Basic]) -> sy
         rows = ([explicit(cell, values) for cell in row] for row in node.filled())
         return sympy.ImmutableMatrix.vstack(*(sympy.ImmutableMatrix.hstack(*row) for row in rows))
     arguments = [explicit(part, values) for part in node.args]
+    if isinstance(node, _FACTORIALS) and arguments[0].is_Rational and abs(arguments[0]) > _LARGEST:
+        raise OverflowError("SymPy would multiply the factorial out")
     if isinstance(node, Det):
         return _determinant(arguments[0])
     if isinstance(node, sympy.MatAdd | sympy.MatMul):

@@ -180,9 +180,9 @@ class Space:
 
 
 def _orthogonal(size: int, spread: Spread, random: Random) -> fmpq_mat:
-    """A product of reflections, so that both signs of the determinant occur."""
+    """A product of reflections. Fewer than ``size`` leave a vector fixed, and one more changes the determinant."""
     matrix = identity(size)
-    for _ in range(random.choice((0, 1) if spread == "plain" else (2, 3))):
+    for _ in range(random.choice((0, 1) if spread == "plain" else (size, size + 1))):
         normal = fmpq_mat(size, 1, [random.choice(_ENTRIES[spread]) for _ in range(size)])
         if length := (normal.transpose() * normal)[0, 0]:
             matrix -= matrix * normal * normal.transpose() * (2 / length)

@@ -97,6 +97,7 @@ class BlockProver:
     def __init__(self, hint: Sequence[Term] = ()) -> None:
         self.hint = hint
         self.moves: list[Move] = []
+        self._factoring: set[Term] = set()
 
     def prove(self, goal: Goal, defined: Sequence[Term] = ()) -> Proof:
         """It first writes out the ``defined`` symbols, in their order. Raises ``NoProof``."""
@@ -207,11 +208,16 @@ class BlockProver:
         return ratio, follow
 
     def _nonzero(self, draft: Draft) -> Proof:
-        value = draft.goal.then.args[0]
-        with suppress(NoProof, Rejected):
-            return draft.close("nonzero product", value)
-        ratio, follow = self._factorised(draft, value, ONE, fresh("complex", *draft.goal.terms), constant=True)
-        return draft.close("nonzero product", ratio, by=follow)
+        if (value := draft.goal.then.args[0]) in self._factoring:  # it is its own factor, as a sum or a trace is
+            return _of_scalars(draft.goal)
+        self._factoring.add(value)
+        try:
+            with suppress(NoProof, Rejected):
+                return draft.close("nonzero product", value)
+            ratio, follow = self._factorised(draft, value, ONE, fresh("complex", *draft.goal.terms), constant=True)
+            return draft.close("nonzero product", ratio, by=follow)
+        finally:
+            self._factoring.remove(value)
 
     def _degree(self, draft: Draft) -> Proof:
         x = fresh("complex", *draft.goal.terms)
