@@ -43,6 +43,7 @@ from verify.statements.iteration import Iteration, hints_of, index_of, rewritten
 from verify.statements.statement import Role, Statement
 from verify.typeset import math
 from verify.witnesses.vectors.divergence import Phase, Recurrence
+from verify.witnesses.vectors.draws import parameter_samples
 from verify.witnesses.vectors.refutation import marked
 
 _LONGEST = 12  # of the cycles that are sought
@@ -235,7 +236,9 @@ class Vanishes(Statement):
         if values is not None:
             found = closed.replay(values)
         else:
-            found = closed.interpolate(closed.refuter.samples(effort.seed)) or closed.draw(effort)
+            # The refuter's samples are those of linear maps, which may have no such cycle.
+            samples = closed.refuter.samples(effort.seed) or parameter_samples(closed.goal)
+            found = closed.interpolate(samples) or closed.draw(effort)
         if found is None or found.witness is None:
             return None
         actual = f"the run has period {length}, and the term is positive on it"
