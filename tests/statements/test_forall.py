@@ -34,7 +34,7 @@ from sympy import (
     tanh,
 )
 
-from verify import ForAll, InputError
+from verify import ForAll, InputError, O
 from verify.effort import Effort
 from verify.suite.checking import examine
 from verify.witnesses import snippet
@@ -162,3 +162,10 @@ def test_the_same_seed_gives_the_same_evidence():
 def test_bad_input_is_refused(variables, then):
     with pytest.raises(InputError):
         ForAll(variables, then=then)
+
+
+def test_a_remainder_needs_an_equation_in_text():
+    for parts in ({"then": Eq(exp(x), 1 + O(x))}, {"then": x > 0, "given": [x < O(x)]}):
+        with pytest.raises(InputError, match="typed as text"):
+            ForAll([x], **parts)
+    assert examine(ForAll([x], then="exp(x) = 1 + O(x) as x -> 0"), Effort()).verdict == "proved"

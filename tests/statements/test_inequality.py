@@ -5,7 +5,7 @@ import sympy
 from flint import fmpq
 from sympy import Eq, Ge, I, Rational, sqrt, symbols
 
-from verify import check
+from verify import O, check
 from verify.effort import Effort
 from verify.errors import InputError
 from verify.evidence import Verdict, smallest_witness
@@ -263,3 +263,15 @@ def test_numbers_that_vectors_give_one_after_another_are_drawn(verdict):
     assert verdict(Inequality(s2 >= s0 + norm2(a), given=sums)) is Verdict.PROVED
     assert verdict(Inequality(norm2(b) / s1 <= 100, given=sums)) is Verdict.REFUTED
     assert verdict(Inequality(norm2(b) / s1 <= 100, given=[*sums, s2 <= 101 * s1])) is Verdict.PROVED
+
+
+def test_the_constant_of_a_class_may_be_a_maximum():
+    most = sympy.Max(L, mu)
+    change, given = norm2(g - f.grad_x(a, y)), [Smooth(f, most, most)]
+    assert check(Inequality(change <= (L + mu) ** 2 * norm2(x - a), given=given)).verdict == "proved"
+    assert check(Inequality(change <= L**2 * norm2(x - a), given=given)).verdict == "refuted"
+
+
+def test_a_remainder_is_refused():
+    with pytest.raises(InputError, match="only in a scalar Equal"):
+        Inequality(O(eta) * norm2(a) <= norm2(b))

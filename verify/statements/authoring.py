@@ -10,8 +10,12 @@ from verify.epsilon import refuse_look_alikes
 from verify.errors import InputError
 from verify.kernel.terms import Term
 from verify.language.from_sympy import to_term
+from verify.language.orders import Remainder, has_remainder
+from verify.language.setting import parts
 from verify.language.to_sympy import to_sympy
 from verify.typeset import math
+
+_MOVERS = sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative, sympy.Subs, sympy.Limit, Remainder
 
 
 def expression(value: Any, what: str) -> sympy.Basic:
@@ -55,7 +59,22 @@ def formula(value: Any, what: str) -> sympy.Basic | Term:
     """The same for a condition."""
     if isinstance(value, Term) and value.sort != "truth":
         raise InputError(f"{what} must be a relation such as t > 0, not {math(value)}")
-    return typed(value if isinstance(value, Term) else condition(value, what), what)
+    result = typed(value if isinstance(value, Term) else condition(value, what), what)
+    refuse_remainders(to_term(result))
+    return result
+
+
+def refuse_remainders(term: Term) -> None:
+    """Only ``Equal`` and a ``Notation`` give one a meaning."""
+    if has_remainder(term):
+        raise InputError("O(…) and o(…) may stand only in a scalar Equal, or in an equation that is typed as text")
+
+
+def refuse_moving(nodes: Iterable[sympy.Basic], subject: str) -> None:
+    """For statements whose instances put a number for each symbol. That means nothing for a variable that moves."""
+    for part in (part for node in nodes for part in parts(node)):
+        if isinstance(part, _MOVERS):
+            raise InputError(f"{type(part).__name__} is not supported in a statement about {subject}")
 
 
 def refuse_bare_numbers(*sides: Any) -> None:

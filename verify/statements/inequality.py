@@ -51,6 +51,7 @@ def lowered(value: sympy.Basic | Term, allowed: tuple[str, ...] = ()) -> Term:
         if unreal and (unreal := unreal & value.free_symbols):
             raise InputError(f"{min(map(str, unreal))} must be a vector, or a symbol that is declared real or positive")
         value = to_term(value)
+    authoring.refuse_remainders(value)
     if refused := value.ops.intersection(_UNDRAWN).difference(allowed):
         node = next(node for node in subterms(value) if node.op in refused)
         raise InputError(f"an Inequality cannot hold {to_sympy(node)}; write a symbol for it, and bound that in given")

@@ -182,8 +182,6 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
             raise InputError("with matrices, a Limit must be a whole side of the statement")
         if isinstance(part, MatrixElement):
             raise InputError("a single entry of a matrix is not supported; for a 1×1 matrix M write det(M)")
-        if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral | sympy.Derivative | sympy.Subs):
-            raise InputError(f"{type(part).__name__} is not supported in a statement about matrices")
         if isinstance(part, Remainder):
             raise InputError("O(…) is not supported in a statement about matrices; state a Limit instead")
         numeric_power = isinstance(part, sympy.Pow | sympy.MatPow) and part.exp.is_Rational
@@ -194,4 +192,5 @@ def _check_parts(node: sympy.Basic, is_side: bool) -> None:
                 raise InputError(f"{type(part).__name__} is not supported: use sums, products, transposes and powers")
             if any(size.is_Integer and size > MAX_SIZE for size in map(sympy.S, part.shape)):
                 raise InputError(f"{part} has more than {MAX_SIZE} rows or columns; give it a symbolic size")
+    authoring.refuse_moving([under_limit(node)], "matrices")
     to_term(node)  # refuses a function or a constant that no layer knows

@@ -120,7 +120,7 @@ class Draws:
             if name not in map(name_of, model.free):
                 self.arrays[name][: self.count // 2] = 0  # the plainest games are centred at 0
         if model.matrices and self.count:
-            self._draw_game(list(model.matrices), refuter.constants)
+            self._draw_game(list(model.matrices), [model.reader.read(c)[0] for c in refuter.constants])
             # Each game that was kept has many copies. They get other vectors.
             fixed = {*model.parameters, *in_laws}
             for name in (name_of(vector) for vector in model.free if vector not in fixed):
