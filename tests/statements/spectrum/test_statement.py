@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from sympy import Eq, I, Rational, Symbol, sqrt
+from sympy import Derivative, Eq, I, Max, Rational, Symbol, exp, pi, sqrt
 
 from verify import InputError, Spectrum, eps
 from verify.effort import Effort
@@ -212,3 +212,20 @@ def test_a_condition_with_no_value_is_named():
 def test_a_relation_on_two_keys_says_nothing_where_one_has_no_value():
     statement = Spectrum(PLAIN, ROTATION, given=[mu * nu > 0], nonzero="eventually")
     assert statement.replay({name: [["0"]] for name in "ABC"}).verdict == "refuted"
+
+
+@pytest.mark.parametrize("branch", [nu * Max(1, d1 - 7), nu + (d1 - 1) * (d1 - 2) * (d1 - 3) * (d1 - 4)])
+def test_small_shapes_do_not_pass_a_formula_in_a_dimension(branch):
+    assert not examine(Spectrum(PLAIN, ROTATION | {nu: [branch]}), Effort()).verdict.holds
+
+
+@pytest.mark.parametrize("branch", [exp(nu), pi * nu])
+def test_a_branch_that_is_not_algebraic_is_undecided(branch):
+    checked = examine(Spectrum(PLAIN, ROTATION | {nu: [branch]}), Effort())
+    assert checked.verdict == "undecided" and "cannot be decided exactly" in checked.reason
+
+
+@pytest.mark.parametrize("option", [{"rest": Derivative(c**2, c)}, {"given": [Derivative(c**2, c) < 1]}])
+def test_a_parameter_that_moves_is_refused(option):
+    with pytest.raises(InputError, match="Derivative is not supported"):
+        Spectrum(PLAIN, ROTATION, **option)

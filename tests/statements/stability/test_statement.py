@@ -2,7 +2,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from sympy import Dummy, Eq, Rational, Symbol, sqrt
+from sympy import Derivative, Dummy, Eq, Rational, Symbol, sqrt
 
 from verify import Game, InputError, check, eps
 from verify.effort import Effort
@@ -387,3 +387,8 @@ def test_a_rule_that_ignores_an_entry_is_solved_for_a_counterexample(verdict):
 def test_a_uniform_bound_that_fails_at_the_end_of_its_range_is_refuted(witness):
     statement = Stability("gda", rho < 1, given=[eta < Rational(2001, 1000)], uniformly_in=[eta], on=[DECOUPLED])
     assert 2 <= Rational(witness(statement).values["eta"]) < Rational(2001, 1000)
+
+
+def test_a_parameter_that_moves_is_refused():
+    with pytest.raises(InputError, match="Derivative is not supported"):
+        Stability("gda", rho < Derivative(eta**2, eta))

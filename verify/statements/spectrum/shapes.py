@@ -99,8 +99,12 @@ def derived(problem: SpectrumProblem, effort: Effort) -> Evidence:
     )
 
 
-def blind_spot(problem: SpectrumProblem, strata: dict[str, int]) -> str | None:
-    """Why draws with these strata do not test the statement without a derivation, if they cannot."""
+def blind_spot(problem: SpectrumProblem, strata: dict[str, int], *, is_derived: bool) -> str | None:
+    """Why small shapes, and draws with these strata, do not test a statement that has no proof, if they cannot."""
+    for size in filter(sympy.Tuple(*(term for terms in problem.sums for term in terms.values())).has, SIZES):
+        return f"no counterexample was found, but a formula holds {size}, of which only a few values were tried"
+    if is_derived:
+        return None
     for key in problem.written:
         # Pieces may cancel between two branches, as in ±|c|.
         product = sympy.Mul(*(LAMBDA - branch.value for branch in unbarred(problem) if branch.key == key))

@@ -72,13 +72,13 @@ class Spectrum(OnGames):
             raise InputError("nonzero is 'always', 'eventually', or {key: 'eventually'} for some of the keys")
         hypotheses = given.sort(self.given)
         normalised = {
-            "matrix": tuple(tuple(adopt(authoring.expression(block, "the matrix")) for block in row) for row in rows),
+            "matrix": tuple(tuple(adopt(_part(block, "the matrix")) for block in row) for row in rows),
             "branches": {
                 key: tuple(_scalar(branch, f"a branch of {key}") for branch in authoring.sequence(listed))
                 for key, listed in self.branches.items()
             },
             "rest": _scalar(self.rest, "rest"),
-            "where": {key: adopt(authoring.expression(m, f"the matrix for {key}")) for key, m in self.where.items()},
+            "where": {key: adopt(_part(m, f"the matrix for {key}")) for key, m in self.where.items()},
         }
         problem = SpectrumProblem(**normalised, given=hypotheses, nonzero=self.nonzero)
         for name, value in (normalised | {"given": hypotheses.parts, "_problem": problem}).items():
@@ -118,8 +118,8 @@ class Spectrum(OnGames):
         # Hypotheses that no draw satisfies may contradict each other, and then anything has a proof.
         is_open = drawn.verdict is Verdict.TESTED and not (derived.witness or observed.witness)
         proofs = [self._proof()] if is_open else []
-        alone = is_open and all(item.abstains for item in (derived, *proofs))
-        if alone and (untested := shapes.blind_spot(self._problem, drawn.counts)):
+        unproved = is_open and proofs[0].abstains
+        if unproved and (untested := shapes.blind_spot(self._problem, drawn.counts, is_derived=not derived.abstains)):
             drawn = replace(drawn, verdict=Verdict.UNDECIDED, scope=untested)
         yield from (drawn, *proofs)
 
@@ -139,8 +139,13 @@ class Spectrum(OnGames):
         return SpectrumInstance.restored(self._problem, values, self._problem.parameters)
 
 
+def _part(value: Any, what: str) -> sympy.Basic:
+    authoring.refuse_moving([result := authoring.expression(value, what)], "games")
+    return result
+
+
 def _scalar(value: Any, what: str) -> sympy.Expr:
-    result = authoring.expression(value, what)
+    result = _part(value, what)
     if result.has(sympy.MatrixExpr) and not result.is_Matrix:
         raise InputError(
             f"{what} may depend on the game only through its key, the dimensions and the ranks; a term that needs "

@@ -102,6 +102,7 @@ class Stability(OnGames):
 
     @cached_property
     def _problem(self) -> StabilityProblem:
+        authoring.refuse_moving([self.then, *self.method.jacobian.terms.values()], "games")
         bound, hypotheses = Bound.of(self.then.xreplace({eps: 1 / tau})), given.sort(self.given)
         relations = hypotheses.relations
         for relation in relations:

@@ -29,6 +29,7 @@ from verify.exact.polynomials.puiseux import Expansion, expansions
 from verify.games import words
 from verify.games.spectrum.problem import SpectrumProblem, multiplied_out
 from verify.games.symbols import KEYS, mu, sigma, sizes
+from verify.kernel.balls import Inconclusive
 from verify.typeset import math
 from verify.witnesses.game_data import GameInstance, as_data, matrices, on_game, refuted
 from verify.witnesses.rechecks.spectrum import spectrum_differs
@@ -178,6 +179,8 @@ class SpectrumInstance(GameInstance[SpectrumProblem]):
             return self.flaw is None if self.is_admitted else None
         except Undefined as error:
             raise InputError(f"{error} at {self}; add a hypothesis that rules this out") from None
+        except Inconclusive as error:
+            raise InputError(f"the branches cannot be decided exactly at {self}: {error}") from None
 
     def refutation(self, layer: Layer, found_by: str = "") -> Evidence:
         problem, flaw, N = self.problem, self.flaw, self.problem.ramification
