@@ -93,13 +93,13 @@ def test_a_run_on_the_edge_of_stability_is_a_cycle():
 def test_a_cycle_keeps_a_varying_parameter_whole():
     m = symbols("m", integer=True, positive=True)
     halts = Vanishes(norm2(x), step={x: 4 * (m - 1) * (m - 2) * x}, given=[m <= 2], varying=[m])  # −x at m = 3/2
-    assert examine(halts, Effort()).verdict is not Verdict.REFUTED
+    assert examine(halts, Effort()).verdict.holds
     assert examine(replace(halts, given=[m <= 3]), Effort()).verdict is Verdict.REFUTED
 
 
-def test_periodic_schedules_do_not_pass_a_step_size_that_may_die_away():
+def test_periodic_schedules_only_test_a_step_size_that_may_die_away():
     checked = examine(Vanishes(norm2(x), step={x: (1 - eta) * x}, given=[eta < 1], varying=[eta]), Effort())
-    assert (checked.verdict, "periodic schedule" in checked.reason) == (Verdict.UNDECIDED, True)
+    assert (checked.verdict, "periodic schedules" in checked.reason) == (Verdict.TESTED, True)
 
 
 def test_a_term_that_is_not_quadratic_is_undecided():

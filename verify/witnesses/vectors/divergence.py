@@ -124,7 +124,7 @@ class Recurrence:
         return next((self._refutation(Layer.EXACT, *pair) for pair in pairs), None)
 
     def draw(self, effort: Effort) -> Evidence:
-        """``tested``, if no parameter varies and each game that is decided settles."""
+        """``tested``, if each game that is decided settles."""
         if not self._is_quadratic:
             return Evidence(Layer.RANDOM, Verdict.UNDECIDED, "the step is not linear, or the term is not quadratic")
         model, decided, doubtful = self.refuter.model, 0, False
@@ -141,8 +141,7 @@ class Recurrence:
             why = "no run diverges, but no hypothesis such as Stationary gives the objective a stationary point"
         elif doubtful or not decided:
             why = "a run neither settles nor provably diverges" if doubtful else "no rational draw met the hypotheses"
-        elif self.phases[1:]:
-            why = "each periodic schedule settles, which says nothing of others, such as a step size that dies away"
         else:
-            return Evidence(Layer.RANDOM, Verdict.TESTED, f"on {decided} quadratic games", counts={"draws": decided})
+            scope = f"on {decided} quadratic games" + " with periodic schedules" * (len(self.phases) > 1)
+            return Evidence(Layer.RANDOM, Verdict.TESTED, scope, counts={"draws": decided})
         return Evidence(Layer.RANDOM, Verdict.UNDECIDED, why)
