@@ -97,6 +97,7 @@ def test_a_true_statement_is_proved(name):
 
 def test_the_libraries_agreement_is_only_observed():
     assert check(Equal(Sum(1 / k**2, (k, 1, oo)), pi**2 / 6)).verdict == "observed"
+    assert not check(Equal(Sum(1 / k**2, (k, 1, oo)), Rational(str((pi**2 / 6).evalf(40))))).verdict.holds
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from sympy import And, Eq, Function, Product, Rational, Sum, Symbol, ceiling, exp, floor, sqrt, symbols
+from sympy import And, Eq, Function, Product, Rational, Sum, Symbol, ceiling, exp, floor, sin, sqrt, symbols
 
 from verify import (
     Cocoercive,
@@ -377,3 +377,10 @@ def test_text_is_read():
 def test_bad_input_names_its_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         replace(halving, **change)
+
+
+def test_a_long_run_with_no_map_is_evaluated():
+    turning = Rate(on=k, steps=[Eq(z[k + 1], sin(eta) * z[k] + u)], then=norm(z[k]) <= norm(z[0]) + k * norm(u))
+    checked = check(turning)
+    assert checked.finished
+    assert checked.verdict != "refuted"

@@ -16,6 +16,7 @@ from verify.exact.polynomials.real_roots import real_roots
 from verify.games import words
 from verify.games.game import Game
 from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2, sizes
+from verify.language.orders import Remainder
 from verify.typeset import math
 
 Quality = Literal["invertible", "positive semidefinite", "negative semidefinite"]
@@ -39,6 +40,8 @@ class Property:
             return
         if not isinstance(matrix, sympy.MatrixExpr) or words.strangers(matrix, _LETTERS):
             raise InputError(f"{start} S_res, or sums of products of A, B, C, B_pinv, H, I1 and I2, not to {matrix}")
+        if matrix.has(Remainder):
+            raise InputError(f"{start} a matrix with no O(…) or o(…), not to {matrix}")
         terms = self._words
         if matrix.rows != matrix.cols or matrix.rows not in (d1, d2, d1 + d2):
             raise InputError(f"{start} a square matrix of the game's sizes, not to {matrix}")

@@ -10,11 +10,13 @@ SECONDS = 1
 
 def agree(left: sympy.Expr, right: sympy.Expr) -> bool:
     """SymPy's closed forms and mpmath's quadrature give both sides one value. A 0 has no digits to agree in."""
-    values = from_sympy(
-        lambda: [route.evalf(2 * DIGITS) for side in (left, right) for route in (side.doit(), side)], SECONDS
-    )
-    if values is None or not all(
-        value.is_number and value.is_finite and not value.has(sympy.AccumBounds) for value in values
-    ):
-        return False
-    return all(bool(abs(value - values[0]) < abs(values[0]) / 10**DIGITS) for value in values)
+
+    def compared() -> bool:
+        closed = left.doit(), right.doit()
+        values = [route.evalf(2 * DIGITS) for route in (*closed, left, right)]
+        if not all(value.is_number and value.is_finite and not value.has(sympy.AccumBounds) for value in values):
+            return False
+        near = all(abs(value - values[0]) < abs(values[0]) / 10**DIGITS for value in values)
+        return near and (closed[0] - closed[1]).is_zero is not False
+
+    return bool(from_sympy(compared, SECONDS))

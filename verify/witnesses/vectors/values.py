@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,6 @@ class Model(ABC):
         self.late = set(applications(*self.classical.given))  # what is known only once the maps are
         for name, value in self.premises.definitions.items():
             self.late |= set() if self.late.isdisjoint(subterms(value)) else {name}
-        self.iterates = [name for name in self.premises.definitions if name in self.late]
 
     def shapes(self, size: int) -> Shapes:
         return {name_of(name): (size, 1) if name.sort in VECTOR else () for name in self.free}
@@ -151,12 +149,21 @@ class Example:
     def _number(self, value: Any) -> np.ndarray:
         return np.full((1, 1, 1), value if self.exact else float(value), object if self.exact else float)
 
+    def _defined(self, name: Term) -> np.ndarray:
+        """What it needs is worked out first and in order, or a long run would recurse too deeply."""
+        definitions, needed, pending = self.model.premises.definitions, {name}, []
+        for other in reversed(definitions):
+            if other in needed and other not in self.known:
+                pending.append(other)
+                needed.update(subterms(definitions[other]))
+        for other in reversed(pending):
+            self.known[other] = self(definitions[other])
+        return self.known[name]
+
     def _value(self, term: Term) -> np.ndarray:
-        args, iterates = term.args, self.model.iterates
+        args = term.args
         if term in self.model.premises.definitions:
-            for earlier in takewhile(lambda name: name is not term, iterates) if term in iterates else ():
-                self(earlier)  # in order, or a long run would recurse too deeply
-            return self(self.model.premises.definitions[term])
+            return self._defined(term)
         if is_name(term):
             return self.arrays[name_of(term)]
         match term.op:
