@@ -254,7 +254,7 @@ def test_draws_climb_to_a_game_that_nearly_attains_both_constants():
     ahead = f.grad_y(x - eta * g, y) - f.grad_y(p - eta * f.grad_x(p, q), q)
     bound = (L**2 + L_y**2 + (1 + gamma) * (eta * L * L_y) ** 2) * norm2(x - p, y - q)
     refuter = Inequality(given=[Smooth(f, L, L_y)], then=norm2(moved, ahead) <= bound).refuter
-    assert snippet.confirms(refuter.search(20_001, seed=0).witness.snippet)
+    assert snippet.confirms(refuter.search(2000, seed=0, climbs=True).witness.snippet)
 
 
 def test_numbers_that_vectors_give_one_after_another_are_drawn(verdict):

@@ -1,6 +1,6 @@
 """Hypotheses on a game, for ``given=[…]``."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -16,6 +16,8 @@ from verify.exact.polynomials.real_roots import real_roots
 from verify.games import words
 from verify.games.game import Game
 from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2, sizes
+from verify.kernel.spectra.games import has
+from verify.kernel.terms import Term, every, some
 from verify.language.orders import Remainder
 from verify.typeset import math
 
@@ -136,6 +138,11 @@ class Condition:
     def formula(self, matrices: Matrices) -> sympy.Basic:
         whole = sympy.And(*(sympy.Or(*(part.formula(matrices) for part in clause)) for clause in self.clauses))
         return ~whole if self.negated else whole
+
+    def term(self, read: Callable[[sympy.Basic], Term]) -> Term:
+        """For the kernel, with each matrix as it is ``read``."""
+        clauses = (some(*(has(read(part.matrix), part.quality) for part in clause)) for clause in self.clauses)
+        return Term("not", every(*clauses)) if self.negated else every(*clauses)
 
     def guides(self, game: Game) -> list[sympy.Basic]:
         """Relations that lead a sampler to parameters at which the condition holds, and to the ends of their range."""

@@ -6,13 +6,13 @@ import sympy
 
 from verify.epsilon import eps
 from verify.games import symbols
-from verify.games.conditions import Condition, Given
+from verify.games.conditions import Given
 from verify.games.spectrum.problem import SpectrumProblem
 from verify.games.stability import StabilityProblem
 from verify.games.step_symbols import L, abscissa, rho, tau
 from verify.kernel.goals import Goal
 from verify.kernel.spectra.games import MU, NU, SIGMA, GameTerms, blocks, has
-from verify.kernel.terms import BOUND, Term, every, some, substituted, variable
+from verify.kernel.terms import BOUND, Term, every, substituted, variable
 from verify.language.from_sympy import declared_signs, to_term
 
 GAME = GameTerms(*map(to_term, (symbols.A, symbols.B, symbols.C)))
@@ -38,11 +38,6 @@ def _binder(op: str, symbol: sympy.Symbol, bodies: Sequence[Term], *others: Term
     return Term(op, x, *(substituted(body, {to_term(symbol): x}) for body in bodies), *others, labels=labels)
 
 
-def _formula(condition: Condition) -> Term:
-    whole = every(*(some(*(has(term(part.matrix), part.quality) for part in clause)) for clause in condition.clauses))
-    return Term("not", whole) if condition.negated else whole
-
-
 def _for_each_value(relation: sympy.Basic, values: dict[sympy.Symbol, Term]) -> Term:
     keys, found = [key for key in values if relation.has(key)], term(relation)
     if keys:
@@ -58,7 +53,7 @@ def _goal(given: Given, then: Term, values: dict[sympy.Symbol, Term], has_L: boo
     hypotheses = [
         has(GAME.A, "symmetric"),
         has(GAME.B, "symmetric"),
-        *map(_formula, given.conditions),
+        *(part.term(term) for part in given.conditions),
         *[L_x**2 + L_y**2 <= to_term(L) ** 2] * has_L,
         *(_for_each_value(relation, values) for relation in given.relations),
     ]
@@ -96,5 +91,5 @@ def stability_goal(problem: StabilityProblem) -> Goal:
     then = Term("<=" if bound.allows(0) else "<", *(sides if bound.is_upper else sides[::-1]))
     then = _binder("eventually", tau, [then])
     if problem.iff:
-        then = Term("iff", then, every(*map(_formula, problem.iff)))
+        then = Term("iff", then, every(*(part.term(term) for part in problem.iff)))
     return _goal(problem.given, then, {}, problem.has_L)

@@ -267,6 +267,11 @@ def rebuilt(term: Term, change: Callable[[Term], Term], done: dict[Term, Term] |
     return done[term]
 
 
+def replaced(term: Term, parts: Mapping[Term, Term]) -> Term:
+    """Put other terms in for whole subterms, with no regard to binders."""
+    return rebuilt(term, lambda same: same, dict(parts))
+
+
 def substituted(term: Term, values: Mapping[Term, Term]) -> Term:
     """Put values in for free variables, all at once. A value that a binder would capture is refused."""
     done = dict(values)

@@ -17,6 +17,7 @@ from verify.language.orders import Remainder
 from verify.language.remainders import PendingOrder
 
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+SIGN_NAMES = {op: fact for fact, op in SIGNS.items()}
 FUNCTIONS = {getattr(sympy, name.capitalize() if name in ("abs", "max", "min") else name): name for name in NAMES}
 _CONSTANTS = {
     sympy.pi: terms.PI, sympy.I: terms.I, sympy.E: call("exp", ONE), sympy.oo: INFINITY["+"], -sympy.oo: INFINITY["-"],

@@ -7,7 +7,7 @@ import sympy
 from verify.errors import InputError
 from verify.kernel.terms import INFINITY, NOTHING, ONE, ZERO, Term, is_bound, subterms
 from verify.language import matrix_terms, vector_terms
-from verify.language.from_sympy import FUNCTIONS, OPERATORS, RANGED, SIGNS, symbol_of
+from verify.language.from_sympy import FUNCTIONS, OPERATORS, RANGED, SIGN_NAMES, symbol_of
 from verify.language.orders import O, o
 from verify.language.remainders import as_bound
 
@@ -16,7 +16,6 @@ _FUNCTIONS = {name: function for function, name in FUNCTIONS.items()}
 _OPERATORS = {op: kind for kind, op in OPERATORS.items()} | {"pow": sympy.Pow, "cpow": sympy.Pow}
 _OPERATORS["iff"] = sympy.Equivalent
 _RANGED = {op: kind for kind, op in RANGED.items()}
-_FACTS = {op: fact for fact, op in SIGNS.items()}
 _REMAINDERS = {"O": O, "o": o}
 
 
@@ -125,7 +124,7 @@ class _ToSympy:
 
     def _unknown(self, term: Term) -> sympy.Basic:
         name, orders, sign = term.labels
-        function = sympy.Function(name, **{_FACTS.get(sign, "real"): True})
+        function = sympy.Function(name, **{SIGN_NAMES.get(sign, "real"): True})
         args, counts, points = list(map(self, term.args)), [], {}
         for k, order in enumerate(map(int, orders.split(","))):
             if order and (not args[k].is_Symbol or sum(term.args[k] in part.free for part in term.args) > 1):

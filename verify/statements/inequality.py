@@ -22,7 +22,7 @@ from verify.language.operator_classes import Noise, Projects
 from verify.language.to_sympy import to_sympy
 from verify.language.vectors import Projection, space_of
 from verify.provers.draft import NoProof
-from verify.provers.gram.premises import Sample, applications
+from verify.provers.gram.premises import Sample, applications, is_objective, is_square
 from verify.provers.gram.problem import FEW_POINTS, MOST_ROWS, GramProblem
 from verify.provers.gram.prover import GramProver, Hint, Sum
 from verify.statements import authoring
@@ -103,8 +103,7 @@ class Inequality(Statement):
         authoring.free_symbols(map(to_sympy, every(*self.goal.terms).free))
         kinds: dict[str, object] = {}
         for node in (node for node in subterms(*self.goal.terms) if node.op == "map"):
-            objective = node.sort == "real" or node.labels[1].startswith("grad")
-            kind = objective or node.labels, [part.sort for part in node.args]
+            kind = is_objective(node) or node.labels, [part.sort for part in node.args]
             if kinds.setdefault(node.labels[0], kind) != kind:
                 raise InputError(f"{node.labels[0]} names two kinds of thing; give each its own name")
         if self._is_random:
@@ -157,7 +156,7 @@ class Inequality(Statement):
             proof = self.prove(self.refuter.samples(PROOF_SEED) or self.refuter.samples(effort.seed))
             if proof.verdict is Verdict.UNDECIDED:
                 samples = self.refuter.samples(effort.seed)
-                drawn = self.interpolate(samples) or self._search(50_000, effort.seed)
+                drawn = self.interpolate(samples) or self._search(50_000, effort.seed, climbs=True)
                 proof = proof if drawn.witness else replace(proof, scope=proof.scope + self._numerically(samples))
             yield proof
         yield drawn
@@ -169,10 +168,10 @@ class Inequality(Statement):
         models = () if self._is_random else filter(None, (self.table_model, self.refuter.model))
         return refutation(Layer.EXACT, (example for model in models for example in model.read(values)))
 
-    def _search(self, count: int, seed: int) -> Evidence:
+    def _search(self, count: int, seed: int, climbs: bool = False) -> Evidence:
         if self._is_random:
             return abstention(Layer.RANDOM, "no witness is sought for a statement in expectation")
-        return self.refuter.search(count, seed)
+        return self.refuter.search(count, seed, climbs)
 
     def prover(self, samples: Sequence[Sample]) -> GramProver:
         return GramProver(samples, self._hints, [name for part in self._classes for name in part.laws()])
@@ -248,8 +247,8 @@ def require_linear(given: Sequence[Term], then: Term) -> None:
     for whole in (then, *given):
         for node in subterms(whole):
             random = list(filter(is_random, node.args))
-            squared = node.op == "pow" and node.args[0].op == "norm" and node.args[1].value == 2
-            if not squared and (len(random) > _MOST_RANDOM.get(node.op, inf) or any(p.op == "norm" for p in random)):
+            nonlinear = len(random) > _MOST_RANDOM.get(node.op, inf) or any(part.op == "norm" for part in random)
+            if nonlinear and not is_square(node):
                 raise InputError(
                     f"with Noise, {math(whole)} must be linear in inner products, squared norms and values"
                     + (f", and in {', '.join(sorted(names))}, which an equation makes random" if names else "")
@@ -269,7 +268,7 @@ def read_hint(hint: Any, allowed: tuple[str, ...] = ()) -> Hint:
         at = (in_space(term(vector, "a point"), space) for vector, space in zip(item.at, spaces, strict=True))
         return Hint(weight, term(item.relation, "a term of the certificate"), tuple(at))
     found = term(item, "a term of the certificate")
-    if found.op == "pow" and found.args[0].op == "norm" and found.args[1].value == 2:
+    if is_square(found):
         return Hint(weight, found >= 0)
     if found.op not in _RELATIONS:
         raise InputError(f"by takes instances of a function class, squared norms and hypotheses, not {item!r}")

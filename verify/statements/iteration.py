@@ -29,6 +29,7 @@ from verify.kernel.terms import (
     number,
     product,
     rebuilt,
+    replaced,
     subterms,
     total,
     variable,
@@ -79,7 +80,7 @@ def term_of(value: Any) -> Term:
 def _written(term: Term) -> Math:
     """A term that a prover made, tidied for a reader."""
     names = {part: variable("i", "integer", BOUND) for part in subterms(term) if is_bound(part)}
-    named = rebuilt(term, lambda same: same, names) if len(names) == 1 else term
+    named = replaced(term, names) if len(names) == 1 else term
     if named.sort == "truth":
         sides = (to_sympy(side, evaluate=True) for side in named.args)
         return math(sympy.Rel(*sides, "==" if named.op == "=" else named.op, evaluate=False))

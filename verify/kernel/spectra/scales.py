@@ -20,7 +20,7 @@ from verify.kernel.spectra.branches import (
 )
 from verify.kernel.spectra.games import KEYS, MU, SIGMA, GameTerms, domain, has
 from verify.kernel.spectra.normal_form import PLAYERS, NormalForm, Part, Pencil, pseudoinverse_letter
-from verify.kernel.terms import Term, body_at, equal, every, rebuilt, some, unequal
+from verify.kernel.terms import Term, body_at, equal, every, replaced, some, unequal
 
 
 class Scale(NamedTuple):
@@ -59,7 +59,7 @@ class Scales:
     def _grid(self, matrix: Term) -> Grid:
         letter = pseudoinverse_letter(self.game)
         require(all(letter not in part.free for part in self.context.terms), "a matrix has the name of B†")
-        return self.forms(rebuilt(matrix, lambda same: same, {Term("pseudoinverse", self.game.B): letter}))
+        return self.forms(replaced(matrix, {Term("pseudoinverse", self.game.B): letter}))
 
     def _key(self, values: Term) -> str:
         """Without σ, the μ are also the eigenvalues of any matrix on x whose normal form is S."""

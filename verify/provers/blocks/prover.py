@@ -19,7 +19,7 @@ from verify.kernel.terms import (
     equal,
     fresh,
     product,
-    rebuilt,
+    replaced,
     some,
     subterms,
     unequal,
@@ -109,7 +109,7 @@ class BlockProver:
                     draft.step("rewrite", equations[0])
                     # A defined size changes the matrices that have it.
                     old, new = equations[0].args
-                    defined = [rebuilt(symbol, lambda same: same, {old: new}) for symbol in defined]
+                    defined = [replaced(symbol, {old: new}) for symbol in defined]
             try:
                 return draft.finish()
             except (NoProof, Rejected):

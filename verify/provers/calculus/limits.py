@@ -22,7 +22,7 @@ from verify.kernel.terms import (
     every,
     fresh,
     number,
-    rebuilt,
+    replaced,
     substituted,
     subterms,
 )
@@ -90,7 +90,7 @@ def along_a_sequence(draft: Draft, order: Term) -> None:
     for path, values in sequences(t, n, *bodies):
         along, plain = (
             bind("dominated", n, *(substituted(body, {t: path}) for body in pair), labels=order.labels)
-            for pair in (bodies, [rebuilt(body, lambda same: same, dict(values)) for body in bodies])
+            for pair in (bodies, [replaced(body, values) for body in bodies])
         )
         with suppress(NoProof, Rejected):
             if expand(draft, plain, []) is not plain:

@@ -14,7 +14,7 @@ from verify.kernel.gram import Form, Gram, Linear, combined, inner
 from verify.kernel.quotients import Quotient
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import ONE, TRUE, ZERO, Term, is_bound, product as product_of, substituted, total, variable
-from verify.provers.gram.premises import RELATIONS, Premises, applications, opened
+from verify.provers.gram.premises import RELATIONS, Premises, applications, is_square, opened
 from verify.provers.real.lemmas import closed_subterms
 
 Point = tuple[Term, ...]
@@ -93,7 +93,7 @@ class Candidates:
 
     def matching(self, relation: Term, at: Sequence[Term]) -> Candidate | None:
         """What a hint stands for. One that does not follow from the hypotheses stands for nothing."""
-        if relation.args[0] is ZERO and relation.op == "<=" and _is_square(relation.args[1]):
+        if relation.args[0] is ZERO and relation.op == "<=" and is_square(relation.args[1]):
             return self.of(relation, "a square")
         laws = [law for law in self.laws if [x.sort for x in opened(law)[0]] == [x.sort for x in at]]
         options = (self.instance(Term("list", law, *at)) for law in laws) if at else self.hypotheses()
@@ -201,17 +201,13 @@ class Candidates:
     def norms(self) -> Iterator[Candidate]:
         """The inequalities between the norms in the goal that are not squared."""
         nodes = closed_subterms(self.then, *self.premises.relations)
-        norms = dict.fromkeys(part for node in nodes if not _is_square(node) for part in node.args if part.op == "norm")
+        norms = dict.fromkeys(part for node in nodes if not is_square(node) for part in node.args if part.op == "norm")
         yield from (self.of(norm >= 0, "a norm") for norm in norms)
         for (a, b), sign in product(permutations(norms, 2), (1, -1)):
             if [part.sort for part in a.args] == [part.sort for part in b.args]:
                 for rule in ("triangle inequality", "Cauchy–Schwarz"):
                     step = Step(rule, (a, b.with_args(sign * part for part in b.args)))
                     yield self.of(apply(Goal((), TRUE), step)[0].given[0], rule, step)
-
-
-def _is_square(term: Term) -> bool:
-    return term.op == "pow" and term.args[0].op == "norm" and term.args[1].value == 2
 
 
 def _plain_schemes(laws: Iterable[Term]) -> Iterator[Scheme]:

@@ -84,6 +84,14 @@ def less(form: Form, terms: Weighted, one: Quotient) -> Form:
     return combined([(one, form), *((-weight, term.form) for weight, term in terms)])
 
 
+def eliminated(vector: Linear, rows: Sequence[Linear], one: Quotient) -> Linear:
+    """Less the multiple of each row that removes that row's last atom. The rows were found in this way, in order."""
+    for row in rows:
+        if (pivot := max(row)) in vector:
+            vector = combined([(one, vector), (-vector[pivot] / row[pivot], row)])
+    return vector
+
+
 def squares(form: Form, field: Coefficients) -> list[tuple[Quotient, Linear]] | None:
     """As in LDLᵀ, in an order that keeps a sparse form sparse. None if it is visibly not a sum of squares."""
     found, form = [], dict(form)

@@ -5,10 +5,11 @@ from functools import partial
 from itertools import accumulate, chain, combinations
 
 from verify.kernel.goals import Goal, Proof
-from verify.kernel.gram import Gram, Linear, combined, is_parameter
+from verify.kernel.gram import Gram, Linear, is_parameter
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import ONE, Term, equal, product, subterms, total
 from verify.provers.draft import Draft, NoProof, first
+from verify.provers.gram.multipliers import eliminated
 from verify.provers.gram.premises import applications
 from verify.provers.gram.problem import FEW_POINTS, GramProblem, distinct, listed, on_parameters
 from verify.provers.real.arithmetic import arithmetic
@@ -48,10 +49,7 @@ def _multiples(whole: Term, parts: Sequence[Term], gram: Gram) -> list[Term]:
     """Numbers, none of them 0, with which the parts add up to the whole. Empty unless there is just one such list."""
     rows: list[Linear] = []
     for k, vector in enumerate((*parts, whole), 1):
-        row = {**gram(vector), -k: gram.one}  # the negative keys record the combination
-        for other in rows:
-            if (pivot := max(other)) in row:
-                row = combined([(gram.one, row), (-row[pivot] / other[pivot], other)])
+        row = eliminated({**gram(vector), -k: gram.one}, rows, gram.one)  # the negative keys record the combination
         if max(row) < 0:
             return [gram.algebra.term(-row[-i]) for i in range(1, k)] if len(row) > len(parts) else []
         rows.append(row)

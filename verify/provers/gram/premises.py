@@ -18,6 +18,14 @@ def is_name(term: Term) -> bool:
     return term.op == "variable" or (term.op == "map" and all(map(is_parameter, term.args)))
 
 
+def is_square(term: Term) -> bool:
+    return term.op == "pow" and term.args[0].op == "norm" and term.args[1].value == 2
+
+
+def is_objective(node: Term) -> bool:
+    return node.sort == "real" or node.labels[1].startswith("grad")
+
+
 def applications(*terms: Term) -> Iterator[Term]:
     """The values of maps at vectors."""
     return (part for part in subterms(*terms) if part.op == "map" and not is_name(part))

@@ -19,6 +19,13 @@ _DENSE = 16  # atoms; past this the solver splits a banded remainder into small 
 Case = np.ndarray
 
 
+def solver_settings(iterations: int, tolerance: float) -> clarabel.DefaultSettings:
+    settings = clarabel.DefaultSettings()
+    settings.verbose, settings.max_threads, settings.max_iter = False, 1, iterations
+    settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = tolerance
+    return settings
+
+
 class Solution(NamedTuple):
     """The multipliers, and the least eigenvalue of the scaled remainder that they leave."""
 
@@ -192,9 +199,7 @@ class Program:
         steadying: float = 1e-8,
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """The unknowns of least cost, and the dual solution. ``lead`` and ``shift`` are 0 where they are unknown."""
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 80
-        settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = tolerance
+        settings = solver_settings(80, tolerance)
         settings.iterative_refinement_enable = tolerance <= FINE
         settings.static_regularization_constant = steadying
         settings.chordal_decomposition_enable = len(self.atoms) > _DENSE

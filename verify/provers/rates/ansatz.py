@@ -7,10 +7,11 @@ from operator import mul
 from typing import NamedTuple
 
 from verify.kernel.goals import Goal
-from verify.kernel.gram import Gram, Linear, combined, is_parameter
+from verify.kernel.gram import Gram, Linear, is_parameter
 from verify.kernel.quotients import Quotient
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import ONE, Term, body_at, conjuncts, number, product, rebuilt, subterms
+from verify.provers.gram.multipliers import eliminated
 from verify.provers.gram.premises import applications, is_name
 from verify.provers.rates.lemmas import is_step
 from verify.provers.rates.members import Update, is_member, joined, members, place_of, places
@@ -107,11 +108,7 @@ class State:
         ]
         found, pivots = [], list[Linear]()
         for option in options:
-            rest = self.gram(option)
-            for pivot in pivots:
-                if (i := min(pivot)) in rest:
-                    rest = combined([(self.gram.one, rest), (-rest[i] / pivot[i], pivot)])
-            if rest:
+            if rest := eliminated(self.gram(option), pivots, self.gram.one):
                 pivots.append(rest)
                 found.append(ScaledTerm(option, self.unit(option)))
         return found

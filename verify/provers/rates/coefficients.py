@@ -12,6 +12,7 @@ from scipy import sparse
 
 from verify.kernel.gram import Form
 from verify.provers.gram.problem import GramProblem
+from verify.provers.gram.semidefinite import FAIR, solver_settings
 from verify.provers.work import seconds_left
 
 _FEASIBLE = 2e-7  # a slack below this may be zero
@@ -96,9 +97,7 @@ class PotentialProgram:
         known[[0, *(j + 1 for j in fixed)]] = 1, *map(float, fixed.values())
         free = [j for j in range(1, len(known)) if j - 1 not in fixed]
         costs = np.r_[0, np.zeros(2 * n) if cost is None else _NUDGE * cost, 1, np.zeros(len(known) - 2 * n - 2)]
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 50
-        settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-10
+        settings = solver_settings(50, FAIR)
         settings.chordal_decomposition_enable = False
         square, A = sparse.csc_matrix((len(free), len(free))), sparse.csc_matrix(-self.matrix[:, free])
         known[free] = (

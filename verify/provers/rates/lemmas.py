@@ -19,6 +19,7 @@ from verify.kernel.terms import (
     negated,
     number,
     rebuilt,
+    replaced,
     some,
     variable,
 )
@@ -146,7 +147,7 @@ class Abstract(NamedTuple):
     names: dict[Term, Term]
 
     def of(self, term: Term) -> Term:
-        return rebuilt(rebuilt(term, spelt), lambda same: same, dict(self.names))
+        return replaced(rebuilt(term, spelt), self.names)
 
 
 def _abstract(draft: Draft) -> Abstract:
@@ -158,7 +159,7 @@ def _abstract(draft: Draft) -> Abstract:
             sign = next(sign for sign, fact in signs.items() if holds(draft.goal.showing(fact), prover))
             draft.have(signs[sign], by=partial(on_numbers, prover=prover))
             names[part] = variable(printing.text(part), "real", sign)
-    *given, then = (rebuilt(part, lambda same: same, dict(names)) for part in draft.goal.terms)
+    *given, then = (replaced(part, names) for part in draft.goal.terms)
     return Abstract(Goal(tuple(given), then), names)
 
 
@@ -209,7 +210,7 @@ class Lemmas:
 
         def at(term: Term, value: int) -> Term:
             indexed = (part for part in closed_subterms(term) if is_member(part) or part.op in _FOLDS)
-            return rebuilt(term, lambda same: same, {part: part for part in indexed} | {k: number(value)})
+            return replaced(term, {part: part for part in indexed} | {k: number(value)})
 
         if goal.then.op != "<=" or any(at(part, 0) is not part for part in goal.given if not is_parameter(part)):
             raise NoProof("the steps change with k")

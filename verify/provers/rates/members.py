@@ -8,12 +8,10 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.balls import Evaluation
 from verify.kernel.evident import evident
 from verify.kernel.sorts.signature import VECTOR
-from verify.kernel.terms import ZERO, Term, conjuncts, number, rebuilt, substituted, total, variable
+from verify.kernel.terms import ZERO, Term, conjuncts, number, replaced, substituted, total, variable
 from verify.language import printing
-from verify.language.from_sympy import SIGNS
+from verify.language.from_sympy import SIGN_NAMES
 from verify.provers.real.lemmas import closed_subterms
-
-_FACTS = {op: fact for fact, op in SIGNS.items()}
 
 
 class Place(NamedTuple):
@@ -61,8 +59,8 @@ def spelt(term: Term) -> Term:
 def as_variables(term: Term) -> Term:
     """With a variable for each member of a sequence of numbers, outside any sum."""
     numbers = (member for member in members(term) if member.op == "unknown")
-    names = {m: variable(printing.text(spelt(m)), "real", _FACTS.get(m.labels[2], "real")) for m in numbers}
-    return rebuilt(term, lambda same: same, names)
+    names = {m: variable(printing.text(spelt(m)), "real", SIGN_NAMES.get(m.labels[2], "real")) for m in numbers}
+    return replaced(term, names)
 
 
 class Update:

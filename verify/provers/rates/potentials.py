@@ -15,7 +15,7 @@ from verify.kernel.goals import Goal
 from verify.kernel.gram import Form, collect, is_parameter
 from verify.kernel.meaning import Meaning
 from verify.kernel.sorts.signature import REAL
-from verify.kernel.terms import ONE, ZERO, Term, conjuncts, product, rebuilt, total
+from verify.kernel.terms import ONE, ZERO, Term, conjuncts, product, rebuilt, replaced, total
 from verify.provers.gram.multipliers import Coefficients
 from verify.provers.gram.premises import RELATIONS, Sample
 from verify.provers.gram.prover import Hint
@@ -114,7 +114,7 @@ def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     k, (low, high) = run.k, bound.args
     growth, state = GeometricFactor.of(high, k), State(run.goal, k, low)
     gram, algebra = state.gram, state.gram.algebra
-    steady = rebuilt(high, lambda same: same, dict.fromkeys(growth.powers, ONE))
+    steady = replaced(high, dict.fromkeys(growth.powers, ONE))
     if not gram(low) or not gram(steady):
         return
     ((_, lead),), ((key, rate),) = leading(gram(low)), leading(gram(steady))
@@ -132,7 +132,7 @@ def _guesses(run: Induction, bound: Term) -> Iterator[tuple[Term, Invariant]]:
     own += [r**-1] if "unknown" in r.ops | low.ops else []
     stated = {(factor, error): 0.5 for factor in own}
     # The part of the bound that is a plain number and does not die away, such as a noise floor.
-    if floor := gram(rebuilt(rebuilt(high, so_far), lambda same: same, dict.fromkeys(growth.powers, ZERO))).get(()):
+    if floor := gram(replaced(rebuilt(high, so_far), dict.fromkeys(growth.powers, ZERO))).get(()):
         stated[algebra.term(floor / rate), ONE] = 0.5
 
     def conditions(terms: Sequence[Term], timing: Timing) -> Iterator[SignConstraint]:

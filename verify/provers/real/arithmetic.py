@@ -22,7 +22,7 @@ from verify.kernel.terms import (
     every,
     number,
     product,
-    rebuilt,
+    replaced,
     subterms,
     total,
     variable,
@@ -135,7 +135,7 @@ def abstractly(draft: Draft, given: Sequence[Term], then: Term, opaque: Sequence
     """Add what follows from some hypotheses whatever the ``opaque`` terms are, so that z3 need not look into them."""
     parts = dict.fromkeys(part for part in opaque if part.args)
     names = {part: variable(f"ξ_{k}", part.sort, "opaque") for k, part in enumerate(parts)}
-    *hypotheses, conclusion = (rebuilt(part, lambda same: same, dict(names)) for part in (*given, then))
+    *hypotheses, conclusion = (replaced(part, names) for part in (*given, then))
     pairs = (Term("list", name, part) for part, name in names.items())
     draft.step("instance", Term("list", *hypotheses), conclusion, *pairs, by=side_condition)
 

@@ -8,7 +8,7 @@ from verify.kernel.functions import cos, exp, sin
 from verify.kernel.goals import Goal, Proof
 from verify.kernel.refusal import Rejected
 from verify.kernel.sorts.signature import NUMBER, REAL
-from verify.kernel.terms import ONE, ZERO, Term, call, equal, rebuilt, subterms
+from verify.kernel.terms import ONE, ZERO, Term, call, equal, replaced, subterms
 from verify.provers.draft import Draft, NoProof, Prover
 from verify.provers.real.arithmetic import by_algebra, side_condition
 from verify.provers.real.asking import Asking
@@ -72,7 +72,7 @@ def _undo_angles(draft: Draft) -> None:
 def _added(wave: Term, angle: Term) -> Term:
     """The addition theorem, for the sine or cosine of rest + k·angle."""
     algebra = Algebra(lambda _: False)
-    rest = rebuilt(wave.args[0], lambda same: same, {angle: ZERO})
+    rest = replaced(wave.args[0], {angle: ZERO})
     k = ((algebra(wave.args[0]) - algebra(rest)) / algebra(angle)).rational
     if k is None or k.q != 1 or abs(k) > MAX_STEPS:
         raise NoProof("the angle is no small multiple")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import sympy
 
-from verify.games.conditions import Condition
 from verify.kernel.goals import Goal
 from verify.kernel.meaning import is_whole
 from verify.kernel.sorts import SIGNATURES
-from verify.kernel.terms import BOUND, Term, every, some, substituted, subterms, variable
+from verify.kernel.spectra.games import has
+from verify.kernel.terms import BOUND, Term, every, substituted, subterms, variable
 from verify.language.branches import with_branches
 from verify.language.from_sympy import declared_signs, to_term
 from verify.language.setting import is_definition
@@ -16,17 +16,8 @@ from verify.statements.matrices.arguments import Hypotheses
 from verify.statements.provisos import MATRIX_LEAVES, provisos
 
 
-def _quality(matrix: Term, quality: str) -> Term:
-    return Term("is", matrix, labels=(quality,))
-
-
 def _term(value: sympy.Basic | Term) -> Term:
     return value if isinstance(value, Term) else to_term(value)
-
-
-def _game_formula(condition: Condition) -> Term:
-    whole = every(*(some(*(_quality(to_term(p.matrix), p.quality) for p in clause)) for clause in condition.clauses))
-    return Term("not", whole) if condition.negated else whole
 
 
 def _conclusion(relation: str, symbol: sympy.Symbol | None, sides: Sequence[Term]) -> Term:
@@ -44,7 +35,7 @@ class Lowering:
 
     def __init__(self, sides: Sequence[sympy.Basic | Term], known: Hypotheses, bound: Sequence[sympy.Symbol]) -> None:
         self._sides = list(map(_term, sides))
-        self._given = [*map(_term, known.typed), *map(_game_formula, known.on_game)]
+        self._given = [*map(_term, known.typed), *(part.term(to_term) for part in known.on_game)]
         self._bound = frozenset(map(to_term, bound))
         pairs = zip(known.setting.given, self._given, strict=False)
         equations = {part.lhs: formula for part, formula in pairs if is_definition(part)}
@@ -96,7 +87,7 @@ class Lowering:
         hypotheses = (
             *(substituted(sign, self._sizes) for sign in declared_signs(*sides, *given)),
             *(fact for size in sizes for fact in (is_whole(size), size >= 0)),
-            *(_quality(self.as_side(leaf), "symmetric") for leaf in self._leaves if "symmetric" in leaf.labels[1:]),
+            *(has(self.as_side(leaf), "symmetric") for leaf in self._leaves if "symmetric" in leaf.labels[1:]),
             *(with_branches(substituted(part, self._sizes)) for part in given),
             *(part for term in self._written for part in provisos(self.as_side(term), self._bound)),
         )

@@ -23,6 +23,7 @@ from verify.kernel.terms import (
     number,
     product,
     rebuilt,
+    replaced,
     substituted,
     subterms,
     total,
@@ -113,7 +114,7 @@ class Process:
             m for m in members(relation) if m.sort in VECTOR and self._is_new(m) and place_of(m) not in self._makers
         )
         gram = Gram(())
-        gap, op = gram.gap(rebuilt(relation, lambda same: same, {m: Term("origin", labels=(m.sort,)) for m in free}))
+        gap, op = gram.gap(replaced(relation, {m: Term("origin", labels=(m.sort,)) for m in free}))
         return FALSE if any(gap) else Term(op, ZERO, gram.algebra.term(gap[()]) if gap else ZERO)
 
     def _solvable(self, update: Update) -> Term:

@@ -261,14 +261,14 @@ class Refuter:
     def draws(self, count: int, seed: int) -> Iterator[Draws]:
         return (Draws(self, size, count // size**2, seed) for size in SIZES)
 
-    def search(self, count: int, seed: int) -> Evidence:
-        """For a draw that falsifies the conclusion. One that is longer than a profile's also lets draws climb."""
+    def search(self, count: int, seed: int, climbs: bool = False) -> Evidence:
+        """For a draw that falsifies the conclusion, and then perhaps for one that climbs until it does."""
         screened, fails = 0, self.model.reader.false(self.model.goal.then)
         for draws in self.draws(count, seed):
             screened += draws.count
             if found := refutation(Layer.RANDOM, islice(draws.instances(draws.where([fails])), 8)):
                 return found
-        if count > 10 * DRAWS and (found := self._climbed(seed)):
+        if climbs and (found := self._climbed(seed)):
             return found
         why = f"no witness among {screened} draws that satisfy the hypotheses, screened in floating point"
         return abstention(Layer.RANDOM, why)

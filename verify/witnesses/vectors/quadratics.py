@@ -14,14 +14,10 @@ from verify.kernel.balls import Inconclusive
 from verify.kernel.goals import Goal
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import HALF, ONE, Term, subterms
-from verify.provers.gram.premises import is_name
+from verify.provers.gram.premises import is_name, is_objective
 from verify.witnesses.vectors.values import Example, Model, Shapes, added, as_sympy, inner, name_of
 
 SIZES = (1, 2)
-
-
-def is_objective(node: Term) -> bool:
-    return node.sort == "real" or node.labels[1].startswith("grad")
 
 
 class Quadratics(Model):

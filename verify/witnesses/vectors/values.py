@@ -26,7 +26,7 @@ from verify.kernel.meaning import Meaning, meaning
 from verify.kernel.sorts.signature import VECTOR
 from verify.kernel.terms import HALF, Term, as_term, subterms
 from verify.language.to_sympy import to_sympy
-from verify.provers.gram.premises import Premises, applications, is_name, opened
+from verify.provers.gram.premises import Premises, applications, is_name, is_square, opened
 from verify.witnesses import parameters
 
 # The arrays by name. Exact ones hold rational numbers, and terms without variables for the other numbers.
@@ -180,7 +180,7 @@ class Example:
                 return reduce(np.multiply, (_constant(self(part)) for part in factors), self(last))
             case "dot":
                 return inner(*map(self, args))
-            case "pow" if args[0].op == "norm" and args[1].value == 2:
+            case "pow" if is_square(term):
                 return added(*(inner(part, part) for part in map(self, args[0].args)))
             case "norm":
                 return self._applied(HALF**HALF, np.power, self(term**2), self(HALF))
