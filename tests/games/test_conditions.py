@@ -69,7 +69,7 @@ def test_the_formula_agrees_with_the_exact_test():
         (lambda: positive_semidefinite(A - sqrt(m) * I1), "rational"),
         (lambda: norm_at_most(C, Symbol("b", real=True)), "not negative"),
         (lambda: Equal(A, 2 * A, given=[positive_semidefinite(A - I1)]), "statement about matrices"),
-        (lambda: positive_semidefinite(A - O(m) * I1), "no O"),
+        (lambda: positive_semidefinite(A - O(m) * I1), "rational"),
         (lambda: norm_at_most(m, m), "no matrix"),
     ],
 )

@@ -132,6 +132,5 @@ def test_nothing_in_sympy_is_patched():
 
 def test_a_negated_condition_is_assumed_as_such():
     from verify.games import strict_non_minimax
-    from verify.statements.matrices.lowering import _game_formula
 
-    assert _game_formula(strict_non_minimax).op == "not"
+    assert strict_non_minimax.term(to_term).op == "not"

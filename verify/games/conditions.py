@@ -18,7 +18,6 @@ from verify.games.game import Game
 from verify.games.symbols import A, B, B_pinv, C, H, S_res, d1, d2, sizes
 from verify.kernel.spectra.games import has
 from verify.kernel.terms import Term, every, some
-from verify.language.orders import Remainder
 from verify.typeset import math
 
 Quality = Literal["invertible", "positive semidefinite", "negative semidefinite"]
@@ -42,8 +41,6 @@ class Property:
             return
         if not isinstance(matrix, sympy.MatrixExpr) or words.strangers(matrix, _LETTERS):
             raise InputError(f"{start} S_res, or sums of products of A, B, C, B_pinv, H, I1 and I2, not to {matrix}")
-        if matrix.has(Remainder):
-            raise InputError(f"{start} a matrix with no O(…) or o(…), not to {matrix}")
         terms = self._words
         if matrix.rows != matrix.cols or matrix.rows not in (d1, d2, d1 + d2):
             raise InputError(f"{start} a square matrix of the game's sizes, not to {matrix}")

@@ -46,6 +46,10 @@ class Remainder(sympy.Expr):
         """Each stands for a function of its own, so SymPy must not cancel O(g) − O(g)."""
         return *self.args, self._serial
 
+    def doit(self, **_: Any) -> "Remainder":
+        """A copy would be another function, and SymPy tidies a sum of matrices until it stops changing."""
+        return self
+
     def _sympystr(self, printer: Any) -> str:
         bound, x, point = map(printer._print, self.args)
         return f"{self.letter}({bound}, ({x}, {point}))"
