@@ -9,6 +9,7 @@ import platform
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -77,6 +78,7 @@ def prepare(memory: int) -> None:
     """Make this process a worker."""
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for FLINT to return
     gc.freeze()  # what it inherits is no garbage, and to look through that would copy every page
+    warnings.filterwarnings("ignore", "It looks like `register_random`")  # Hypothesis misses a frozen referrer
     os.dup2(2, 1)  # standard output may be carrying JSON
     # Hypothesis would otherwise leave a cache in the user's working folder.
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_dir("minimax-verify"))
