@@ -4,7 +4,7 @@ import pytest
 
 NAMES = r"""% verify: real c, a_k, b_k
 % verify: positive \eta, t_k
-% verify: integer k, n
+% verify: integer k, n, K
 % verify: vector u, v, z
 % verify: operator F
 """
@@ -90,8 +90,31 @@ def test_a_display_with_its_own_range_is_not_proved_within_another(verdicts, wit
     assert verdicts(paper(r"a_k \le 1 \forall k \ge 5", rf"a_k \le 1 {within}", rf"a_k \le 1 {beyond}"))[:2] == "pu"
 
 
-def test_a_list_may_end_before_a_later_bound(verdicts):
-    step = NAMES + "% verify: define\n" + r"\[ a_k \le 0, \quad k = 1, \dots, 4 \]"
-    assert (
-        verdicts(step + r"\[ a_k \le 1 \quad \text{for } k \ge 1 \] \[ a_k \le 1 \quad \text{for } k \ge 9 \]") == "pu"
-    )
+@pytest.mark.parametrize(
+    ("listed", "within", "beyond"),
+    [
+        (r"k = 1, \dots, 4", r"k = 2, \dots, 4", r"k \ge 1"),
+        (r"k = 1, \dots, K", r"1 \leq k \le K", r"k \ge 9"),
+        (r"k = 0, \dots, 4", r"k = 0, 1, \ldots, 4", r"k = 0, \dots, 9"),
+        (r"k = 0, \dots, 4", "k", r"k \in \mathbb{N}"),
+        (r"k = 0, \dots, n", r"k \in [n]", r"k = 0, \dots, n + 1"),
+        (r"k = 0, \dots, K - 1", r"k \in \{0, \dots, K-1\}", r"0 \le k \le K"),
+        (r"k \in [K]", r"k = 1, \dots, K", r"k = 0, \dots, K"),
+        ("k = 0, 1, 2", "k = 0, 1, 2", "k = 0, 1, 2, 3"),
+        (r"k = 0, 2, 4, \dots", r"k = 0, 2, 4, \dots", r"k = 0, 1, \dots"),
+        (r"k = 0, 2, \dots, K", r"k = 0, 2, \dots, K", r"k = 0, \dots, K"),
+        (r"k \in \mathbb{N}_+", r"k \in \mathbb{N}_+", r"k \ge 0"),
+        (r"k = 5, 6, 7, 8, \dots", r"k \ge 9", r"k \ge 4"),
+        (r"k \ge 5", r"k = 6, \dots, 9", r"k = 6, \dots, 0"),
+        (r"k \ge 5", "k = 6", "k = 6, 3"),
+    ],
+)
+def test_a_list_proves_nothing_beyond_its_items(verdicts, listed, within, beyond):
+    step = NAMES + "% verify: define\n" + rf"\[ a_k \le 0 \quad \forall {listed} \]"
+    links = (rf"\[ a_k \le 1 \quad \text{{for all }} {part} \]" for part in (within, beyond))
+    assert verdicts(step + "".join(links)) == "pu"
+
+
+def test_a_condition_after_a_list_is_not_lost(verdicts):
+    step = NAMES + "% verify: define\n" + r"\[ a_k \le 0 \quad \text{for } k = 0, 1, \dots \text{ if } c > 0 \]"
+    assert verdicts(step + r"\[ a_k \le 1 \]").endswith("u")

@@ -23,6 +23,7 @@ from verify.paper.dependence import refuse_moving, refuse_tied
 from verify.paper.hypotheses import Doubt, Hypothesis, known_of, names_in
 from verify.paper.members import flattened, index_of, is_member, members_of
 from verify.paper.pieces import Piece, last_text, outermost, split, typed, written
+from verify.paper.ranges import grouped, range_of
 from verify.paper.reading import read, with_indices
 from verify.paper.scope import Scope
 from verify.paper.tidying import DEFINED, DEFINING, FOR_ALL, GAP, RELATIONS, tidied
@@ -35,8 +36,6 @@ _CLASSES = {
     **{name: getattr(operator_classes, name) for name in ("Comonotone", "WeakMinty")},
 }
 _QUALITIES = {name: name.lower() for name in ("Symmetric", "Invertible", "Orthogonal", "Diagonal")}
-# A range that is a list or a set, and the number that it starts at. ℕ starts at 0, and [K] at 1.
-_LISTED = re.compile(r"\w\s*(?:(?:=|\\in\s*\\\{)\s*(\d+)|\\in\s*(?:\\mathbb\W*N\b|(\[)))")
 _BELOW_ZERO = re.compile(r"(?:^|[>(\[]|\\geq?)\s*-")
 _FROM_ZERO = re.compile(r"(?:\[|\\geq?)\s*0(?![.\d])|^0\s*\\le")
 _QUALITIES["PositiveDefinite"] = "positive definite"
@@ -92,7 +91,7 @@ def _formula(scope: Scope, pieces: Sequence[Piece], place: str) -> Hypothesis:
 def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence[Piece]], general: bool) -> Hypothesis:
     """Under "for all" and some names, or under a range for its index."""
     indices = {k for member in members_of(hypothesis.formula) for k in member.free}
-    for condition in conditions:
+    for condition, *items in grouped(conditions):
         name = scope.quantified(condition)
         first = scope.quantified(condition[:1])
         if (x := first if name is None else name) is not None:
@@ -105,10 +104,8 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
             raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
         elif {piece.text for _, piece in outermost(condition)} & spellings(">", ">="):
             hypothesis = replace(hypothesis, index=first, within=read(condition, with_indices(scope.names)))
-        elif (listed := _LISTED.match(written(condition))) and (len(conditions) > 1 or r"\in" in listed[0]):
-            start, rest = int(listed[1] or bool(listed[2])), ",".join(map(written, conditions[1:]))
-            endless = re.fullmatch(rf"{start + 1},(?:{start + 2},)?\\[lc]?dots", rest)
-            return replace(hypothesis, index=first, within=first >= start, listed=not endless)
+        elif (listed := range_of([condition, *items])).start is not None:
+            hypothesis = replace(hypothesis, index=first, within=first >= listed.start, end=listed.end)
         else:
             raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
     return hypothesis
@@ -247,15 +244,23 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
     scope.drop(lapses, f"was not assumed of every {text(name)}")
 
 
-def _leave_ranges(scope: Scope, condition: Sequence[Piece]) -> None:
+def _leave_ranges(scope: Scope, items: Sequence[Sequence[Piece]]) -> None:
     """Where a display says how its index ranges, the index is not presumed to lie in the range of a hypothesis."""
-    names, said = with_indices(scope.names), []
+    names, said, own = with_indices(scope.names), [], range_of(items)
     with suppress(InputError):
-        said = [part for part in [read(condition, names)] if part.sort == "truth"]
-    for k in (k for k in scan(condition, names)[0] if isinstance(k, Term) and k.sort == "integer"):
-        known = [k >= 0, *said, *known_of(k, k, scope.hypotheses)]
-        late = [h for h in scope.hypotheses if h.index is k and h.within is not None and not follows(known, h.within)]
-        scope.drop(late.__contains__, f"may not reach every {text(k)} that the display is about")
+        if len(items) == 1 or own.rises:
+            said = [part for part in [read(items[0], names)] if part.sort == "truth"]
+    is_bare = len(items) == 1 and scope.quantified(items[0]) is not None
+
+    def covers(part: Hypothesis, k: Term) -> bool:
+        if part.within is None or (part.end == own.end and not own.rises):
+            return True
+        known = [k >= (own.start if own.rises and own.start else 0), *said, *known_of(k, k, scope.hypotheses)]
+        return (is_bare or part.end in ("", own.end)) and follows(known, part.within)
+
+    for k in (k for k in scan(items[0], names)[0] if isinstance(k, Term) and k.sort == "integer"):
+        short = [part for part in scope.hypotheses if part.index is k and not covers(part, k)]
+        scope.drop(short.__contains__, f"may not reach every {text(k)} that the display is about")
 
 
 def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> Scope:
@@ -267,8 +272,8 @@ def conditional(outer: Scope, chain: Chain, premises: Sequence[Chain]) -> Scope:
     for condition in chain.quantified:
         for name in _ranging(scope, condition):
             _release(scope, name, condition)
-    for condition in (*chain.conditions, *chain.elsewhere):
-        _leave_ranges(scope, condition)
+    for items in grouped([*chain.conditions, *chain.elsewhere]):
+        _leave_ranges(scope, items)
     outer = copy(scope)
     if chain.arrow and not premises:
         doubts.append("it is said to follow from something before the display")

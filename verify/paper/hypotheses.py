@@ -33,7 +33,7 @@ def names_in(term: Term, sizes: bool = True) -> frozenset[str]:
 class Hypothesis:
     """A formula, which may be that of a class. It holds for every value of ``index`` that is ``within`` a range.
 
-    A range that is ``listed``, as k = 1, …, K is, is known only by its start. It is then taken at k alone.
+    Of a range with an ``end``, as k = 1, …, K, ``within`` has only the start. It is then taken at k alone.
     """
 
     formula: Term
@@ -41,7 +41,7 @@ class Hypothesis:
     function_class: FunctionClass | None = None
     index: Term | None = None
     within: Term | None = None
-    listed: bool = False
+    end: str = ""
     is_notation: bool = False  # from a :=, which a paper may go on using after its environment
 
     @cached_property
@@ -115,7 +115,7 @@ def _is_said(hypothesis: Hypothesis, k: Term, value: Term, others: Sequence[Hypo
     """
     within = k >= 0 if hypothesis.within is None else hypothesis.within
     starts = known_of(k, within, others)
-    may_pass_end = hypothesis.listed and not (value is k and follows([within, *declared_signs(k)], every(*starts)))
+    may_pass_end = hypothesis.end and not (value is k and follows([within, *declared_signs(k)], every(*starts)))
     if hypothesis.index is not k or may_pass_end:
         return False
     if hypothesis.within is None and value.free and value is not k:
