@@ -118,3 +118,18 @@ def test_a_list_proves_nothing_beyond_its_items(verdicts, listed, within, beyond
 def test_a_condition_after_a_list_is_not_lost(verdicts):
     step = NAMES + "% verify: define\n" + r"\[ a_k \le 0 \quad \text{for } k = 0, 1, \dots \text{ if } c > 0 \]"
     assert verdicts(step + r"\[ a_k \le 1 \]").endswith("u")
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "link"),
+    [
+        (r"t_1 = 1; t_{k+1} \ge t_k \forall k \in \mathbb{N}", r"t_0 \le 1"),
+        (r"t_{k+1} = t_k + 1 \forall k \in \mathbb{N}", r"t_k > 1 \quad \text{for } k \ge 1"),
+        (r"a_k \le 0 \forall k \ge 5", r"a_k \le 1 \quad \text{for } n = 1, \forall k"),
+        (r"a_k \le 0 \forall k \ge 5", r"a_k \le 1 \quad \text{for } n = 5, 6, \dots, \forall k"),
+        (r"a_k \le b_n \forall k \in [K], n", r"a_k \le b_n \quad \text{for } k \ge 0"),
+        (r"a_k \le b_n \forall k \ge 5, n", r"a_k \le b_n \quad \text{for } k \ge 0"),
+    ],
+)
+def test_no_range_is_wider_than_it_is_written(verdicts, hypotheses, link):
+    assert verdicts(paper(hypotheses, link))[-1] == "u"

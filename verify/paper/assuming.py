@@ -98,7 +98,7 @@ def _general(scope: Scope, hypothesis: Hypothesis, conditions: Sequence[Sequence
             refuse_tied(hypothesis.formula, x, scope.hypotheses)
         if name is not None and general and name.sort in VECTOR:
             hypothesis = hypothesis.for_all(name)
-        elif name is not None and name in indices:
+        elif name is not None and name in indices and (hypothesis.within is None or name is hypothesis.index):
             hypothesis = replace(hypothesis, index=name)
         elif first is None or first not in indices or hypothesis.within is not None:
             raise InputError(f"a hypothesis cannot have the condition {written(condition)}")
@@ -247,18 +247,20 @@ def _release(scope: Scope, name: Term, condition: Sequence[Piece]) -> None:
 def _leave_ranges(scope: Scope, items: Sequence[Sequence[Piece]]) -> None:
     """Where a display says how its index ranges, the index is not presumed to lie in the range of a hypothesis."""
     names, said, own = with_indices(scope.names), [], range_of(items)
-    with suppress(InputError):
-        if len(items) == 1 or own.rises:
+    if own.rises and own.start is not None and (first := scope.quantified(items[0][:1])) is not None:
+        said = [first >= own.start]
+    elif len(items) == 1:
+        with suppress(InputError):
             said = [part for part in [read(items[0], names)] if part.sort == "truth"]
     is_bare = len(items) == 1 and scope.quantified(items[0]) is not None
 
     def covers(part: Hypothesis, k: Term) -> bool:
         if part.within is None or (part.end == own.end and not own.rises):
             return True
-        known = [k >= (own.start if own.rises and own.start else 0), *said, *known_of(k, k, scope.hypotheses)]
+        known = [k >= 0, *said, *known_of(k, k, scope.hypotheses)]
         return (is_bare or part.end in ("", own.end)) and follows(known, part.within)
 
-    for k in (k for k in scan(items[0], names)[0] if isinstance(k, Term) and k.sort == "integer"):
+    for k in (k for item in items for k in scan(item, names)[0] if isinstance(k, Term) and k.sort == "integer"):
         short = [part for part in scope.hypotheses if part.index is k and not covers(part, k)]
         scope.drop(short.__contains__, f"may not reach every {text(k)} that the display is about")
 

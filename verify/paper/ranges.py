@@ -9,7 +9,6 @@ from verify.paper.tidying import RELATIONS
 
 _START = re.compile(r"\w(?:(?:=|\\in\\\{)(\d+)(?:,|\\\})|\\in(?:\\mathbb\{?N|(\[)))")
 _LIST = re.compile(r"\w(?:=|\\in\\\{)((?:\d+,)+)\\[lc]?dots(?:,([^,]+?))?(?:\\\})?")
-_NATURALS = re.compile(r"\w\\in\\mathbb\{?N\}?(?:_\{?0\}?)?")
 _UP_TO = re.compile(r"\w\\in\[([^,]+)\]|(?:\d+[<≤])?\w≤([^<>=≤]+)")
 
 
@@ -17,7 +16,7 @@ class Range(NamedTuple):
     """``start`` is the number that a list or a set begins with. ℕ begins with 0, and [K] with 1.
 
     One that ``rises`` has every integer from its first up to ``end``, which is empty if there is no last.
-    Of any other, ``end`` is the whole text. So two with one ``end`` can differ only in their starts.
+    Of any other, ``end`` is the whole text. That includes ℕ, which some authors begin with 1.
     """
 
     start: int | None
@@ -40,8 +39,6 @@ def grouped(conditions: Sequence[Sequence[Piece]]) -> list[list[Sequence[Piece]]
 def range_of(items: Sequence[Sequence[Piece]]) -> Range:
     words = re.sub(r"\\leq?(?![a-z])", "≤", ",".join(map(written, items))).replace(" ", "")
     start = int(first[1] or bool(first[2])) if (first := _START.match(words)) else None
-    if _NATURALS.fullmatch(words):
-        return Range(start, "", rises=True)
     if bound := _UP_TO.fullmatch(words):
         return Range(start, bound[1] or bound[2], rises=True)
     if listed := _LIST.fullmatch(words):
